@@ -1,0 +1,1 @@
+"""Use cases. They return data; only the front ends print."""

@@ -1,0 +1,1 @@
+"""From what a client reported to what the journal may keep."""

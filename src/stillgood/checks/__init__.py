@@ -1,0 +1,1 @@
+"""Memory tested against the working tree."""

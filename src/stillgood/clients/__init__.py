@@ -1,0 +1,1 @@
+"""One module per coding agent: its payloads, answers and transcripts."""

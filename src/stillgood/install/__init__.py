@@ -1,0 +1,1 @@
+"""Changes to other programs' settings, and their undoing."""

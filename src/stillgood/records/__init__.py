@@ -1,0 +1,1 @@
+"""Markdown that people maintain: records, ADRs and handoffs."""

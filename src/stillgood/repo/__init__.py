@@ -1,0 +1,1 @@
+"""The user's repository: its layout, git, and shell syntax."""
