@@ -1,0 +1,63 @@
+"""A record is one thing worth remembering, kept as one Markdown file."""
+
+from typing import NamedTuple
+
+KINDS = ("decision", "rule", "fact", "deliberate", "dead-end", "fix", "procedure")
+SCOPES = ("user", "repo", "task", "session")
+STATUSES = ("proposed", "accepted", "superseded", "deprecated", "rejected", "unknown")
+SOURCES = ("user", "agent", "import")
+
+# An ADR that states no status is taken as accepted.
+BINDING = ("accepted", "unknown")
+LIVE = (*BINDING, "proposed")
+
+
+class Anchor(NamedTuple):
+    """The code a record is about: a file, folder or glob, a symbol in a file, or a span of lines."""
+
+    path: str
+    symbol: str = ""
+    lines: str = ""
+    fingerprint: str = ""
+
+    def __str__(self) -> str:
+        if self.symbol:
+            return f"{self.path}#{self.symbol}"
+        return f"{self.path}:{self.lines}" if self.lines else self.path
+
+
+class Record(NamedTuple):
+    id: str
+    kind: str
+    title: str
+    text: str
+    why: str = ""
+    status: str = "accepted"
+    scope: str = "repo"
+    source: str = "user"
+    date: str = ""
+    commit: str = ""
+    task: str = ""
+    quote: str = ""
+    anchors: tuple[Anchor, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    superseded_by: str = ""
+    # The rest follows from where and how the record was found.
+    path: str = ""
+    label: str = ""  # how people cite an ADR, such as ADR-002
+    mentions: tuple[str, ...] = ()  # files an ADR names without claiming to govern them
+    unreviewed: bool = False  # a proposal that has not entered the working tree
+
+
+class Standing(NamedTuple):
+    """How a record, or one anchor of it, compares with the working tree right now."""
+
+    state: str  # holds, changed, gone, contradicted, violated or unchecked
+    detail: str = ""
+
+
+class Problem(NamedTuple):
+    """A file that was passed over, and why."""
+
+    path: str
+    message: str

@@ -1,0 +1,1 @@
+"""Files and folders, the same way on every platform."""

@@ -1,0 +1,108 @@
+"""Reading text as people save it, and writing it so that a crash leaves the old or the new."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+import time
+
+from stillgood.model.errors import BadFileError
+
+MAX_DOCUMENT_BYTES = 4 * 1024 * 1024
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Document:
+    """A text file that can be saved again in its own encoding. `text` keeps its line endings."""
+
+    def __init__(self, path: str, name: str = "", limit: int = MAX_DOCUMENT_BYTES) -> None:
+        """`name` is how errors refer to the file."""
+        self.path = path
+        name = name or path
+        found = os.stat(path)
+        if not stat.S_ISREG(found.st_mode):
+            raise BadFileError(name, "not a regular file", "Replace it with a text file.")
+        if found.st_size > limit:
+            raise BadFileError(name, f"larger than the limit of {limit >> 20} MB", "Shorten or split it.")
+        with open(path, "rb") as file:
+            content = file.read()
+        self._mark, self._encoding = next(
+            (pair for pair in _BYTE_ORDER_MARKS if content.startswith(pair[0])), (b"", "utf-8")
+        )
+        content = content[len(self._mark) :]
+        try:
+            self.text = content.decode(self._encoding)
+        except UnicodeDecodeError:
+            self.text = self._decode_legacy(content)
+        if "\0" in self.text:
+            raise BadFileError(name, "binary, not text", "Save it as UTF-8.")
+
+    def _decode_legacy(self, content: bytes) -> str:
+        try:
+            self._encoding = "cp1252"
+            return content.decode(self._encoding)
+        except UnicodeDecodeError:
+            self._encoding = "latin-1"  # maps every byte, so the file can always be written back
+            return content.decode(self._encoding)
+
+    def save(self, text: str) -> None:
+        write(self.path, self._mark + text.encode(self._encoding, "xmlcharrefreplace"))
+        self.text = text
+
+
+def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
+    """Replace a file in one step, keeping its permissions and any symlink that points to it."""
+    if os.path.islink(path):
+        path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    draft = f"{path}.{os.getpid()}-{time.monotonic_ns()}.tmp"
+    try:
+        with open(draft, "xb") as file:
+            if os.path.exists(path):
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(content.encode() if isinstance(content, str) else content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except BaseException:
+        remove(draft)
+        raise
+
+
+def read(path: str) -> str | None:
+    """A small UTF-8 file of our own or git's, or None if there is none."""
+    try:
+        with open(path, "rb") as file:
+            return file.read().decode("utf-8", "replace")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def remove(path: str) -> None:
+    try:  # noqa: SIM105 - contextlib is not worth its import on the hook's path
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def signature(path: str) -> str:
+    """Changes whenever the file does, also when it is replaced by one of the same size and age."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return ""
+    return f"{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_size}:{found.st_ino}"

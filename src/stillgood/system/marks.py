@@ -1,0 +1,60 @@
+"""A set of names that many processes share without a lock: one small file per name."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+
+from stillgood.system import files
+
+
+def file_name(name: str) -> str:
+    """Any text as a short name that is safe on every file system."""
+    readable = "".join(character for character in name[:48] if character.isascii() and character.isalnum())
+    return f"{readable}-{zlib.crc32(name.encode('utf-8', 'replace')):08x}"
+
+
+class Marks:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.folder, file_name(name))
+
+    def __contains__(self, name: str) -> bool:
+        return os.path.exists(self._path(name))
+
+    def claim(self, name: str) -> bool:
+        """Add a name. Of several processes that try at once, exactly one gets True."""
+        os.makedirs(self.folder, exist_ok=True)
+        try:
+            os.close(os.open(self._path(name), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except FileExistsError:
+            return False
+        return True
+
+    def put(self, name: str, value: str) -> None:
+        files.write(self._path(name), value, durable=False)
+
+    def get(self, name: str) -> str | None:
+        return files.read(self._path(name))
+
+    def age(self, name: str) -> float:
+        """Seconds since the name was added; infinite if it is not there."""
+        try:
+            return abs(time.time() - os.stat(self._path(name)).st_mtime)
+        except FileNotFoundError:
+            return float("inf")
+
+    def discard(self, name: str) -> None:
+        files.remove(self._path(name))
+
+    def take(self, name: str) -> str | None:
+        value = self.get(name)
+        self.discard(name)
+        return value
+
+    def clear(self) -> None:
+        for name in files.names_in(self.folder):
+            files.remove(os.path.join(self.folder, name))
