@@ -1,0 +1,143 @@
+"""The YAML or TOML block that opens a document."""
+
+import json
+import re
+from collections.abc import Sequence
+
+MAX_BYTES = 64 * 1024
+MAX_DEPTH = 100
+MAX_ALIASES = 16
+
+_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_FIRST_FIELD_LINE = 2
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one, as for git."""
+    return _LINE.findall(text)
+
+
+def newline_of(text: str) -> str:
+    """The ending of the first line, which added lines should share."""
+    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+
+
+def extent(lines: Sequence[str]) -> int:
+    """How many lines the front matter takes, fences included, whether or not it parses."""
+    closers = _CLOSERS.get(lines[0].rstrip()) if lines else None
+    if closers is None:
+        return 0
+    return next((index + 1 for index in range(1, len(lines)) if lines[index].rstrip() in closers), 0)
+
+
+def split(text: str) -> tuple[dict[str, object], int]:
+    """The fields, with lower-cased keys, and the number of lines they take.
+
+    Every scalar stays a string, or the hash `1234e56` would become a float.
+    Raises ValueError with the cause and the line.
+    """
+    lines = lines_of(text) if text[:3] in _CLOSERS else []
+    count = extent(lines)
+    if not count:
+        return {}, 0
+    source = "".join(lines[1 : count - 1])
+    if len(source.encode(errors="replace")) > MAX_BYTES:
+        raise ValueError(f"the front matter, lines 1 to {count}, is over {MAX_BYTES // 1024} KB")
+    fields = (_load_toml(source) if _is_toml(text) else _load_yaml(source)) or {}
+    if not isinstance(fields, dict):
+        raise ValueError(f"the front matter, lines 1 to {count}, does not hold `key: value` fields")
+    return {key.lower(): value for key, value in fields.items()}, count
+
+
+def set_field(text: str, key: str, value: str) -> str:
+    """Change or add one top-level field, given as YAML. No other line changes."""
+    lines = lines_of(text)
+    count = extent(lines)
+    newline = newline_of(text)
+    if not count:
+        return f"---\n{key}: {value}\n---\n".replace("\n", newline) + text
+    separator, last = ":", count - 1
+    if _is_toml(text):
+        separator, value = " =", json.dumps(_load_yaml(value), ensure_ascii=False)
+        # A key below a table header would belong to that table.
+        last = next((index for index in range(last) if lines[index].startswith("[")), last)
+    opening = re.compile(rf"""(["']?{re.escape(key)}["']?)[ \t]*{separator.strip()}""", re.IGNORECASE)
+    # Of duplicate keys the last one counts.
+    for start in reversed(range(1, last)):
+        if found := opening.match(lines[start]):
+            end = _end_of_field(lines, start, last)
+            field = f"{found[1]}{separator} {value}\n"
+            lines[start:end] = [field.replace("\n", newline_of(lines[end - 1]))]
+            break
+    else:
+        lines.insert(last, f"{key}{separator} {value}\n".replace("\n", newline))
+    return "".join(lines)
+
+
+def _is_toml(text: str) -> bool:
+    return text.startswith("+++")
+
+
+def _end_of_field(lines: Sequence[str], start: int, limit: int) -> int:
+    end = start + 1
+    for index in range(start + 1, limit):
+        content = lines[index].strip()
+        if not content or content.startswith("#"):
+            continue
+        if not lines[index].startswith((" ", "\t", "- ", "]", "}")) and content != "-":
+            break
+        end = index + 1
+    return end
+
+
+def _load_yaml(source: str) -> object:
+    import yaml
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        # Each level of nesting needs one of these marks, so most blocks are safe at a glance.
+        if "&" in source or sum(map(source.count, "[{-?:")) > MAX_DEPTH:
+            _refuse_explosive(source, loader)
+        return yaml.load(source, loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        line = _FIRST_FIELD_LINE + (mark.line if mark else 0)
+        raise ValueError(f"the front matter is not valid YAML at line {line}: {error.problem}") from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        lines = enumerate(source.split("\n"), _FIRST_FIELD_LINE)
+        line = next((number for number, text in lines if not "".join(text.split()).isprintable()), 1)
+        raise ValueError(f"the front matter holds an unprintable character at line {line}") from error
+
+
+def _refuse_explosive(source: str, loader: type) -> None:
+    """Deep nesting overflows the C loader's stack, and aliases of aliases grow exponentially."""
+    import yaml
+
+    depth = aliases = 0
+    for event in yaml.parse(source, loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_DEPTH or aliases > MAX_ALIASES:
+            cause = "is nested too deeply" if depth > MAX_DEPTH else "has too many aliases"
+            raise ValueError(f"the front matter {cause} at line {_FIRST_FIELD_LINE + event.start_mark.line}")
+
+
+def _load_toml(source: str) -> object:
+    import tomllib
+
+    try:
+        # The blank line stands for the fence, so that the parser counts lines as the file does.
+        return _with_string_scalars(tomllib.loads("\n" + source))
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"the front matter is not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise ValueError("the front matter that starts at line 1 is nested too deeply") from error
+
+
+def _with_string_scalars(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _with_string_scalars(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_string_scalars(item) for item in value]
+    return str(value).lower() if isinstance(value, bool) else str(value)
