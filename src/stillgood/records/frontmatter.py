@@ -101,8 +101,7 @@ def _load_yaml(source: str) -> object:
             _refuse_explosive(source, loader)
         return yaml.load(source, loader)
     except yaml.MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
-        line = _FIRST_FIELD_LINE + (mark.line if mark else 0)
+        line = _line_of(error.context_mark or error.problem_mark)
         raise ValueError(f"the front matter is not valid YAML at line {line}: {error.problem}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         lines = enumerate(source.split("\n"), _FIRST_FIELD_LINE)
@@ -120,7 +119,11 @@ def _refuse_explosive(source: str, loader: type) -> None:
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > MAX_DEPTH or aliases > MAX_ALIASES:
             cause = "is nested too deeply" if depth > MAX_DEPTH else "has too many aliases"
-            raise ValueError(f"the front matter {cause} at line {_FIRST_FIELD_LINE + event.start_mark.line}")
+            raise ValueError(f"the front matter {cause} at line {_line_of(event.start_mark)}")
+
+
+def _line_of(mark: object) -> int:
+    return _FIRST_FIELD_LINE + getattr(mark, "line", 0)
 
 
 def _load_toml(source: str) -> object:
