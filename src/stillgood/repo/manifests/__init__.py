@@ -1,0 +1,1 @@
+"""What a repository declares: dependencies, tool versions and scripts. Nothing is ever run."""

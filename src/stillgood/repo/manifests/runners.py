@@ -1,0 +1,76 @@
+"""The targets of make, just, Task and mise."""
+
+import re
+import tomllib
+
+from stillgood.repo.manifests.manifest import Locator, Manifest, strings, table
+
+_MAKE_VARIABLE = re.compile(r"^(\w++) *+[:?+]{0,2}=(.{0,2000})", re.MULTILINE)
+_MAKE_REFERENCE = re.compile(r"\$[({](\w++)[)}]")
+_MAKE_CALL = re.compile(r"\$[({].*[)}]|%")
+_MAKE_RULE = re.compile(r"^(?![\t#])([^:=#\n]{1,2000}+)::?+(?!=)", re.MULTILINE)
+_MAKE_INCLUDE = re.compile(r"^[-s]?include ++(?!.*(?:env|\.d\b))(\S++)", re.MULTILINE)
+
+_JUST_RECIPE = re.compile(r"^(?:alias ++([\w-]++)|@?([\w-]++)[^:\n]*+:(?!=))", re.MULTILINE)
+_JUST_MODULE = re.compile(r"^mod\?? ++([\w-]++)", re.MULTILINE)
+_JUST_IMPORT = re.compile(r"""^import\?? ++["']([^"'\n]++)""", re.MULTILINE)
+
+MISE_TASK_FILE = re.compile(r"(?:^|/)\.?mise[-/]tasks/(.+)")
+
+
+def read_makefile(path: str, text: str) -> Manifest:
+    text = text.replace("\\\n", " ")
+    variables: dict[str, list[str]] = {}
+    for name, value in _MAKE_VARIABLE.findall(text):
+        variables.setdefault(name, []).append(value)
+    targets: list[str] = []
+    for rule in _MAKE_RULE.findall(text):
+        # A variable is expanded once in the whole file: its second use would add no new target.
+        expanded = _MAKE_REFERENCE.sub(lambda found: " ".join(variables.pop(found[1], ["\0"])), rule)
+        targets += _MAKE_CALL.sub("*", expanded[:2000]).split()
+    named = (target for target in targets if not target.startswith(".") and "\0" not in target)
+    return Manifest(
+        path, "make", scripts=tuple(dict.fromkeys(named)), includes=tuple(_MAKE_INCLUDE.findall(text))
+    )
+
+
+def read_justfile(path: str, text: str) -> Manifest:
+    recipes = (alias or recipe for alias, recipe in _JUST_RECIPE.findall(text))
+    modules = (f"{module}*" for module in _JUST_MODULE.findall(text))
+    return Manifest(path, "just", scripts=(*recipes, *modules), includes=tuple(_JUST_IMPORT.findall(text)))
+
+
+def read_taskfile(path: str, text: str) -> Manifest:
+    import yaml
+
+    try:
+        data = yaml.load(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise ValueError(str(error)) from error
+    names = [name for entry in table(data, "tasks").items() for name in _with_aliases(*entry)]
+    for namespace, included in table(data, "includes").items():
+        flat = table(included).get("flatten") == "true"
+        names += ["*"] if flat else [f"{name}*" for name in _with_aliases(namespace, included)]
+    return Manifest(path, "task", scripts=tuple(names))
+
+
+def read_mise(path: str, text: str) -> Manifest:
+    data = tomllib.loads(text)
+    return Manifest(
+        path,
+        "mise",
+        tools=Locator(path, text).requirements(table(data, "tools")),
+        scripts=tuple(name for entry in table(data, "tasks").items() for name in _with_aliases(*entry)),
+        includes=tuple(strings(table(data, "task_config").get("includes"))),
+    )
+
+
+def read_mise_task(path: str, text: str) -> Manifest:
+    """A script in a task folder is a task, named after its place there."""
+    name = MISE_TASK_FILE.findall(path)[0].removesuffix("/_default").replace("/", ":")
+    aliases = re.findall(r'MISE alias(?:es)? *+= *+\[?"([^"\n]++)', text)
+    return Manifest(path, "mise", scripts=tuple(dict.fromkeys((name.partition(".")[0], name, *aliases))))
+
+
+def _with_aliases(name: str, task: object) -> list[str]:
+    return strings(name, table(task).get("alias"), table(task).get("aliases"))
