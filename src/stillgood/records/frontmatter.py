@@ -10,6 +10,7 @@ MAX_ALIASES = 16
 
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_PLAIN_SCALAR = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)[^\W\d_][\w -]*(?<! )|\d{4}-\d\d-\d\d")
 _FIRST_FIELD_LINE = 2
 
 
@@ -73,6 +74,14 @@ def set_field(text: str, key: str, value: str) -> str:
     else:
         lines.insert(last, f"{key}{separator} {value}\n".replace("\n", newline))
     return "".join(lines)
+
+
+def scalar(text: str) -> str:
+    """The text as a one-line YAML string, quoted only if it has to be."""
+    if _PLAIN_SCALAR.fullmatch(text):
+        return text
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(mark if mark.isprintable() else f"\\U{ord(mark):08x}" for mark in quoted)
 
 
 def _is_toml(text: str) -> bool:
