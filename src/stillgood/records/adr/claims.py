@@ -35,15 +35,24 @@ _LINK = re.compile(
     r"|<<(?P<anchor>[^<>,]{1,300}+),?(?P<anchor_text>[^<>]{0,300}+)>>"
 )
 _VOID = re.compile(
-    r"~~[^~]{1,500}+~~|<(del|s|strike)>.{0,500}?</\1>|\[ \][^\[]{0,40}|\[[x!][a-z]{0,10}\]|</?[a-z][^<>]{0,80}>"
-    r"|[*`\[\]\"]|(?<![a-z0-9])_|_(?![a-z0-9])|(?<![\w#-])(?:19|20)\d\d(?![\w-])|:[a-z_]{1,30}:"
+    r"~~[^~]{1,500}+~~|<(del|s|strike)>.{0,500}?</\1>"  # struck out
+    r"|\[ \][^\[]{0,40}|\[[x!][a-z]{0,10}\]"  # an unticked choice, a tick, an alert
+    r"|</?[a-z][^<>]{0,80}>|:[a-z_]{1,30}:"  # a tag, an emoji's name
+    r"|[*`\[\]\"]|(?<![a-z0-9])_|_(?![a-z0-9])"  # emphasis and quotes
+    r"|(?<![\w#-])(?<!adr )(?:19|20)\d\d(?![\w-])"  # a year
 )
+
+# A list of references: masked links, file names, labels or bare numbers.
 _MASKED_LINK = "\x01\x02*+"
-_LABEL = r"(?:[a-z]{1,20}-){0,2}adr[-_ #]{0,2}(?:[a-z]{1,20}-){0,2}\d{1,8}|[a-z]{1,10}-\d{2,8}"
-_NAMED = rf"{_MASKED_LINK}|(?<![a-z0-9./-])(?:[\w./-]{{1,200}}\.(?:mdx?|rst|adoc)\b|{_LABEL}|\d{{4,8}}-[a-z][\w-]*+)"
+_FILE = r"[\w./-]{1,200}\.(?:mdx?|rst|adoc)\b|\d{4,8}-[a-z][\w-]*+"
+_LABEL = (
+    r"(?:[a-z]{1,20}-){0,2}adr[-_ #]{0,2}(?:[a-z]{1,20}-){0,2}\d{1,8}(?:-[a-z][\w-]*+)?|[a-z]{1,10}-\d{2,8}"
+)
+_NAMED = rf"{_MASKED_LINK}|(?<![a-z0-9./-])(?:{_FILE}|{_LABEL})"
 _ONE = rf"(?:{_NAMED}|(?<![a-z0-9.-])\d{{1,5}}(?!\w|[.-]\d))"
 _ARTICLE = r"(?:(?:the|l'|la|le|el|o|a|decision|record) ?|[\s:：#]){0,30}?"
-_LIST = rf"{_ARTICLE}(?P<list>{_ONE}(?:\s{{0,9}}(?:,? ?(?:and|et|und|y|e|&)|[,、+])\s{{0,9}}{_ONE}){{0,20}})"
+_AND = r"\s{0,9}(?:,? ?(?:and|et|und|y|e|&)|[,、+和与と])\s{0,9}"
+_LIST = rf"{_ARTICLE}(?P<list>{_ONE}(?:{_AND}{_ONE}){{0,20}})"
 
 _WORD = _any_of(STATUS_OF_WORD)
 _SUPERSEDED = _any_of(word for word, status in STATUS_OF_WORD.items() if status == "superseded")
@@ -65,8 +74,10 @@ _ENDS_PHRASE = re.compile(rf"\s*+(?:$|[^a-z\s-]|-\s|{_BY}|(?:on|in|since|as of|l
 _UNSET = re.compile(r"\W*+(?:n/?a|none|no)\b")
 _CHANGED_TO = re.compile(rf"(?:→|->|=>|\b(?:now|later|then)\b)\s*+(?P<word>{_WORD})(?=\s*+(?:$|[^a-z\s]))")
 _REPLACED = re.compile(
+    # It must open a clause: "the cache section is superseded by ..." is not about the whole record.
     rf"(?:^|[.,;(（—–→>]|\s-\s)(?:[\s:]|{_SUBJECT}){{0,80}}+[^\w\x01\x02]{{0,9}}(?P<word>"
     rf"(?:{_SUPERSEDED}|obsoleted)[\s(),]{{0,40}}(?:on\s{{1,40}})?{_BY}|deprecated in favou?r of"
+    # Chinese, German and Japanese can put the verb after the reference.
     rf"|(?:已?被|已?由|durch)(?=.{{1,300}}?(?:取代|替代|{_SUPERSEDED}))"
     rf"|(?={_ONE}\s{{0,3}}(?:により|によって|に|で)\s?置)){_LIST}"
     rf"(?:\s{{0,3}}(?:所?取代|所?替代|ersetzt|abgelost|(?:により|によって|に|で)\s?{_SUPERSEDED}))?"
@@ -75,12 +86,15 @@ _POINTER = re.compile(rf"[^a-z\x01]{{0,40}}?(?:(?:see|voir|siehe|ver|{_BY})\s{{0
 _SUPERSEDES = _any_of(
     fold(verb) for language in LANGUAGES for verb in language.names["supersedes"].split("|")
 )
-_REPLACES = re.compile(rf"(?<![a-z被已])(?P<partly>{_PARTLY}\s{{0,5}})?{_SUPERSEDES}{_LIST}")
+_REPLACES = re.compile(rf"(?<![a-z被已])(?P<qualifier>(?:{_PARTLY}|nor|never)\s{{0,5}})?{_SUPERSEDES}{_LIST}")
 _IN_PART = re.compile(rf"[\s(,—–-]{{0,9}}{_PARTLY}\s*+(?:$|[^a-z\s]|{_BY})")
+# Words right after a reference narrow it, as in "ADR-3 section 2" and "ADR-3 (caching only)".
 _LIMITED = re.compile(
-    r"\s{0,5}(?:['’]s|§|,? ?(?:for|regarding|only|section|pour|where|as to|with respect)\b|\([^()]{0,80}only\))"
+    r"\s{0,5}(?:['’]s|§|(?!(?:and|et|und|y|e|which|on|in full|in its|as of|because|entirely|fully)\b)[a-z])"
+    r"|[^.;\x01]{0,80}?\bonly\b"
 )
 _CHOICES = re.compile(rf"{_WORD}\s{{0,5}}[|/,]\s{{0,5}}{_WORD}\s{{0,5}}[|/,]\s{{0,5}}{_WORD}")
+_STATUS_OF_EMOJI = {emoji: status for status, each in STATUS_EMOJI.items() for emoji in each}
 _BADGE_WORD = re.compile(rf"(?<![a-z]){_WORD}")
 
 
@@ -114,7 +128,7 @@ def superseded_in(statement: str) -> list[str]:
     if not re.search(_SUPERSEDES, fold(statement)):
         return []
     masked = _mask(statement)
-    whole = (found for found in _REPLACES.finditer(masked) if not found["partly"])
+    whole = (found for found in _REPLACES.finditer(masked) if not found["qualifier"])
     return [
         reference
         for found in whole
@@ -172,12 +186,8 @@ def _pictured_claim(statement: str, certain: bool) -> Claim | None:
         word = _BADGE_WORD.search(image, image.find("(")) or _BADGE_WORD.search(image)
         is_about_status = certain or "status" in image or "/adr" in image
         return Claim(STATUS_OF_WORD[word[0]], *badge.span()) if word and is_about_status else None
-    emoji = statement.rstrip("\ufe0f")
-    if certain and len(emoji) == 1:
-        return next(
-            (Claim(key, 0, len(statement)) for key, set_ in STATUS_EMOJI.items() if emoji in set_), None
-        )
-    return None
+    status = _STATUS_OF_EMOJI.get(statement.rstrip("\ufe0f"))
+    return Claim(status, 0, len(statement)) if certain and status else None
 
 
 def _mask(statement: str) -> str:

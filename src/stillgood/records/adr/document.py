@@ -18,10 +18,13 @@ from stillgood.records.outline import Section, lines_of, sections_in, visible_li
 NOTICE = "notice"
 
 _ENTRY_SECTIONS = ("id", "title", "status", "date", "supersedes", "superseded_by", "metadata", "references")
+_LINK_ROLES = ("references", "supersedes", "superseded_by")
+_NOTICE_WORDS = ("this", "note", "warning", "update", "important")
 _LONGEST_ENTRY = 2000
 _BULLET = re.compile(r"[\s>]*+(?:(?:[-*+]|\d{1,2}\.)\s++)?")
 _NAME = r"[*_]{0,2}(?P<name>[^\W\d_][\w -]{0,30}?)[*_]{0,2}"
-_COLON = r"\s?(?:::|[:：])(?!//)(?:[*_]{1,2}(?=\s|$)|\*\*)?\s*+"
+# Not the colon of a URL, an AsciiDoc macro or a reStructuredText role.
+_COLON = r"(?<!link)(?<!xref)\s?(?:::|[:：])(?!//|(?:doc|ref):)(?:[*_]{1,2}(?=\s|$)|\*\*)?\s*+"
 _LABEL = re.compile(rf"[^\w\s\[(`!]{{0,4}} ?{_NAME}(?:{_COLON}|(?<=\*\*)(?:$|\s++(?:[-—–]\s++)?))")
 _NEXT_LABEL = re.compile(rf"(?:\s[·|•—/]\s|[;,.]\s|\s\s|<br ?/?>)\s{{0,3}}{_NAME}{_COLON}")
 _CELL = re.compile(r"\|((?:[^|\\]|\\.)*+)")
@@ -126,7 +129,9 @@ class Document:
         yield from self._entries(range(top, self.header.stop), NOTICE)
         for role in _ENTRY_SECTIONS:
             if (index := self.section(role)) is not None and not self._is_nested(index):
-                yield from self._section_entries(self.sections[index], role)
+                entries = self._section_entries(self.sections[index], role)
+                # Among the references, a status or a date is another record's.
+                yield from (entry for entry in entries if role != "references" or entry.role in _LINK_ROLES)
 
     def _is_nested(self, index: int) -> bool:
         """A Status heading under Alternatives or Decision is about something else."""
@@ -210,7 +215,8 @@ def _bullet_width(line: str) -> int:
 
 def _is_other(label: re.Match[str], role: str) -> bool:
     """Whether this is a header field of no interest, such as `Authors:`, and not a notice."""
-    is_notice = fold(label["name"]) in (*STATUS_OF_WORD, "note", "warning", "update", "important")
+    first_word = fold(label["name"]).partition(" ")[0]
+    is_notice = first_word in STATUS_OF_WORD or first_word in _NOTICE_WORDS
     return role == NOTICE and not is_notice and bool({":", "："} & set(label[0]))
 
 

@@ -23,6 +23,8 @@ def front_matter(model: Document, values: Mapping[str, str], number: int | None)
             value = str(number)
         if value:
             text = frontmatter.set_field(text, key, value)
+    if "status" not in model.front_keys and not model.entry("status") and text != empty:
+        text = frontmatter.set_field(text, "status", values["status"])
     return "" if text == empty else text.rstrip()
 
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from urllib.parse import unquote
 
 from stillgood.records.adr.folders import SUFFIXES, decision_folder_of
@@ -25,7 +26,7 @@ def successors(adrs: Sequence[Adr]) -> dict[str, str]:
         if successor := next(catalogue.resolve(adr, adr.superseded_by), None):
             found[adr.path] = successor
     for adr in adrs:
-        # A proposal replaces nothing yet. A record that was itself replaced since does not revive the old one.
+        # A proposal replaces nothing yet. A successor that was replaced in turn revives nothing.
         if adr.status not in ("proposed", "rejected"):
             for old in catalogue.resolve(adr, adr.supersedes):
                 if found.get(adr.path) != old:
@@ -70,19 +71,17 @@ class _Catalogue:
         # Another repository numbers its records on its own.
         if "://" not in target:
             names += [*_label_keys(stem), *_label_keys(text), ("title", text.lower())]
-        for name in names:
-            for place in _neighbourhoods(source):
-                others = [path for path in self._named.get((place, name), [])[:3] if path != source]
-                if len(others) == 1:
-                    return others[0]
+        for name, place in product(names, _neighbourhoods(source)):
+            others = [path for path in self._named.get((place, name), [])[:3] if path != source]
+            if len(others) == 1:
+                return others[0]
         return None
 
 
 def _neighbourhoods(path: str) -> list[_Key]:
-    """Pairs of a folder and a language variant, nearest first."""
-    variant = file_name(path).variant
-    folders = dict.fromkeys([posixpath.dirname(path), f"{decision_folder_of(path)}/**", "**"])
-    return [(folder, language) for folder in folders for language in (variant, "*")]
+    """Pairs of a folder and a language variant, nearest first. Only a link leaves the decision folder."""
+    folders = (posixpath.dirname(path), f"{decision_folder_of(path)}/**")
+    return list(product(folders, (file_name(path).variant, "*")))
 
 
 def _label_keys(label: str) -> list[_Key]:

@@ -11,7 +11,7 @@ from stillgood.records.adr.vocabulary import fold
 
 
 class FileName(NamedTuple):
-    """`ADR-012-use-git.fr.md` is prefix `ADR-`, digits `012`, separator `-`, slug `use-git`, variant `.fr`."""
+    """The parts of `ADR-012-use-git.fr.md`: `ADR-`, `012`, `-`, `use-git`, `.fr` and `.md`."""
 
     prefix: str
     digits: str  # a serial number or a date

@@ -1,6 +1,7 @@
 """Make one statement say another status, keeping its case, emphasis, emoji or badge."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from stillgood.records.adr.claims import Claim, claims_in, is_choice, leading_badge
@@ -43,7 +44,7 @@ def restated(written: str, value: str, change: Change) -> str:
     if badge := leading_badge(value):
         rest = written[max(claims[-1].end, len(badge)) :]
         return _repainted(badge, change.status) + (f" {change.phrase()}" if change.link else "") + rest
-    for earlier, claim in reversed(list(zip(claims, claims[1:], strict=False))):
+    for earlier, claim in reversed(list(pairwise(claims))):
         written = _without_clause(written, earlier.end, claim)
     return _reworded(written, claims[0], change)
 
@@ -55,7 +56,7 @@ def _reworded(written: str, claim: Claim, change: Change) -> str:
     emphasis = head[len(head.rstrip("*_")) :]
     if claim.status != "superseded" and (re.search(r"[^\W_]", head) or not _STANDS_APART.match(tail)):
         # "Accepted on 1 May by the board" stays true, and would not with another verb.
-        return f"{emphasis}{change.phrase(old, emphasis)} — {written}"
+        return f"{emphasis}{change.phrase(written.lstrip('*_'), emphasis)} — {written}"
     if emphasis and tail.startswith(emphasis):
         tail = tail.removeprefix(emphasis)
     elif emphasis not in old:

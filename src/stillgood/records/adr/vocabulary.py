@@ -55,7 +55,7 @@ _FRENCH = Language(
         "accepted": "Accepté|acceptée|approuvé|approuvée|adopté|adoptée|validé|validée|actif|implémenté",
         "rejected": "Rejeté|rejetée|refusé|refusée|abandonné|abandonnée",
         "deprecated": "Déprécié|dépréciée|caduc|caduque",
-        "superseded": "Remplacé|remplacée|supersédé|supersédée|supplanté",
+        "superseded": "Remplacé|remplacée|supersédé|supersédée|supercédé|supercédée|supplanté",
     },
     names={
         "title": "Titre",
@@ -151,7 +151,7 @@ _JAPANESE = Language(
         "accepted": "承認済み|承認済|承認|採用|採択|受理|決定|確定|合意|受け入れ",
         "rejected": "却下|棄却|不採用|否決",
         "deprecated": "非推奨|廃止",
-        "superseded": "置換済み|置換|置き換え済み|置き換え",
+        "superseded": "置き換え済み|置き換え|置換済み|置換",
     },
     names={
         "title": "タイトル",

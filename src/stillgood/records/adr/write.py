@@ -16,6 +16,8 @@ from stillgood.records.adr.read import Adr, read_adr
 from stillgood.records.adr.restate import Change, restated
 from stillgood.records.adr.style import Style
 
+_USUAL_ORDER = ("context", "decision", "scope", "references")
+
 
 class Draft(NamedTuple):
     title: str
@@ -63,6 +65,7 @@ class _Page:
         """Ways to write the title: the folder's own first, then those that are harder to misread."""
         model, title = self._model, self._draft.title
         prefix = self._renumbered(title_prefix(model.heading.title, model.name)) if model.heading else ""
+        # Brackets could pass for a status marker, and `#` or `=` for the end of the heading.
         safe = re.sub(
             r"(?<![\\&])[()#=]", lambda mark: literal(mark[0], model.markup), escaped(title, model.markup)
         )
@@ -75,12 +78,14 @@ class _Page:
 
     def text(self, title_heading: str) -> str:
         values = self._values()
-        blocks = [self._front_matter(values), title_heading, *self._header(values)]
-        for role, body in self._bodies(values).items():
-            blocks += [
-                self._style.section_heading(self._sections.get(role) or self._style.name_of(role)),
-                body,
-            ]
+        front = self._front_matter(values)
+        in_lines = {role: value for role, value in values.items() if role not in self._sections}
+        blocks = [front, title_heading, header.labelled_lines(self._model, in_lines)]
+        if not self._has_place_for("status") and "status" not in frontmatter.split(front)[0]:
+            blocks.append(f"{self._style.name_of('status')}: {values['status']}")
+        for role, body in self._bodies(values):
+            name = self._sections.get(role) or self._style.name_of(role)
+            blocks += [self._style.section_heading(name), body]
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _values(self) -> dict[str, str]:
@@ -130,12 +135,6 @@ class _Page:
             fields["scope"] = f"[{', '.join(map(frontmatter.scalar, self._draft.scope))}]"
         return header.front_matter(self._model, fields, self._name.number)
 
-    def _header(self, values: dict[str, str]) -> Iterator[str]:
-        in_lines = {role: value for role, value in values.items() if role not in self._sections}
-        yield header.labelled_lines(self._model, in_lines)
-        if not self._has_place_for("status"):
-            yield f"{self._style.name_of('status')}: {values['status']}"
-
     def _has_place_for(self, role: str) -> bool:
         return (
             role in self._sections
@@ -143,8 +142,8 @@ class _Page:
             or bool(header.labelled(self._model, role))
         )
 
-    def _bodies(self, values: dict[str, str]) -> dict[str, str]:
-        """The text of each section by role: the model's in their order, then any that it lacks."""
+    def _bodies(self, values: dict[str, str]) -> list[tuple[str, str]]:
+        """The role and text of each section: the model's in their order, with any that it lacks."""
         draft, markup = self._draft, self._model.markup
         why = "rationale" if "rationale" in self._sections else "context"
         bodies = {role: values.get(role, "") for role in self._sections if role != "title"}
@@ -160,4 +159,8 @@ class _Page:
                 bodies["status"] += f"\n\n{note}"
             else:
                 bodies["references"] = f"- {note}"
-        return bodies
+        order = list(self._sections)
+        for role in (role for role in bodies if role not in self._sections):
+            later = _USUAL_ORDER[_USUAL_ORDER.index(role) + 1 :]
+            order.insert(next((at for at, other in enumerate(order) if other in later), len(order)), role)
+        return [(role, bodies[role]) for role in order if role in bodies]

@@ -1,0 +1,52 @@
+import pytest
+
+from stillgood.records.adr.edit import with_extra, with_status
+from stillgood.records.adr.read import read_adr
+
+PATH = "adr/db/0001-a.md"
+SUCCESSOR = read_adr("adr/0002-b.md", "# B")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# A\r\n\n* Status: accepted <!-- c -->\r\nx", "# A\r\n\n* Status: superseded by @ <!-- c -->\r\nx"),
+        ("# A\n**Status:** ✅ ACCEPTED\n", "# A\n**Status:** 🔄 SUPERSEDED by @\n"),
+        ("# A\n## Statut\n**Accepté**\n", "# A\n## Statut\n**Remplacé** par @\n"),
+        ("# A\nStatus: Accepted by Ann\n", "# A\nStatus: Superseded by @ — Accepted by Ann\n"),
+        ("# A\nStatus: Accepted\nSuperseded by:\n", "# A\nStatus: Superseded\nSuperseded by: @\n"),
+        ("# A\n## Status\n- Draft\n- Accepted", "# A\n## Status\n- Draft\n- Accepted\n- Superseded by @"),
+        ("# A\n## Status\n\n## Context\n", "# A\n## Status\n\nSuperseded by @\n\n## Context\n"),
+        ("# A\n- Date: 2024-03-15\n", "# A\n- Date: 2024-03-15\n- Status: Superseded by @\n"),
+        ("# A\r\nText\r\n", "# A\r\n\r\nStatus: Superseded by @\r\n\r\nText\r\n"),
+        ("---\nx: 1\n---\n# A", '---\nx: 1\nstatus: "superseded by @"\n---\n# A'),
+    ],
+)
+def test_superseding_follows_the_style(before, after):
+    link = "[ADR-0002](../0002-b.md)"
+    assert with_status(PATH, before, "superseded", SUCCESSOR) == after.replace("@", link)
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        "Accepted — **superseded by ADR-2**",
+        "Accepted (superseded by ADR-2)",
+        "Accepted\n\n* Superseded by ADR-2",
+        "[Superseded by ADR-2](0002-b.md)",
+    ],
+)
+def test_accepting_again_drops_the_successor(stated):
+    assert with_status(PATH, f"# A\n## Status\n{stated}", "accepted").rstrip() == "# A\n## Status\nAccepted"
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("a.md", '<!-- stillgood: {"a":1} -->'),
+        ("a.rst", '.. stillgood: {"a":1}'),
+        ("a.adoc", '// stillgood: {"a":1}'),
+    ],
+)
+def test_metadata_is_a_comment_in_each_markup(path, line):
+    assert with_extra(path, "A\r\nB", {"a": 1}) == f"A\r\nB\r\n\r\n{line}\r\n"

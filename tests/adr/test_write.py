@@ -1,0 +1,59 @@
+import pytest
+
+from stillgood.records.adr.write import Draft, new_adr
+
+DRAFT = Draft(
+    "Use queues",
+    "Jobs go through `jobs.py`:\n- mail\n- exports",
+    "Retries.",
+    ["src/**"],
+    "accepted",
+    "2026-03-04",
+)
+RECORD = "# A\n\nStatus: Accepted\n\n## Decision\n\nYes.\n"
+
+
+def test_the_first_record_of_a_folder():
+    assert new_adr("adr", [("adr/README.md", "# Decisions")], [], DRAFT) == (
+        "adr/0001-use-queues.md",
+        "# ADR-0001: Use queues\n\n- Status: accepted\n- Date: 2026-03-04\n\n## Context\n\nRetries.\n\n"
+        "## Decision\n\nJobs go through `jobs.py`:\n- mail\n- exports\n\n## Scope\n\n- `src/**`\n\n"
+        "## Alternatives\n\n## Verification\n\n## References\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("example", "taken", "expected"),
+    [
+        ("0002-a.md", ["0007-deleted.md", "9999-template.md", "20240315-b.md"], "0008-use-queues.md"),
+        ("ADR009_Old_Name.md", [], "ADR010_Use_Queues.md"),
+        ("ARCH-003-a.fr.md", ["GEN-020-b.md"], "ARCH-004-use-queues.fr.md"),
+        ("ADR-9.md", [], "ADR-10.md"),
+        ("101-a.md", [], "102-use-queues.md"),
+        ("2024-03-15-a.md", [], "2026-03-04-use-queues.md"),
+        ("20240315-a.md", ["20260304-use-queues.md"], "20260304-use-queues-2.md"),
+        ("old-name.md", ["Use-Queues.md"], "use-queues-2.md"),
+    ],
+)
+def test_names_follow_the_folder_and_are_never_reused(example, taken, expected):
+    path, _ = new_adr("adr", [(f"adr/{example}", RECORD)], [f"adr/{name}" for name in taken], DRAFT)
+    assert path == f"adr/{expected}"
+
+
+def test_a_template_stands_in_for_missing_records():
+    template = "# ADR-NNNN — Titel\n\nDatum: JJJJ\n## Status\nEntwurf\n## Kontext\nWarum?\n## Entscheidung"
+    _, text = new_adr("adr", [("adr/vorlage.md", template)], [], DRAFT._replace(decision="Ja.", scope=[]))
+    assert text == (
+        "# ADR-0001 — Use queues\n\nDatum: 2026-03-04\n\n## Status\n\nAkzeptiert\n\n"
+        "## Kontext\n\nRetries.\n\n## Entscheidung\n\nJa.\n"
+    )
+
+
+def test_nothing_of_the_model_but_its_form_is_copied():
+    model = (
+        "---\nauthor: Ann\nlayout: adr\n---\n# A\n\n| Author | Ann |\n|-|-|\n| Status | Approved by Ann |\n"
+    )
+    _, text = new_adr("adr", [("adr/0001-a.md", model)], [], DRAFT)
+    assert "Ann" not in text
+    assert "layout: adr" in text
+    assert "| Status | Approved " in text
