@@ -1,0 +1,1 @@
+"""Whether the code that a record points at is still there, and where."""

@@ -1,0 +1,1 @@
+"""Source files as symbols and as tokens that formatting does not alter."""
