@@ -1,0 +1,1 @@
+"""Mentions of scripts, targets and extras."""

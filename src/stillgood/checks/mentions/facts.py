@@ -1,0 +1,31 @@
+"""What mentions are compared with. Nothing is read until a mention needs it."""
+
+from functools import cached_property
+
+from stillgood.checks.mentions.dropped import Dropped
+from stillgood.checks.mentions.paths.index import PathIndex
+from stillgood.checks.mentions.vocabulary import FILE_NAMES, IDENTIFIERS, Vocabulary
+from stillgood.repo.history import History
+from stillgood.repo.inventory import Inventory
+
+
+class Facts:
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.history = History(inventory)
+        self.dropped = Dropped(self.history)
+        self.identifiers = Vocabulary(inventory, IDENTIFIERS)
+        self.file_names = Vocabulary(inventory, FILE_NAMES)
+
+    @cached_property
+    def present(self) -> PathIndex:
+        return PathIndex(self.inventory.files)
+
+    @cached_property
+    def former(self) -> PathIndex:
+        return PathIndex(self.history.removals)
+
+    @cached_property
+    def recency(self) -> dict[str, int]:
+        """For each removed path, how many were removed after it."""
+        return {path: index for index, path in enumerate(self.history.removals)}

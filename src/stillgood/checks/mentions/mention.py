@@ -1,0 +1,58 @@
+"""A name in a text, and the one rule that turns evidence against it into a finding."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stillgood.checks.mentions.prose import Line
+from stillgood.checks.mentions.source import Source
+from stillgood.checks.mentions.stance import DENIALS, stance
+from stillgood.model.findings import Finding
+
+_PLACEHOLDER = re.compile(
+    r"(?<![A-Za-z])(?i:foo|bar|baz|my|your|some|xxx+|xyz|example|sample|specific|path.to|name|filename|yyyy\w*+|"
+    r"nnn+|todo\b)(?![a-z])|(?<=[a-z])(?:Name|Foo|Xxx)(?![a-z])|(?<![A-Za-z])[XN]{1,2}(?![A-Za-z])"
+)
+
+
+class Mention(NamedTuple):
+    source: Source
+    line: Line
+    start: int
+    text: str  # exactly as written
+
+    @property
+    def stance(self) -> str:
+        return stance(self.line, self.start, self.start + len(self.text))
+
+
+class Absence(NamedTuple):
+    """A mention that the repository does not bear out."""
+
+    mention: Mention
+    code: str
+    message: str
+    removed: bool = False  # git shows that the repository had this very thing
+    expected: bool = False  # its form and place say that it is meant to be in this repository
+    suggestion: str = ""
+    proven: bool = False
+
+
+def findings(absences: Iterable[Absence]) -> Iterator[Finding]:
+    for absence in absences:
+        if severity := _severity(absence):
+            mention = absence.mention
+            # A doubtful mention is not to be rewritten, however sure the rename.
+            advice = (absence.suggestion, absence.proven) if severity != "info" else ("", False)
+            place = (mention.source.path, mention.line.number)
+            yield Finding(absence.code, severity, *place, mention.text, absence.message, *advice)
+
+
+def _severity(absence: Absence) -> str:
+    """Empty for what is no claim at all."""
+    spoken = absence.mention.stance
+    if absence.removed:
+        return "info" if spoken in DENIALS else "error"
+    if spoken in DENIALS or _PLACEHOLDER.search(absence.mention.text):
+        return ""
+    return "warning" if absence.expected and not spoken else "info"

@@ -1,0 +1,1 @@
+"""Mentions of files and folders."""

@@ -1,0 +1,36 @@
+"""What a path looks like, before the repository is asked."""
+
+import re
+
+_EXTENSIONS = frozenset(
+    ["astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "csproj", "css", "csv", "dart", "ex", "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html", "ini", "ipynb", "java", "js", "json", "jsonc", "jsx", "kt", "kts", "lock", "lua", "md", "mdc", "mdx", "mjs", "mts", "php", "png", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh", "sql", "svelte", "svg", "swift", "tf", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig"]
+)
+_ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\w+:|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
+_LOCATION = re.compile(r"[:#]")
+_PLAIN = re.compile(r"[\w./@+\[\]()-]++")
+_VARIABLE = re.compile(r"[*?<{$…]|\.\.\.")
+
+
+def written_path(token: str) -> str:
+    """The part that names a file: without a line number, anchor or test id. Empty if it is not ours."""
+    path = _LOCATION.split(token, 1)[0]
+    has_scheme = token.startswith(("://", ":\\", ":/"), len(path))
+    return "" if has_scheme or _ELSEWHERE.match(path) else path
+
+
+def fixed_part(written: str) -> str:
+    """With `/` only, and of a glob or template just the folders before its first variable."""
+    path = written.replace("\\", "/").removeprefix("@")
+    if variable := _VARIABLE.search(path):
+        path = path[: path.rfind("/", 0, variable.start()) + 1]
+    return path if _PLAIN.fullmatch(path) and path.strip("./") else ""
+
+
+def has_extension(path: str) -> bool:
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    return bool(stem) and extension in _EXTENSIONS
+
+
+def is_unmistakable(path: str) -> bool:
+    """`a/b` may be a branch, a route or a figure of speech. `a/b/` and `a/b.py` are paths."""
+    return path.endswith("/") or has_extension(path)
