@@ -85,6 +85,7 @@ GO_OK = "ok  \texample.com/a\t0.1s\nok  \texample.com/b\t0.1s"
         ("timeout 5 pytest", "..", 124, "unknown"),
         ("pytest", "Command running in background with ID: b1", 0, "unknown"),
         # Alarming words
+        ("pytest -s", f"Command timed out after 5s\n{PASSED}", 0, "pass"),
         ("pytest -s", f"{FAILED}\n{PASSED}", 0, "pass"),
         ("make test", f"--- FAIL: logged\nFAIL\nerror: x\n{GO_OK}", 0, "pass"),
         ("pytest", f"sh: git: command not found\n{FAILED}", 1, "fail"),

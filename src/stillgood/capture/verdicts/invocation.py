@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from stillgood.capture.verdicts import task_names
 from stillgood.capture.verdicts.runners import RUNNERS, SCRIPT, TAKE_MANY_TASKS, TASK_RUNNERS, Runner
 from stillgood.repo.shell import Command
 from stillgood.repo.shell.syntax import program_name
@@ -74,10 +75,17 @@ def invocation_of(command: Command) -> Invocation | None:
     if program in TASK_RUNNERS:
         return _task_invocation(program, arguments)
     if _is_project_script(command, program):
-        invocation = Invocation(program, SCRIPT, arguments)
-        invocation.tasks = [program.removesuffix(".py").removesuffix(".sh")]
-        return invocation
+        return _script_invocation(program, arguments)
     return None
+
+
+def _script_invocation(program: str, arguments: list[str]) -> Invocation:
+    invocation = Invocation(program, SCRIPT, arguments)
+    name = program.rpartition(".")[0] or program
+    # `test_login.py` is a test, but `build_index.py` and `check_user.py` are just programs.
+    if task_names.kind_of(name) == "test" or not task_names.narrows(name):
+        invocation.tasks = [name]
+    return invocation
 
 
 def _script_index(arguments: list[str]) -> int | None:

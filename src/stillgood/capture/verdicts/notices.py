@@ -19,9 +19,8 @@ _NOT_STARTED = (
     r"|ERROR: (?:usage: |(?:file or directory )?not found: )"
     r"|bundler: command not found|error: no such command"
 )
-_DID_NOT_FINISH = (
-    "Command running in background with ID",
-    "Command was manually backgrounded",
+_STILL_RUNNING = ("Command running in background with ID", "Command was manually backgrounded")
+_INTERRUPTED = (
     "The user doesn't want to proceed with this tool use",
     "[Request interrupted by user",
     "Command timed out after",
@@ -62,8 +61,12 @@ def why_not_started(output: Output) -> str | None:
     return next(map(excerpt, output.lines(_NOT_STARTED)), None)
 
 
-def did_not_finish(output: Output) -> bool:
-    return output.mentions(_DID_NOT_FINISH)
+def is_still_running(output: Output) -> bool:
+    return output.text.startswith(_STILL_RUNNING, 1)
+
+
+def was_interrupted(output: Output) -> bool:
+    return output.mentions(_INTERRUPTED)
 
 
 def was_cut_by_client(raw_output: str) -> bool:

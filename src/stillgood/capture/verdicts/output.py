@@ -7,7 +7,7 @@ from itertools import islice
 MAX_LINE = 200
 
 _ANSI = r"\x1b(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\(B)?"
-_GO_JSON_EVENT = r'\n\{"[^\n]{0,2000}?"Output":"([^\n]*)\\n"(?:,"\w+":"[\w-]+")?\}'
+_GO_JSON_EVENT = r'\n\{"(?>[^\n]{0,2000}?"Output":")([^\n]*)\\n"(?:,"\w+":"[\w-]+")?\}'
 # Parallel task runners label each line: `[lint] ` (mise), `web:test: ` (turbo), `apps/web test: ` (pnpm).
 _TASK_LABEL = r"(?:\[[\w:./-]++\] |[\w@/.-]++[: ][\w-]++(?::[\w-]++)?: )??"
 _ERROR_MESSAGE = (

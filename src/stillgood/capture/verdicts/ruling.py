@@ -40,7 +40,7 @@ def rule(clues: Clues, view: View, output: Output) -> Ruling:
         summary = _failure_summary(failing)
         is_own = clues.bad_status or any(_claimants(clues.readings[r]) == [clues] for r in failing)
         return Ruling("fail" if is_own else "unknown", summary, failing)
-    if notices.did_not_finish(output):
+    if notices.is_still_running(output) or (not clues.succeeded and notices.was_interrupted(output)):
         return Ruling("unknown", "the command did not run to its end")
     if _ran_no_tests(clues):
         return Ruling("unknown", "no tests ran")

@@ -40,7 +40,7 @@ _CHORES = {
     *("deploy", "publish", "release", "db", "seed", "prepare", "reset", "up", "down", "create", "new"),
 }
 # These leave a task as wide as it was. Any other extra word, such as `unit`, narrows it.
-_NOT_NARROWING = {"all", "cov", "coverage", "full", "run", "race", "verbose", "fix", "fmt", "format", "sh"}
+_NOT_NARROWING = {"all", "cov", "coverage", "full", "run", "race", "verbose", "fix", "fmt", "format"}
 
 KIND_ORDER = tuple(_KINDS)
 

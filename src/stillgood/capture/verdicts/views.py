@@ -23,6 +23,7 @@ _VIEW_THROUGH = {
 _CUTS_WITHIN_LINES = {"grep": "o", "egrep": "o", "rg": "or", "head": "c", "tail": "c"}
 # Clients trim blank lines from both ends, so a cut output can be this much shorter than its limit.
 _TRIMMED_LINES = {"head": 4, "tail": 1}
+_MAX_FILTERS = 10
 
 
 def view_of(command: Command, commands: list[Command], line_count: int) -> View:
@@ -45,7 +46,7 @@ def view_of(command: Command, commands: list[Command], line_count: int) -> View:
 def _route(step: Step) -> tuple[list[Step], Step]:
     """The filters that a step's output passes, and where it ends: at the script itself, if it is shown."""
     filters: list[Step] = []
-    while step.parent and not _is_diverted(step):
+    while step.parent and not _is_diverted(step) and len(filters) < _MAX_FILTERS:
         parent, steps = step.parent, step.parent.steps
         following = steps[steps.index(step) + 1 :][:1]
         if following and following[0].joint == "|":
