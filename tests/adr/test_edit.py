@@ -50,3 +50,9 @@ def test_accepting_again_drops_the_successor(stated):
 )
 def test_metadata_is_a_comment_in_each_markup(path, line):
     assert with_extra(path, "A\r\nB", {"a": 1}) == f"A\r\nB\r\n\r\n{line}\r\n"
+
+
+def test_bare_carriage_returns_end_lines_and_are_kept():
+    edited = with_extra(PATH, with_status(PATH, "# A\rStatus: Draft\r", "accepted"), {})
+    assert edited == "# A\rStatus: Accepted\r\r<!-- stillgood: {} -->\r"
+    assert read_adr(PATH, edited).status == "accepted"

@@ -109,7 +109,7 @@ class Document:
             return first.level == 1 or not role_of(first.title)
         if "title" in self.front_keys:
             return first.level == 1 and not rest and not role_of(first.title)
-        return exact_role(first.title) in ("", "id")
+        return exact_role(first.title) in ("", "id") or first.title.startswith("Decision: ")
 
     def _header(self) -> range:
         """The lines above the first section. A subtitle right under the title does not count as one."""
@@ -206,6 +206,11 @@ class Document:
                 yield Entry(role, name, value, self.offsets[first] + start, first, last)
                 start, name, role = following.end(), following["name"], exact_role(following["name"])
         yield Entry(role, name, text[start:], self.offsets[first] + start, first, last)
+
+
+def has_mac_line_ends(text: str) -> bool:
+    """Whether lines end in a bare carriage return, which `lines_of` does not split on."""
+    return "\r" in text and "\n" not in text
 
 
 def _bullet_width(line: str) -> int:

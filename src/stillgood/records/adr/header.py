@@ -9,6 +9,7 @@ from stillgood.records.adr.vocabulary import exact_role
 # Site generators need these on every page. Other fields, such as the authors, are the model's own.
 _SITE_FIELDS = ("parent", "grand_parent", "layout")
 _ORDER_FIELDS = ("nav_order", "sidebar_position", "weight")
+_COLUMN_TITLES = ("value", "details", "description")
 
 
 def front_matter(model: Document, values: Mapping[str, str], number: int | None) -> str:
@@ -66,7 +67,7 @@ def _table_frame(model: Document, line: int) -> list[int]:
 def _refilled(model: Document, index: int, values: Mapping[str, str]) -> str:
     line, offset = model.visible[index], model.offsets[index]
     for entry in reversed(model.entries):
-        if entry.line == index and (entry.role or entry.value.lower() not in ("value", "details")):
+        if entry.line == index and entry.value.lower() not in _COLUMN_TITLES:
             value = values.get(entry.role, "")
             head, tail = line[: entry.start - offset], line[entry.end - offset :]
             if tail.startswith(" ") and line.startswith("|"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stillgood.records.adr import paths
 from stillgood.records.adr.claims import claims_in, is_choice
 from stillgood.records.adr.dates import first_date
-from stillgood.records.adr.document import NOTICE, Document
+from stillgood.records.adr.document import NOTICE, Document, has_mac_line_ends
 from stillgood.records.adr.extra import find_comment
 from stillgood.records.adr.names import title_prefix
 from stillgood.records.adr.prose import excerpt, plain
@@ -75,7 +75,7 @@ _LONGEST_TITLE = 1000
 
 def read_adr(path: str, text: str) -> Adr | None:
     """The record in a document, or None for a template, an index or any other page."""
-    document = Document(path, text)
+    document = Document(path, text.replace("\r", "\n") if has_mac_line_ends(text) else text)
     marked_title = _title(document)
     title = _bare_title(document, marked_title)
     status, superseded_by = status_and_successors(document, marked_title)
