@@ -18,22 +18,37 @@ MAX_COMMITS = 2000
 MAX_OUTPUT_BYTES = 16 * 1024 * 1024
 UNCOMMITTED = "the working tree"
 
-_PLAIN_OUTPUT = ("-c", "core.quotePath=false", "-c", "core.bigFileThreshold=256k", "-c", "log.follow=false")
-_PATCH = ("--patch", "--diff-filter=DMR", "--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix")
-_MOVES = ("--raw", "-z", "--diff-filter=DR", "-l500")
+_SETTINGS = (
+    *("-c", "core.quotePath=false", "-c", "log.follow=false", "-c", "log.showSignature=false"),
+    *("-c", "core.bigFileThreshold=256k"),  # larger files are not worth a diff
+    *("-c", "protocol.allow=never"),  # a partial clone must not fetch what it lacks
+)
+_DELETIONS = ("--raw", "-z", "--diff-filter=D", "--no-renames")
+_RENAMES = ("--raw", "-z", "--diff-filter=R", "-M", "-l1000")
+_PATCH = (
+    "--patch",
+    "--diff-filter=DMR",
+    "-M100%",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-prefix",
+)
 _WHOLE_FILE = "--unified=100000"
-_EMPTY_BLOBS = ("e69de29", "473a0f4")  # in SHA-1 and SHA-256
+_EMPTY_BLOBS = (b"e69de29", b"473a0f4")  # in SHA-1 and SHA-256
+_MAX_PATHSPECS = 200
 
 _COMMIT = re.compile(rb"(?:^|(?<=\0))\x01([0-9a-f]{7,64})", re.MULTILINE)
-_MOVE = re.compile(rb":\d+ \d+ (\w+) \w+ (?:D\0([^\0]+)|R\d+\0([^\0]+)\0([^\0]+))\0")
+_DELETED = re.compile(rb" D\0([^\0]+)\0")
+_RENAMED = re.compile(rb":\d+ \d+ (\w+) \w+ R\d+\0([^\0]+)\0([^\0]+)\0")
 _OLD_PATH = re.compile(rb"\n--- ([^\t\n]+)")
 _REMOVED_LINE = re.compile(rb"\n-(.*)")
 _OLD_LINE = re.compile(rb"\n[- ](.*)")
 
 
 class Removal(NamedTuple):
+    age: int  # 0 for the newest
     commit: str
-    successor: str = ""  # the new path, if git saw a rename
 
 
 class Edit(NamedTuple):
@@ -58,47 +73,62 @@ class History:
     @cached_property
     def removals(self) -> dict[str, Removal]:
         """The last time each path was deleted or renamed. Some have come back since."""
-        found = dict.fromkeys(self._inventory.deleted, Removal(UNCOMMITTED))
-        # A partial clone lacks the contents that finding an edited rename needs.
-        partial = self._git.line("config", "--get-regexp", r"^remote\..*\.promisor$")
-        for commit, output in self._changes((*_MOVES, "-M100%" if partial else "-M")):
-            for blob, deleted, old, new in _MOVE.findall(output):
-                # Any two empty files look like a rename.
-                successor = "" if blob.decode().startswith(_EMPTY_BLOBS) else _decode(new)
-                found.setdefault(_decode(deleted or old), Removal(commit, successor))
+        found = dict.fromkeys(self._inventory.deleted, Removal(0, UNCOMMITTED))
+        for age, (commit, output) in enumerate(self._changes(self._commits, _DELETIONS)):
+            for path in _DELETED.findall(output):
+                found.setdefault(_decode(path), Removal(age, commit))
         return found
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The new path of each of the `removals` that was a rename. Asked apart, since it reads contents."""
+        commits = dict.fromkeys(each.commit for each in self.removals.values() if each.commit != UNCOMMITTED)
+        return {
+            _decode(old): _decode(new)
+            for commit, output in self._changes(list(commits), _RENAMES)
+            for blob, old, new in _RENAMED.findall(output)
+            # Any two empty files look like a rename.
+            if not blob.startswith(_EMPTY_BLOBS) and self._last_removed_in(_decode(old), commit)
+        }
 
     @cached_property
     def manifest_edits(self) -> list[Edit]:
         """With the whole of each file, so that `former_manifest` can read it."""
         paths = [*(each.path for each in self._inventory.manifests), *filter(reader_for, self.removals)]
         # By name, since a monorepo's paths would overflow the command line.
-        names = sorted({path.rpartition("/")[2] for path in paths})[:200]
+        names = list(dict.fromkeys(path.rpartition("/")[2] for path in paths))[:_MAX_PATHSPECS]
         return list(self.edits([f":(glob)**/{name}" for name in names], _WHOLE_FILE)) if names else []
 
     def edits(self, pathspecs: Sequence[str], context: str = "--unified=0") -> Iterator[Edit]:
-        for commit, output in self._changes((*_PATCH, "-M100%", context), pathspecs):
+        for commit, output in self._changes(self._commits, (*_PATCH, context), pathspecs):
             for patch in output.split(b"\ndiff --git "):
                 if header := _OLD_PATH.search(patch):
                     yield Edit(commit, _decode(header[1]), patch[header.end() :])
 
     @cached_property
-    def _commits(self) -> str:
-        return self._git.line("rev-list", "--no-merges", f"--max-count={MAX_COMMITS}", "HEAD", "--")
+    def _commits(self) -> list[str]:
+        """A first commit removes nothing, and a merge only repeats its branch."""
+        only_one_parent = ("--min-parents=1", "--max-parents=1")
+        return self._git.line(
+            "rev-list", *only_one_parent, f"--max-count={MAX_COMMITS}", "HEAD", "--"
+        ).split()
 
-    def _changes(self, options: Sequence[str], pathspecs: Sequence[str] = ()) -> Iterator[tuple[str, bytes]]:
-        """Each commit with its diff."""
-        if not self._commits:
-            return
+    def _last_removed_in(self, path: str, commit: str) -> bool:
+        return path in self.removals and self.removals[path].commit == commit
+
+    def _changes(
+        self, commits: Sequence[str], options: Sequence[str], pathspecs: Sequence[str] = ()
+    ) -> Iterator[tuple[str, bytes]]:
+        """The diff of the working tree, then that of each commit."""
         yield UNCOMMITTED, self._output("diff-index", *options, "HEAD", "--", *pathspecs)
-        log = ("log", "--stdin", "--no-walk=unsorted", "--no-show-signature", "--format=%x01%h")
-        parts = _COMMIT.split(self._output(*log, *options, "--", *pathspecs, stdin=self._commits))
-        for commit, output in zip(parts[1::2], parts[2::2], strict=True):
-            yield commit.decode(), output
+        if commits:
+            log = ("log", "--stdin", "--no-walk=unsorted", "--format=%x01%h", *options, "--", *pathspecs)
+            parts = _COMMIT.split(self._output(*log, stdin="\n".join(commits)))
+            yield from zip(map(bytes.decode, parts[1::2]), parts[2::2], strict=True)
 
     def _output(self, *arguments: str, stdin: str = "") -> bytes:
-        """As much as git gives within the limit. A clone that lacks objects ends early, which is fine."""
-        with self._git.start(*_PLAIN_OUTPUT, *arguments) as process:
+        """As much as git gives within the limit. With no commit, or objects missing, that is less."""
+        with self._git.start(*_SETTINGS, *arguments) as process:
             assert process.stdin is not None
             assert process.stdout is not None
             with contextlib.suppress(OSError), process.stdin:

@@ -1,22 +1,23 @@
 """Judges the libraries that a text says are used, and the tools that its commands run."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from stillgood.checks.mentions.commands.invocations import Invocation
 from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence, Mention
+from stillgood.checks.mentions.mention import COMMAND, DEPENDENCY, Absence, Mention
 from stillgood.checks.mentions.prose import Line
-
-CODE = "stale-dependency"
 
 _TOPIC = re.compile(
     r"dependenc|librar|\bstack\b|technolog|packages|crates?\b|gems?\b|framework|依存|依赖|技术栈|技術", re.I
 )
 _USE = re.compile(r"\b(?:[Uu]s(?:es?|ing)|with|via|by|on) (?:the )?[`*]*+$")
 _NAME = re.compile(r"(?<![\w@./-])@?[A-Za-z][\w./-]*+")
+# Capitalised, and not just because it opens a phrase such as "Request handling".
+_PROPER_NOUN = re.compile(r"[A-Z][a-z][\w.-]*+(?! (?!(?:and|as|for|in|is|or|to|v\d++|with)\b)[a-z])")
 # These fetch the tool, so it need not be declared.
 _FETCHERS = frozenset(("uvx", "npx", "bunx", "dlx", "pipx", "pnpx", "--with"))
 
@@ -24,16 +25,32 @@ _FETCHERS = frozenset(("uvx", "npx", "bunx", "dlx", "pipx", "pnpx", "--with"))
 def absent_dependencies(
     facts: Facts, documents: Sequence[Document], invocations: Iterable[Invocation]
 ) -> Iterator[Absence]:
-    named = [(mention, CODE) for document in documents for mention in _named(document)]
-    run = [(each.mention(0, 0), "stale-command") for each in invocations if _needs_installing(each)]
-    if not (named or run):
-        return
-    declared = _declared(facts)
-    for mention, code in (*named, *run):
-        name = canonical(mention.text).removesuffix(".js")
-        if name not in declared and (edit := facts.dropped.dependency(name)):
-            message = f"{mention.text} was removed from {edit.path} in {edit.commit}"
-            yield Absence(mention, code, message, expected=True)
+    named = [mention for document in documents for mention in _named(document)]
+    run = [each.mention(0, 0) for each in invocations if _needs_installing(each)]
+    declared = _declared(facts) if named or run else set()
+    # Above zero for a list that is mostly of declared dependencies.
+    balance: Counter[Line | None] = Counter()
+    for mention in filter(_is_list_entry, named):
+        balance[mention.line.parent] += 1 if _name(mention) in declared else -1
+    for code, mentions in ((DEPENDENCY, named), (COMMAND, run)):
+        for mention in (each for each in mentions if _name(each) not in declared):
+            if edit := facts.dropped.dependency(_name(mention)):
+                message = f"{mention.text} was removed from {edit.path} in {edit.commit}"
+                yield Absence(mention, code, message, expected=True)
+            elif code == DEPENDENCY and _is_list_entry(mention) and balance[mention.line.parent] > 0:
+                # What the code names may be built in, or installed some other way.
+                unused = mention.text not in facts.file_names
+                yield Absence(mention, code, f"no manifest declares {mention.text}", expected=unused)
+
+
+def _name(mention: Mention) -> str:
+    return canonical(mention.text).removesuffix(".js")
+
+
+def _is_list_entry(mention: Mention) -> bool:
+    """Leads an item, and is written the way a manifest would have it."""
+    is_marked = mention.line.text.startswith(("`", "**"), mention.start + len(mention.text))
+    return is_marked and mention.text.islower() and "." not in mention.text and leads_its_item(mention)
 
 
 def _declared(facts: Facts) -> set[str]:
@@ -47,8 +64,9 @@ def _declared(facts: Facts) -> set[str]:
 
 
 def _needs_installing(invocation: Invocation) -> bool:
-    command = invocation.command
-    return command.words[0] == command.program and _FETCHERS.isdisjoint(command.wrappers)
+    command, line = invocation.command, invocation.script.line
+    may_be_prose = line.fence and not line.language
+    return command.words[0] == command.program and _FETCHERS.isdisjoint(command.wrappers) and not may_be_prose
 
 
 def _named(document: Document) -> Iterator[Mention]:
@@ -58,7 +76,7 @@ def _named(document: Document) -> Iterator[Mention]:
         is_topic = line in on_topic or not on_topic.isdisjoint(line.ancestors())
         for found in _NAME.finditer(line.text):
             start = found.start()
-            is_marked = line.text[start - 1 : start] in ("`", "*") or found[0][0].isupper()
+            is_marked = line.text[start - 1 : start] in ("`", "*") or _PROPER_NOUN.match(line.text, start)
             if is_topic or (is_marked and _is_used(line, start)):
                 mention = Mention(document.source, line, start, found[0].rstrip("./-"))
                 if is_marked or leads_its_item(mention) or not mention.text.isalpha():

@@ -24,8 +24,3 @@ class Facts:
     @cached_property
     def former(self) -> PathIndex:
         return PathIndex(self.history.removals)
-
-    @cached_property
-    def recency(self) -> dict[str, int]:
-        """For each removed path, how many were removed after it."""
-        return {path: index for index, path in enumerate(self.history.removals)}

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from stillgood.checks.mentions.prose import Line
 from stillgood.checks.mentions.source import Source
-from stillgood.checks.mentions.stance import DENIALS, stance
+from stillgood.checks.mentions.stance import CREATED, DENIALS, stance
 from stillgood.model.findings import Finding
+
+PATH, COMMAND, SYMBOL = "stale-path", "stale-command", "stale-symbol"
+DEPENDENCY, VERSION = "stale-dependency", "stale-version"
 
 _PLACEHOLDER = re.compile(
     r"(?<![A-Za-z])(?i:foo|bar|baz|my|your|some|xxx+|xyz|example|sample|specific|path.to|name|filename|yyyy\w*+|"
@@ -34,8 +37,7 @@ class Absence(NamedTuple):
     message: str
     removed: bool = False  # git shows that the repository had this very thing
     expected: bool = False  # its form and place say that it is meant to be in this repository
-    suggestion: str = ""
-    proven: bool = False
+    renamed_to: str = ""  # the text to put in its place, where git shows a rename
 
 
 def findings(absences: Iterable[Absence]) -> Iterator[Finding]:
@@ -43,14 +45,18 @@ def findings(absences: Iterable[Absence]) -> Iterator[Finding]:
         if severity := _severity(absence):
             mention = absence.mention
             # A doubtful mention is not to be rewritten, however sure the rename.
-            advice = (absence.suggestion, absence.proven) if severity != "info" else ("", False)
+            suggestion = absence.renamed_to if severity != "info" else ""
             place = (mention.source.path, mention.line.number)
-            yield Finding(absence.code, severity, *place, mention.text, absence.message, *advice)
+            yield Finding(
+                absence.code, severity, *place, mention.text, absence.message, suggestion, bool(suggestion)
+            )
 
 
 def _severity(absence: Absence) -> str:
     """Empty for what is no claim at all."""
     spoken = absence.mention.stance
+    if spoken == CREATED and absence.code == COMMAND:
+        spoken = ""  # in "generate the types: `make types`" it is not the command that gets made
     if absence.removed:
         return "info" if spoken in DENIALS else "error"
     if spoken in DENIALS or _PLACEHOLDER.search(absence.mention.text):

@@ -5,6 +5,7 @@ from itertools import chain
 
 from stillgood.checks.mentions.commands.extras import absent_extras
 from stillgood.checks.mentions.commands.invocations import invocations
+from stillgood.checks.mentions.commands.modules import absent_modules
 from stillgood.checks.mentions.commands.scripts import absent_scripts
 from stillgood.checks.mentions.dependencies import absent_dependencies
 from stillgood.checks.mentions.document import read_document
@@ -29,6 +30,7 @@ def stale_mentions(inventory: Inventory, sources: Sequence[Source]) -> list[Find
         absent_paths(facts, list(map(path_claims, documents, commands_by_document))),
         absent_scripts(facts, commands),
         absent_extras(facts, commands),
+        absent_modules(facts, commands),
         absent_dependencies(facts, documents, commands),
         absent_symbols(facts, documents),
         absent_versions(facts, documents),
@@ -36,5 +38,5 @@ def stale_mentions(inventory: Inventory, sources: Sequence[Source]) -> list[Find
     # One piece of text may be read in two ways, as a symbol and a dependency, say. The surer one stays.
     surest: dict[tuple[str, int, str], Finding] = {}
     for finding in sorted(findings(absences), key=lambda each: SEVERITIES.index(each.severity)):
-        surest.setdefault((finding.path, finding.line, finding.mention), finding)
+        surest.setdefault((finding.path, finding.line, finding.mention.lower()), finding)
     return [surest[place] for place in sorted(surest)]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from stillgood.checks.mentions.prose import Line, without_code
 
 NEGATED, HISTORICAL, HYPOTHETICAL, EXAMPLE = "negated", "historical", "hypothetical", "example"
+CREATED = "created"  # by the reader or by a program, so it need not be there yet
 # These explain why something is missing even when git shows that it was removed.
 DENIALS = (NEGATED, HISTORICAL)
 
@@ -19,67 +20,76 @@ _REACH = 240
 class _Cues(NamedTuple):
     before: str  # earlier in the clause, or in the lead-in of its list
     after: str  # later in the sentence
-    topic: str  # in a heading above
+    topic: str  # in a heading, table header or comment above
 
 
+# The mention comes next, alone or in a series.
+_ADJACENT = r"(?: [a-z]++){0,2}(?:[^\w:]|_|\b(?:or|and)\b)*+$"
 _IS = r"^[\W_]*+(?:\w++ ){0,2}?(?:is|are|was|were|has been|have been|got) (?:now |all |\w+ly )?"
 _ASIDE = r"(?:[(\[#—–←]|\s-) *+"
 _GONE = r"removed|deleted|dropped|renamed|replaced|moved|merged|retired|deprecated|superseded|obsolete|gone"
+_NO_OBJECT = r"(?! (?!(?:in|into|to|by|from|with|on|and|as|since)\b)\w)"  # unlike "`x`: removed unused flags"
+# To forbid editing or skipping a thing is to say that it is there.
+_PRESUPPOSING = r" (?:\w+ly |hand-|to )?(?:edit|modif|touch|change|skip|forget|bypass|delete|remove|only)"
 
 _CUES = {
     NEGATED: _Cues(
-        # To forbid editing or skipping a thing is to say that it is there.
-        before=r"(?:\b(?:not|never|avoid)|n['’]t)\b(?! (?:\w+ly |hand-|to )?(?:edit|modif|touch|change|skip|"
-        r"forget|bypass|delete|remove|only))|\b(?:no|nor|without|instead of|rather than|unlike|over|bad|wrong|"
-        r"incorrect|forbidden|banned)\b|[❌✗🚫]|不要|禁止|不再|没有|而非|而不是",
-        after=rf"{_IS}(?:not|forbidden|banned|absent|missing|wrong)\b|^[\W_]*+(?:\w++ )?(?:does|do|will|must)"
-        r"(?: not|n['’]t) (?:exist|work|be)|❌|使わない|使用しない|禁止|不存在|存在しない",
-        topic=r"\b(?:don['’]?ts?|anti-?patterns?|avoid|forbidden|wrong|bad|non-goals|alternatives|"
-        r"considered|rejected)\b|❌",
+        before=rf"(?:\b(?:not|never|avoid|no longer)|n['’]t)\b(?!{_PRESUPPOSING})"
+        rf"|\b(?:no|nor|without|instead of|rather than|unlike|over)\b{_ADJACENT}"
+        r"|\b(?:bad|wrong|incorrect|forbidden|banned)\b|[❌✗🚫]|不要|禁止|不再|没有|而非|而不是",
+        after=rf"{_IS}(?:not|forbidden|banned|absent|missing|wrong)\b"
+        r"|^[\W_]*+(?:\w++ )?(?:does|do|will|must)(?: not|n['’]t) (?:exist|work|be)"
+        r"|❌|使わない|使用しない|禁止|不存在|存在しない",
+        topic=r"\b(?:don['’]?ts?|anti-?patterns?|avoid|forbidden|wrong|bad|non-goals|alternatives|considered"
+        r"|rejected)\b|❌",
     ),
     HISTORICAL: _Cues(
-        before=rf"\b(?:{_GONE}|remov(?:e|ing|al)|delet(?:e|ing)|renam(?:e|ing)|replac(?:es?|ing)|old|former(?:ly)?|"
-        r"previous(?:ly)?|originally|used to|was|were|eliminated|consolidated|before:|"
-        r"(?:migrat|switch|port|extract|upgrad|convert)\w*+(?: \w++){0,3}? from)(?!\w)|删除|移除|旧",
-        after=rf"(?:{_IS}|{_ASIDE}|^[\W_]*+)(?:{_GONE}|no longer|legacy\))|^[`*\s]*+(?:→|->|=>)|^[`*]*+~~|"
-        r"\banymore\b|削除|廃止|已删除|已移除|已废弃|삭제|제거",
-        topic=r"\b(?:removed|deleted|deprecated|renam(?:ed|ing)|change ?log|history|previous|superseded|old)\b",
-    ),
-    HYPOTHETICAL: _Cues(
-        before=r"\b(?:if|unless|whether|would|could|might|may|will|consider|todo|planned|future|propos\w++|"
-        r"optional(?:ly)?|new|(?:creat|generat|produc|writ|sav|stor|emit|output|scaffold|install|download)\w*+|"
-        r"add|copy|name[ds]?|called)\b|\[ \]|创建|生成|新建|如果",
-        after=rf"(?:{_IS}|{_ASIDE}(?:\w++[ -])?)(?:generated|created|written|optional|planned|future|todo|new\b|"
-        r"ignored|local\b)|\b(?:if|when|where) (?:\w++ )?(?:exists?|present|available|any|needed|missing)|"
-        r"\b(?:will be|to be|not yet|git-?ignored|untracked|not (?:committed|tracked|in git))\b|作成|生成|생성",
-        topic=r"\b(?:planned|plans?|future|roadmap|todo|propos\w++|next steps|upcoming|to add|ideas|"
-        r"recommended|suggested|optional|outputs?|generated|adding|creating|new)\b",
+        before=rf"\b(?:{_GONE}|former(?:ly)?|previously|originally|eliminated|consolidated|before:"
+        r"|(?<!is )(?<!are )(?<!be )used to"
+        r"|(?:migrat|switch|port|extract|upgrad|convert)\w*+(?: \w++){0,3}? from)(?!\w)"
+        rf"|\b(?:(?:remov|delet|renam|replac|refactor|split)\w*+|old|previous|was|were)\b{_ADJACENT}"
+        r"|\[x\]|~~|删除|移除|旧",
+        after=rf"{_IS}(?:{_GONE}|no longer)\b|(?:{_ASIDE}|^[\W_]*+)(?:no longer|(?:{_GONE})\b{_NO_OBJECT})"
+        r"|^[`*\s]*+(?:→|->|=>) [`*]*+_[^→>]*+$|\banymore\b|削除|廃止|已删除|已移除|已废弃|삭제|제거",
+        topic=r"\b(?:removed|deleted|deprecated|renam(?:ed|ing)|previous|superseded|old)\b"
+        r"|\b(?:change ?log|history)\W*+$",
     ),
     EXAMPLE: _Cues(
-        before=r"\b(?:e\.?g|i\.e|ex:|examples?|for instance|such as|like|sample|imagine|suppose|your|their|"
-        r"user['’]s|good|correct|upstream)(?!\w)|例|比如|예:",
-        after=r"^[\W_]*+(?:etc|or similar|for example|style|format|pattern)\b|\b(?:in|of|from) (?:the |your |a )"
-        r"(?:\S++ )(?:repo|repository|project|app)\b|など",
-        topic=r"\b(?:examples?|samples?|templates?|naming|tutorial)\b|例",
+        before=r"\b(?:e\.?g|i\.e|ex:|examples?|for instance|such as|like|sample|imagine|suppose|their"
+        r"|your|user['’]s|good|correct|upstream)(?!\w)|例|比如|예:",
+        after=r"^[\W_]*+(?:etc|or similar|for example)\b|^[`*]*+ (?:style|format|pattern)\b"
+        r"|\b(?:in|of|from) (?:the|your|a) \S++ (?:repo|repository|project|app)\b|など",
+        topic=r"\b(?:examples?|samples?|templates?|tutorial)\b|例",
+    ),
+    HYPOTHETICAL: _Cues(
+        before=r"\b(?:if|unless|whether|would|could|might|may|will|consider|todo|planned|future|propos\w++"
+        r"|optional(?:ly)?)\b|如果",
+        after=rf"(?:{_IS}|{_ASIDE})(?:optional|planned|future|todo)\b|\b(?:will be|to be|not yet)\b"
+        r"|\b(?:if|when|where) (?:\w++ )?(?:exists?|present|available|any|needed|missing|configured)",
+        topic=r"\b(?:planned|plans?|future|roadmap|todo|propos\w++|next steps|upcoming|to add|ideas)\b",
+    ),
+    CREATED: _Cues(
+        before=r"\b(?:(?:creat|generat|produc|writ|sav|stor|emit|output|scaffold|download)\w*+|installed"
+        r"|new|add|copy|name[ds]?|called)\b|\[ \]|创建|生成|新建",
+        after=rf"(?:{_IS}|{_ASIDE}(?:\w++[ -])?)(?:generated|created|written|new|ignored|local)\b"
+        r"|\b(?:git-?ignored|untracked|not (?:committed|tracked|in git))\b|作成|生成|생성",
+        topic=r"\b(?:outputs?|generated|adding|creating|new|naming|recommended|suggested|optional)\b",
     ),
 }
 
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\beg)(?<!etc)[.!?][*_)]*+\s|[;。；]"
 # What follows these is stated afresh, whatever came before.
 _CLAUSE_START = (
-    rf"{_SENTENCE_END}|\s[-—–]\s|—|\||[,:] (?:always |then |just |please )?(?:use|run|see|read|update|check)\b|"
-    r"\b(?:but|now|because|in favou?r of|(?:moved|renamed|migrated) to|replaced (?:by|with))\b"
+    rf"{_SENTENCE_END}|\s[-—–]\s|—|\||[,:] (?:always |then |just |please )?(?:use|run|read|update)\b"
+    r"|\b(?:but|now|see|because|in favou?r of|(?:moved|renamed|migrated) (?:in)?to|replaced (?:by|with))\b"
 )
 
 
-def stance(line: Line, start: int = 0, end: int | None = None) -> str:
-    """How the text speaks of `line.text[start:end]`, or of the whole line. Empty if it just states it."""
-    text = f"{line.above} {line.text} {line.below}"
-    shift = len(line.above) + 1
-    start, end = start + shift, (len(line.text) if end is None else end) + shift
-    words = _words(text)
-    whole_line = end - start == len(line.text)
-    before = words[start:end] if whole_line else _last_clause(words[max(0, start - _REACH) : start])
+def stance(line: Line, start: int, end: int) -> str:
+    """How the text speaks of `line.text[start:end]`. Empty if it just states it."""
+    words = _words(f"{line.above} {line.text} {line.below}")
+    start, end = start + len(line.above) + 1, end + len(line.above) + 1
+    before = _last_clause(words[max(0, start - _REACH) : start])
     after = _pattern(_SENTENCE_END).split(words[end : end + _REACH], 1)[0]
     inherited = {kind for ancestor in line.ancestors() for kind in _passed_down(ancestor)}
     for kind, cues in _CUES.items():
@@ -92,10 +102,13 @@ def stance(line: Line, start: int = 0, end: int | None = None) -> str:
 def _passed_down(line: Line) -> tuple[str, ...]:
     """The stances that a heading, lead-in or outer item gives everything under it."""
     words = _words(line.text)
-    if line.is_heading or line.fence or words.startswith("|"):
-        return tuple(kind for kind, cues in _CUES.items() if _pattern(cues.topic).search(words))
-    clause = _last_clause(words)
-    return tuple(kind for kind, cues in _CUES.items() if _pattern(cues.before).search(clause))
+    topics = [kind for kind, cues in _CUES.items() if _pattern(cues.topic).search(words)]
+    if line.is_heading or line.fence or not words.rstrip("*_").endswith((":", "：")):
+        return tuple(topics)
+    # A lead-in is a sentence, in which a stray "old" or "avoid" denies nothing.
+    clause = _last_clause(words[-_REACH:])
+    said = [kind for kind, cues in _CUES.items() if _pattern(cues.before).search(clause)]
+    return (*said, *(kind for kind in topics if kind not in DENIALS))
 
 
 @lru_cache(maxsize=16)
@@ -106,7 +119,8 @@ def _words(text: str) -> str:
 
 
 def _last_clause(text: str) -> str:
-    return _pattern(_CLAUSE_START).split(text)[-1]
+    """Without finished asides, whose cues end with them."""
+    return _pattern(_CLAUSE_START).split(_pattern(r"\([^()]*+\)").sub("", text))[-1]
 
 
 @cache

@@ -1,38 +1,48 @@
 """Judges identifiers in code spans."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence, Mention
+from stillgood.checks.mentions.mention import SYMBOL, Absence, Mention
 from stillgood.checks.mentions.paths.shapes import has_extension
 from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
 from stillgood.repo.history import Edit
-
-CODE = "stale-symbol"
 
 _SYMBOL = re.compile(r"(?:\w++(?:\.|::|#|->))*+([A-Za-z_]\w*+)(?:<[\w, ]*+>)?(\(.*\))?", re.ASCII)
 # One plain word is too likely to be just a word.
 _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]")
 
 
+# Words alone lead up to a definition. A dot, bracket or `=` before the name would make it a use.
+_DEFINITION = re.compile(
+    rb"^\s*+(?!(?:import|from|use|using|return|await|new|raise|throw)\b)(?:func \([^)]*+\) \0"
+    rb"|(?:pub\(\w++\) )?(?:[\w<>\[\],*&?]++ ){1,6}(?:self\.)?\0|\0 ?[:=])(?!\w)"
+    rb"""|["']\0["']"""
+)
+_KIND = re.compile(
+    r"`(?:\)| (?:class|component|enum|function|hook|interface|method|schema|struct|trait|type)\b)"
+)
+_WELL_KNOWN = re.compile(r"Error$|Exception$|[Cc]ase$|CASE$")
+
+
 def absent_symbols(facts: Facts, documents: Sequence[Document]) -> Iterator[Absence]:
-    named = [(span, name) for document in documents for span in document.spans if (name := _name_in(span))]
-    missing = [(span, name) for span, name in named if name not in facts.identifiers]
-    removals = _removals({name for _, name in missing}, facts)
-    listed = Counter(span.line.parent for span, _ in named if leads_its_item(span))
-    unknown = Counter(
-        span.line.parent for span, name in missing if leads_its_item(span) and name not in removals
-    )
-    for span, name in missing:
-        if edit := removals.get(name):
-            yield Absence(span, CODE, f"{name} was removed from {edit.path} in {edit.commit}", removed=True)
-        else:
-            # Otherwise it may well belong to a library, unless it is listed among the code's own names.
-            among_ours = leads_its_item(span) and listed[span.line.parent] >= 3 * unknown[span.line.parent]
-            yield Absence(span, CODE, f"{name} is not in the code", expected=among_ours)
+    named = [[(span, name) for span in each.spans if (name := _name_in(span))] for each in documents]
+    missing = {name for group in named for _, name in group if name not in facts.identifiers}
+    removals = _removals(missing, facts)
+    for group in named:
+        unknown = {name for _, name in group if name in missing and name not in removals}
+        # Where many names are unknown, the text is about a library or another project.
+        is_ours = 2 * len(unknown) <= len({name for _, name in group})
+        for span, name in group:
+            if edit := removals.get(name):
+                yield Absence(
+                    span, SYMBOL, f"{name} was removed from {edit.path} in {edit.commit}", removed=True
+                )
+            elif name in unknown:
+                expected = is_ours and _is_introduced(span, name)
+                yield Absence(span, SYMBOL, f"{name} is not in the code", expected=expected)
 
 
 def _name_in(span: Mention) -> str:
@@ -40,11 +50,29 @@ def _name_in(span: Mention) -> str:
     return found[1] if found and _COMPOUND.search(found[1]) and not has_extension(span.text) else ""
 
 
+def _is_introduced(span: Mention, name: str) -> bool:
+    """Whether the text presents it as a type or function of this code base."""
+    is_callable = (name[0].isupper() and not name.isupper()) or span.text.endswith(")")
+    is_presented = leads_its_item(span) or _KIND.match(span.line.text, span.start + len(span.text))
+    return bool(is_callable and is_presented) and span.text.startswith(name) and not _WELL_KNOWN.search(name)
+
+
 def _removals(names: set[str], facts: Facts) -> dict[str, Edit]:
-    """The edit that took the last use of each name out of the code."""
+    """The edit that removed each name's definition. A library's name that fell out of use has none."""
     wanted = {name.encode() for name in names}
     found: dict[str, Edit] = {}
     for edit in facts.history.edits([f":(exclude)*{ending}" for ending in NOT_CODE]) if wanted else ():
-        for name in wanted.intersection(IDENTIFIERS.words(edit.removed_text())):
-            found.setdefault(name.decode(), edit)
+        removed = edit.removed_text()
+        for name in map(bytes.decode, wanted.intersection(IDENTIFIERS.words(removed))):
+            if name.isupper() or _defines(removed, name.encode()):
+                found[name] = edit
+                wanted.remove(name.encode())
+        if not wanted:
+            break
     return found
+
+
+def _defines(code: bytes, name: bytes) -> bool:
+    # With a stand-in for the name, one compiled pattern serves them all.
+    lines = (line.replace(name, b"\0") for line in code.split(b"\n") if name in line)
+    return any(map(_DEFINITION.search, lines))

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from stillgood.checks.mentions.document import Document
 from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence, Mention
+from stillgood.checks.mentions.mention import VERSION, Absence, Mention
 from stillgood.repo.manifests.manifest import Requirement
-
-CODE = "stale-version"
 
 _CLAIM = re.compile(
     r"(?<![\w@./-])(?P<name>@?[A-Za-z][\w./-]*+)[`*]*+(?:@|:?\**+ \(?(?:version )?|(?=[>=~^]))"
-    r"(?P<operator>[>=~^≥]*+) ?v?(?P<version>\d{1,3}+(?:\.\d++){0,2}+)(?![\w%/-]|\.\d)"
+    r"(?P<operator>[>=~^≥]*+) ?v?(?P<version>\d{1,3}+(?:\.\d++){0,2}+)(?![\w%/‑–-]|\.\d)"
     r"(?P<open>(?:\.x)?\+| or (?:later|newer|higher|above))?"
 )
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,2}")
@@ -44,7 +42,7 @@ def absent_versions(facts: Facts, documents: Sequence[Document]) -> Iterator[Abs
             is_versionlike = (
                 "." in found["version"] or not found[0].replace(" ", "").isalnum() or not found[0].islower()
             )
-            yield Absence(mention, CODE, message, expected=is_versionlike)
+            yield Absence(mention, VERSION, message, expected=is_versionlike)
 
 
 def _declared(facts: Facts) -> dict[str, list[Requirement]]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stillgood.checks.mentions.commands.invocations import Invocation
-from stillgood.checks.mentions.commands.scripts import CODE
 from stillgood.checks.mentions.dropped import canonical
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence
+from stillgood.checks.mentions.mention import COMMAND, Absence
 
 _INSTALLERS = re.compile(r"pip[\dx]?|python[\d.]*|uv|poetry|pdm")
 _WITH_EXTRAS = re.compile(r"([\w./-]++)\[([\w, -]++)\]")
@@ -25,7 +24,7 @@ def absent_extras(facts: Facts, invocations: Iterable[Invocation]) -> Iterator[A
         for index, extra in _extras(invocation.command.words, ours):
             if canonical(extra) not in defined:
                 message = f"there is no extra {extra}; available extras: {available}"
-                yield Absence(invocation.mention(0, index), CODE, message, expected=True)
+                yield Absence(invocation.mention(0, index), COMMAND, message, expected=True)
 
 
 def _extras(words: list[str], ours: set[str]) -> Iterator[tuple[int, str]]:

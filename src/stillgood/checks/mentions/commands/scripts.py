@@ -8,11 +8,9 @@ from functools import cache
 from stillgood.checks.mentions.commands.invocations import Invocation
 from stillgood.checks.mentions.commands.runners import Call, Runner, calls
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence
+from stillgood.checks.mentions.mention import COMMAND, Absence
 from stillgood.model import paths
 from stillgood.repo.manifests.manifest import Manifest
-
-CODE = "stale-command"
 
 _MAX_LISTED = 12
 # Programs that are not named after their package.
@@ -59,10 +57,10 @@ def absent_scripts(facts: Facts, invocations: Iterable[Invocation]) -> Iterator[
 
 
 def _is_prose(invocation: Invocation, call: Call) -> bool:
-    """ "make sure that it works" in an unlabelled block, or a remark after a real target."""
+    """A sentence such as "make sure that it works", in a block or span that names no language."""
     words = invocation.command.words
-    is_sentence = not invocation.script.line.language and len(words) > 3 and all(map(str.isalpha, words[:4]))
-    return not call.runner.verbs and is_sentence
+    is_sentence = len(words) > 3 and all(map(str.isalpha, words[:4]))
+    return is_sentence and not call.runner.verbs and not invocation.script.line.language
 
 
 def _absence(invocation: Invocation, call: Call, defined: _Defined, facts: Facts) -> Absence:
@@ -76,7 +74,7 @@ def _absence(invocation: Invocation, call: Call, defined: _Defined, facts: Facts
         message += f"; available {noun}s: {_listing(defined.nearest(folder), call.script)}"
     is_here = folder in facts.present.folders or bool(facts.present.ending_with(invocation.directory))
     removed = bool(dropped) and (defined.is_complete or not defined.manifests)
-    return Absence(mention, CODE, message, removed, expected=defined.is_complete and is_here)
+    return Absence(mention, COMMAND, message, removed, expected=defined.is_complete and is_here)
 
 
 def _listing(manifest: Manifest, wanted: str) -> str:

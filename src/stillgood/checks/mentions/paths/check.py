@@ -1,120 +1,129 @@
 """Judges the paths that are not where the text puts them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from stillgood.checks.mentions.facts import Facts
-from stillgood.checks.mentions.mention import Absence
+from stillgood.checks.mentions.mention import PATH, Absence
 from stillgood.checks.mentions.paths.claims import Form, PathClaim
 from stillgood.checks.mentions.paths.moves import fate_of, rewritten
 from stillgood.checks.mentions.paths.places import Places
-from stillgood.checks.mentions.paths.shapes import has_extension, is_unmistakable
+from stillgood.checks.mentions.paths.shapes import has_extension, is_data, is_unmistakable
 from stillgood.checks.mentions.prose import Line
 from stillgood.model import paths
 
-CODE = "stale-path"
-
-
-class _Missing(NamedTuple):
-    claim: PathClaim
-    candidates: list[str]  # the paths that it could mean
-    places: Places
-    found_near: Counter[Line | None]  # how many of the document's paths were found, by what introduces them
-
-    @property
-    def tail(self) -> str:
-        return paths.normal(self.claim.path).lstrip("/").replace("../", "")
+# Alone, these name a convention of the language and no file in particular.
+_CONVENTIONAL = ("__init__.", "index.", "lib.", "main.", "mod.")
+_REFERRAL = re.compile(
+    r"\b(?:see|refer to|(?:defined|documented|described|located|lives?) (?:in|at))\W++$", re.I
+)
+# Up to this many unknown paths are slips. More, and most, mean that the text is about some other project.
+_SLIPS = 2
 
 
 def absent_paths(facts: Facts, claims_by_document: Sequence[list[PathClaim]]) -> Iterator[Absence]:
-    missing = [_not_in_place(claims, facts) for claims in claims_by_document if claims]
-    ignored = facts.inventory.ignored(path for group in missing for each in group for path in each.candidates)
-    for group in missing:
-        unknown = []
-        for each in group:
-            if not ignored.isdisjoint(each.candidates):
-                continue
-            if old := _former_path(each, facts):
-                yield _removed(each, old, facts)
-            elif facts.present.resembles(each.tail):
-                each.found_near[each.claim.mention.line.parent] += 1
-            elif is_unmistakable(each.claim.path):
-                unknown.append(each)
-        yield from _never_there(unknown, facts)
-
-
-def _not_in_place(claims: list[PathClaim], facts: Facts) -> list[_Missing]:
-    places = Places(claims[0].mention.source, claims, facts.present)
-    found_near: Counter[Line | None] = Counter()
-    missing = []
-    for claim in claims:
-        candidates = places.candidates(claim)
-        if any(path in facts.present or facts.present.is_opaque(path) for path in candidates):
-            found_near[claim.mention.line.parent] += 1
-        elif inside := [path for path in candidates if not path.startswith(("..", "/"))]:
-            missing.append(_Missing(claim, inside, places, found_near))
-    return missing
-
-
-def _former_path(missing: _Missing, facts: Facts) -> str:
-    """The removed path that the mention meant, if git had one."""
-    claim, tail = missing.claim, missing.tail
-    is_bare = "/" not in tail and claim.form is not Form.LINK
-    namesakes = facts.present.ending_with(tail)
-    placed = claim.form is Form.DIAGRAM or (
-        claim.form is Form.LEAD and missing.places.listed_under(claim.mention.line)
+    documents = [_DocumentPaths(claims, facts) for claims in claims_by_document if claims]
+    ignored = facts.inventory.ignored(
+        path for document in documents for _, candidates in document.missing for path in candidates
     )
-    if is_bare and namesakes and not placed:
-        return ""
-    if claim.path.startswith("/") and is_bare and not is_unmistakable(claim.path):
-        return ""
-    exact = [path for path in missing.candidates if path in facts.former]
-    if exact or namesakes or not is_unmistakable(claim.path):
-        return next(iter(exact), "")
-    # Only the end of the path matches, so it counts only where the text plainly states it.
-    return "" if claim.mention.stance else min(facts.former.ending_with(tail), key=len, default="")
+    for document in documents:
+        yield from document.absences(ignored)
 
 
-def _removed(missing: _Missing, old: str, facts: Facts) -> Absence:
-    claim = missing.claim
-    fate = fate_of(old, facts)
-    event = f"renamed to {fate.successor}" if fate.successor else "removed"
-    suggestion = rewritten(claim, old, fate.successor) if fate.successor else ""
-    # A bare name that the code still uses is a kind of file, such as one that it reads or writes.
-    generic = "/" not in missing.tail and claim.form is Form.INLINE and missing.tail in facts.file_names
-    message = f"{old} was {event} in {fate.commit}"
-    return Absence(claim.mention, CODE, message, not generic, False, suggestion, bool(suggestion))
+class _DocumentPaths:
+    def __init__(self, claims: list[PathClaim], facts: Facts) -> None:
+        self._facts = facts
+        self._places = Places(claims[0].mention.source, claims, facts.present)
+        # How many paths the repository has or had, and how many it never had, by what introduces them.
+        self._known: Counter[Line | None] = Counter()
+        self._unknown: Counter[Line | None] = Counter()
+        self.missing: list[tuple[PathClaim, list[str]]] = []  # each with the paths that it could mean
+        for claim in claims:
+            candidates = self._places.candidates(claim)
+            if any(path in facts.present or facts.present.is_opaque(path) for path in candidates):
+                self._known[claim.mention.line.parent] += 1
+            elif inside := [path for path in candidates if not path.startswith(("..", "/"))]:
+                self.missing.append((claim, inside))
 
+    def absences(self, ignored: set[str]) -> Iterator[Absence]:
+        never_there = []
+        for claim, candidates in self.missing:
+            if not ignored.isdisjoint(candidates):
+                continue
+            if old := self._former_path(claim, candidates):
+                yield self._removed(claim, old)
+            if old or self._facts.present.resembles(claim.tail):
+                self._known[claim.mention.line.parent] += 1
+            elif self._can_only_be_a_path(claim):
+                self._unknown[claim.mention.line.parent] += 1
+                never_there.append(claim)
+        is_ours = len(never_there) <= max(_SLIPS, self._known.total())
+        for claim in never_there:
+            expected = is_ours and self._is_expected(claim) and not self._is_made_by_code(claim)
+            yield Absence(claim.mention, PATH, f"{claim.tail} is not in the repository", expected=expected)
 
-def _never_there(unknown: list[_Missing], facts: Facts) -> Iterator[Absence]:
-    unknown_near = Counter(each.claim.mention.line.parent for each in unknown)
-    for each in unknown:
-        introducer = each.claim.mention.line.parent
-        # Where most paths are unknown, the text is about some other project, or one yet to be built.
-        is_ours = len(unknown) <= max(2, each.found_near.total()) and unknown_near[introducer] <= max(
-            2, each.found_near[introducer]
+    def _former_path(self, claim: PathClaim, candidates: list[str]) -> str:
+        """The removed path that the mention meant, if git had one."""
+        namesakes = self._facts.present.ending_with(claim.tail)
+        may_be_a_route = claim.path.startswith("/") and not has_extension(claim.path)
+        if self._is_unplaced(claim) and (namesakes or may_be_a_route):
+            return ""
+        exact = [path for path in candidates if path in self._facts.former]
+        if exact or namesakes or not is_unmistakable(claim.path):
+            return next(iter(exact), "")
+        # Only the end of the path matches, so it counts only where the text plainly states it.
+        return (
+            ""
+            if claim.mention.stance
+            else min(self._facts.former.ending_with(claim.tail), key=len, default="")
         )
-        expected = is_ours and _is_expected(each, facts) and not _is_made_by_code(each, facts)
-        yield Absence(each.claim.mention, CODE, f"{each.tail} is not in the repository", expected=expected)
 
+    def _removed(self, claim: PathClaim, old: str) -> Absence:
+        fate = fate_of(old, self._facts)
+        event = f"renamed to {fate.successor}" if fate.successor else "removed"
+        suggestion = rewritten(claim, old, fate.successor) if fate.successor else ""
+        may_be_a_namesake = self._is_unplaced(claim) and (
+            claim.mention.stance or claim.tail.startswith(_CONVENTIONAL) or self._is_made_by_code(claim)
+        )
+        message = f"{old} was {event} in {fate.commit}"
+        return Absence(claim.mention, PATH, message, removed=not may_be_a_namesake, renamed_to=suggestion)
 
-def _is_expected(missing: _Missing, facts: Facts) -> bool:
-    claim = missing.claim
-    if claim.form is Form.ARGUMENT or (claim.path.startswith("/") and not has_extension(claim.path)):
-        return False
-    if claim.form is Form.LINK:
-        return True
-    bases = missing.places.bases(claim)
-    first, _, rest = missing.tail.partition("/")
-    if rest and any(paths.join(base, first) in facts.present.folders for base in bases):
-        return True
-    if claim.form is Form.PROGRAM:
-        return claim.path.startswith("./") and bases[0] in facts.present.folders
-    among_found = missing.found_near[claim.mention.line.parent] > 0
-    return claim.form in (Form.DIAGRAM, Form.LEAD) and among_found
+    def _is_unplaced(self, claim: PathClaim) -> bool:
+        """A bare name may be anywhere, unless it is linked or listed under a folder."""
+        is_listed = claim.form is Form.LEAD and self._places.listed_under(claim.mention.line)
+        return "/" not in claim.tail and not is_listed and claim.form not in (Form.LINK, Form.DIAGRAM)
 
+    def _can_only_be_a_path(self, claim: PathClaim) -> bool:
+        """Not a route, a system folder or a pattern for branch names."""
+        is_whole = claim.mention.text.replace("\\", "/").endswith(claim.path) or claim.form is Form.LINK
+        if claim.path.startswith("/"):
+            return has_extension(claim.path) and self._starts_in_a_known_folder(claim)
+        return is_unmistakable(claim.path) and (is_whole or self._starts_in_a_known_folder(claim))
 
-def _is_made_by_code(missing: _Missing, facts: Facts) -> bool:
-    name = missing.tail.rpartition("/")[2]
-    return has_extension(name) and not facts.present.ending_with(name) and name in facts.file_names
+    def _starts_in_a_known_folder(self, claim: PathClaim) -> bool:
+        first, _, rest = claim.tail.partition("/")
+        folders = self._facts.present.folders
+        return bool(rest) and any(paths.join(base, first) in folders for base in self._places.bases(claim))
+
+    def _is_expected(self, claim: PathClaim) -> bool:
+        """Whether a path that git never saw is still plainly meant to be here."""
+        line = claim.mention.line
+        known, unknown = self._known[line.parent], self._unknown[line.parent]
+        if claim.form is Form.ARGUMENT or unknown > max(_SLIPS, known):
+            return False
+        if claim.form is Form.LINK or self._starts_in_a_known_folder(claim):
+            return True
+        if claim.form is Form.PROGRAM:
+            return self._places.bases(claim)[0] in self._facts.present.folders
+        if claim.form is not Form.INLINE and known >= unknown and not self._places.is_root_of_diagram(line):
+            return True
+        is_referred_to = _REFERRAL.search(line.text, 0, claim.mention.start) is not None
+        return has_extension(claim.path) and (
+            is_referred_to or ("/" in claim.tail and claim.path[0].isalpha())
+        )
+
+    def _is_made_by_code(self, claim: PathClaim) -> bool:
+        """A file that the code names may be one that it reads or writes elsewhere. Source code is not."""
+        name = claim.tail.rpartition("/")[2]
+        return is_data(name) and not self._facts.present.ending_with(name) and name in self._facts.file_names

@@ -20,7 +20,9 @@ _ENTRY = re.compile(
 _LINK = re.compile(r"(?<!\[)\[[^\[\]]*+\]\((?:mdc:)?([^\s()]++)[^()]*+\)")
 _WORD = re.compile(r"[A-Za-z0-9_.@~$%<{/\\*-][A-Za-z0-9_.@~$%<>{}/\\*:=+-]*+")
 _PRODUCT = re.compile(r"[A-Z]\w*+\.js")
-_INTERPRETERS = re.compile(r"python[\d.]*|node|bash|sh|zsh|ruby|php|tsx|ts-node|bun|deno|pwsh|source")
+_INTERPRETERS = re.compile(
+    r"python[\d.]*|node|(?:ba|z|pw)?sh|ruby|php|tsx|ts-node|bun|deno|go|lua|perl|swift"
+)
 _MAKES_ITS_ARGUMENTS = ("mkdir", "touch", "rm", "mv", "echo", "git", "curl", "wget", "ln", "tee")
 
 
@@ -39,14 +41,22 @@ class PathClaim(NamedTuple):
     form: Form
     directory: str = ""  # where a command's `cd` led
 
+    @property
+    def tail(self) -> str:
+        """What the path ends with, wherever it starts."""
+        return paths.normal(self.path).lstrip("/").replace("../", "")
+
 
 def path_claims(document: Document, invocations: Iterable[Invocation]) -> list[PathClaim]:
     """In the order of their lines."""
+    entries = [claim for claim in _in_diagrams(document) if claim]
+    # An indented diagram also parses as a series of commands.
+    drawn = {claim.mention.line for claim in entries}
     found = [
-        *_in_diagrams(document),
+        *entries,
         *_in_spans(document),
         *(claim for line in document.prose() for claim in _in_words(document, line)),
-        *(claim for invocation in invocations for claim in _in_command(invocation)),
+        *(claim for each in invocations if each.script.line not in drawn for claim in _in_command(each)),
     ]
     return sorted((claim for claim in found if claim), key=lambda claim: claim.mention.line.number)
 

@@ -40,10 +40,6 @@ class PathIndex:
         return False
 
     @cached_property
-    def extensions(self) -> set[str]:
-        return {path.rpartition(".")[2] for path in self.files}
-
-    @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self.files)
 

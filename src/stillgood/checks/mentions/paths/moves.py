@@ -21,7 +21,7 @@ def fate_of(path: str, facts: Facts) -> Fate:
         return Fate(removals[path].commit, _current_path(path, facts))
     inside = list(facts.former.under(path))
     # Only the files that the folder held at its end say where it went.
-    commit = removals[min(inside, key=facts.recency.__getitem__)].commit
+    commit = min(removals[each] for each in inside).commit
     last = [each for each in inside if removals[each].commit == commit]
     moved_to = {_new_folder(each[len(path) :], _current_path(each, facts)) for each in last}
     return Fate(commit, moved_to.pop() if len(moved_to) == 1 else "")
@@ -29,28 +29,21 @@ def fate_of(path: str, facts: Facts) -> Fate:
 
 def rewritten(claim: PathClaim, old: str, new: str) -> str:
     """The mention's text for `new`, starting from the same folder. Empty if it cannot be said there."""
-    written = claim.mention.text
-    if not written.replace("\\", "/").startswith(claim.path):
-        return ""
-    tail = paths.normal(claim.path).lstrip("/")
+    written, tail = claim.mention.text, claim.tail
+    start = written.replace("\\", "/").find(tail)
     base = old.removesuffix(tail).rstrip("/")
-    if tail.startswith(".."):
-        return ""
     relative = paths.within(base, new) if base else new
     if relative is None and claim.form is Form.LINK:
         relative = posixpath.relpath(f"/{new}", f"/{base}")
-    if not relative or " " in relative:
+    if start < 0 or not relative or " " in relative:
         return ""
-    path = claim.path.replace(tail, relative, 1)
-    return (path.replace("/", "\\") if "\\" in written else path) + written[
-        len(path) - len(relative) + len(tail) :
-    ]
+    separator = "\\" if "\\" in written else "/"
+    return written[:start] + relative.replace("/", separator) + written[start + len(tail) :]
 
 
 def _current_path(path: str, facts: Facts) -> str:
     for _ in range(_MAX_RENAMES):
-        removal = facts.history.removals.get(path)
-        path = removal.successor if removal else ""
+        path = facts.history.renames.get(path, "")
         if not path or path in facts.present.files:
             return path
     return ""

@@ -18,6 +18,7 @@ class Places:
         self.own_folder = source.path.rpartition("/")[0]
         own = [self.own_folder] if self.own_folder in present.folders else []
         self._usual = list(dict.fromkeys([source.folder, *own, *_above(source.folder)]))
+        self._with_children = {claim.mention.line.parent for claim in claims}
         self._named_on: dict[Line, list[str]] = {}
         for claim in claims:
             if claim.form not in (Form.LINK, Form.PROGRAM, Form.ARGUMENT) and not has_extension(claim.path):
@@ -31,8 +32,8 @@ class Places:
         line = claim.mention.line
         if claim.directory:
             return [paths.join(base, claim.directory) for base in self._usual] + self._usual
-        if claim.form is Form.DIAGRAM and line.parent in self._named_on and line.parent.fence == line.fence:
-            return self.listed_under(line) or self._usual
+        if claim.form is Form.DIAGRAM and self._is_on_a_branch(line):
+            return self.listed_under(line)
         return list(dict.fromkeys([*self.listed_under(line), *self._usual]))
 
     def candidates(self, claim: PathClaim) -> list[str]:
@@ -42,19 +43,23 @@ class Places:
         """The folder that the nearest heading, outer item or branch names. Several if that is ambiguous."""
         return next((self._named_on[above] for above in line.ancestors() if above in self._named_on), [])
 
+    def is_root_of_diagram(self, line: Line) -> bool:
+        return bool(line.fence) and line in self._with_children and not self._is_on_a_branch(line)
+
+    def _is_on_a_branch(self, line: Line) -> bool:
+        return line.parent is not None and line.parent.fence == line.fence and line.parent in self._named_on
+
     def _folders_meant_by(self, claim: PathClaim) -> list[str]:
         line, candidates = claim.mention.line, self.candidates(claim)
         if existing := [each for each in candidates if each in self._present.folders]:
             return existing[:1]
-        if claim.form is Form.DIAGRAM and line.parent and line.parent.fence and line.parent in self._named_on:
+        if claim.form is Form.DIAGRAM and self._is_on_a_branch(line):
             return candidates[:MAX_MATCHES]
-        elsewhere = [each for each in self._present.ending_with(paths.normal(claim.path).lstrip("/"))]
-        # An unknown name at the top of a diagram is usually the project's own.
-        return (
-            [*elsewhere, *self._usual[:1], *candidates[:1]]
-            if claim.form is Form.DIAGRAM
-            else (elsewhere or candidates[:1])
-        )
+        elsewhere = self._present.ending_with(claim.tail)
+        if claim.form is Form.DIAGRAM:
+            # An unknown name at the top of a diagram is usually the project's own.
+            return [*elsewhere, self._usual[0], candidates[0]]
+        return elsewhere or candidates[:1]
 
 
 def _above(folder: str) -> list[str]:

@@ -2,9 +2,14 @@
 
 import re
 
-_EXTENSIONS = frozenset(
-    ["astro", "bash", "bat", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "csproj", "css", "csv", "dart", "ex", "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html", "ini", "ipynb", "java", "js", "json", "jsonc", "jsx", "kt", "kts", "lock", "lua", "md", "mdc", "mdx", "mjs", "mts", "php", "png", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh", "sql", "svelte", "svg", "swift", "tf", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig"]
+_SOURCE = (
+    "astro bash bat c cc cjs clj cpp cs csproj css dart ex exs go gradle graphql h hpp hs ipynb java js jsx "
+    "kt kts lua mjs mts php prisma proto ps1 py rb rs scala scss sh sql svelte swift tf ts tsx vue zig"
 )
+_DATA = "cfg conf csv html ini json jsonc lock md mdc mdx png rst svg toml txt xml yaml yml"
+_DATA_EXTENSIONS = frozenset(_DATA.split())
+_EXTENSIONS = _DATA_EXTENSIONS.union(_SOURCE.split())
+
 _ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\w+:|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
 _LOCATION = re.compile(r"[:#]")
 _PLAIN = re.compile(r"[\w./@+\[\]()-]++")
@@ -29,6 +34,10 @@ def fixed_part(written: str) -> str:
 def has_extension(path: str) -> bool:
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
     return bool(stem) and extension in _EXTENSIONS
+
+
+def is_data(path: str) -> bool:
+    return path.rpartition(".")[2] in _DATA_EXTENSIONS
 
 
 def is_unmistakable(path: str) -> bool:
