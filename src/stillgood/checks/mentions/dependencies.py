@@ -36,7 +36,7 @@ def absent_dependencies(
         for mention in (each for each in mentions if _name(each) not in declared):
             if edit := facts.dropped.dependency(_name(mention)):
                 message = f"{mention.text} was removed from {edit.path} in {edit.commit}"
-                yield Absence(mention, code, message, expected=True)
+                yield Absence(mention, code, message, expected=not _means_something_else(mention, facts))
             elif code == DEPENDENCY and _is_list_entry(mention) and balance[mention.line.parent] > 0:
                 # What the code names may be built in, or installed some other way.
                 unused = mention.text not in facts.file_names
@@ -45,6 +45,11 @@ def absent_dependencies(
 
 def _name(mention: Mention) -> str:
     return canonical(mention.text).removesuffix(".js")
+
+
+def _means_something_else(mention: Mention, facts: Facts) -> bool:
+    """Redis is also a server, and a package may have moved into the repository."""
+    return mention.text[0].isupper() and mention.text in facts.file_names
 
 
 def _is_list_entry(mention: Mention) -> bool:

@@ -13,7 +13,7 @@ PATH, COMMAND, SYMBOL = "stale-path", "stale-command", "stale-symbol"
 DEPENDENCY, VERSION = "stale-dependency", "stale-version"
 
 _PLACEHOLDER = re.compile(
-    r"(?<![A-Za-z])(?i:foo|bar|baz|my|your|some|xxx+|xyz|example|sample|specific|path.to|name|filename|yyyy\w*+|"
+    r"(?<![A-Za-z])(?i:acme|foo|bar|baz|my|your|some|xxx+|xyz|example|sample|specific|path.to|name|filename|yyyy\w*+|"
     r"nnn+|todo\b)(?![a-z])|(?<=[a-z])(?:Name|Foo|Xxx)(?![a-z])|(?<![A-Za-z])[XN]{1,2}(?![A-Za-z])"
 )
 

@@ -39,7 +39,7 @@ _CUES = {
         r"|\b(?:bad|wrong|incorrect|forbidden|banned)\b|[❌✗🚫]|不要|禁止|不再|没有|而非|而不是",
         after=rf"{_IS}(?:not|forbidden|banned|absent|missing|wrong)\b"
         r"|^[\W_]*+(?:\w++ )?(?:does|do|will|must)(?: not|n['’]t) (?:exist|work|be)"
-        r"|❌|使わない|使用しない|禁止|不存在|存在しない",
+        r"|^[\W_]*+(?:breaks|fails)\b|❌|使わない|使用しない|禁止|不存在|存在しない",
         topic=r"\b(?:don['’]?ts?|anti-?patterns?|avoid|forbidden|wrong|bad|non-goals|alternatives|considered"
         r"|rejected)\b|❌",
     ),

@@ -7,6 +7,7 @@ from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import SYMBOL, Absence, Mention
 from stillgood.checks.mentions.paths.shapes import has_extension
+from stillgood.checks.mentions.prose import MAX_LINE
 from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
 from stillgood.repo.history import Edit
 
@@ -17,12 +18,12 @@ _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]")
 
 # Words alone lead up to a definition. A dot, bracket or `=` before the name would make it a use.
 _DEFINITION = re.compile(
-    rb"^\s*+(?!(?:import|from|use|using|return|await|new|raise|throw)\b)(?:func \([^)]*+\) \0"
+    rb"\s*+(?!(?:import|from|use|using|return|await|new|raise|throw)\b)(?:func \([^)]*+\) \0"
     rb"|(?:pub\(\w++\) )?(?:[\w<>\[\],*&?]++ ){1,6}(?:self\.)?\0|\0 ?[:=])(?!\w)"
-    rb"""|["']\0["']"""
 )
+_QUOTED = re.compile(rb"""["']\0["']""")  # a tool, an event or an environment variable
 _KIND = re.compile(
-    r"`(?:\)| (?:class|component|enum|function|hook|interface|method|schema|struct|trait|type)\b)"
+    r"`(?:\)$| (?:class|component|enum|function|hook|interface|method|schema|struct|trait|type)\b)"
 )
 _WELL_KNOWN = re.compile(r"Error$|Exception$|[Cc]ase$|CASE$")
 
@@ -62,17 +63,19 @@ def _removals(names: set[str], facts: Facts) -> dict[str, Edit]:
     wanted = {name.encode() for name in names}
     found: dict[str, Edit] = {}
     for edit in facts.history.edits([f":(exclude)*{ending}" for ending in NOT_CODE]) if wanted else ():
-        removed = edit.removed_text()
-        for name in map(bytes.decode, wanted.intersection(IDENTIFIERS.words(removed))):
-            if name.isupper() or _defines(removed, name.encode()):
-                found[name] = edit
-                wanted.remove(name.encode())
-        if not wanted:
+        if not wanted.isdisjoint(IDENTIFIERS.words(edit.removed_text())):
+            for name in _defined(edit, wanted):
+                found.setdefault(name.decode(), edit)
+        if len(found) == len(wanted):
             break
     return found
 
 
-def _defines(code: bytes, name: bytes) -> bool:
-    # With a stand-in for the name, one compiled pattern serves them all.
-    lines = (line.replace(name, b"\0") for line in code.split(b"\n") if name in line)
-    return any(map(_DEFINITION.search, lines))
+def _defined(edit: Edit, names: set[bytes]) -> Iterator[bytes]:
+    quotes_its_own = "test" not in edit.path.lower()
+    for line in edit.removed_text().split(b"\n"):
+        for name in names.intersection(IDENTIFIERS.words(line[:MAX_LINE])):
+            # With a stand-in for the name, one compiled pattern serves them all.
+            shape = line[:MAX_LINE].replace(name, b"\0")
+            if _DEFINITION.match(shape) or (quotes_its_own and _QUOTED.search(shape)):
+                yield name

@@ -6,9 +6,9 @@ import re
 from stillgood.repo.manifests.manifest import Locator, Manifest, strings, table
 
 _NPM_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_STRING_OR_JSONC_EXTRA = re.compile(
-    r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])', re.DOTALL
-)
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[}}\]])")
 
 
 def read_npm(path: str, text: str) -> Manifest:
@@ -28,7 +28,7 @@ def read_npm(path: str, text: str) -> Manifest:
 
 
 def read_deno(path: str, text: str) -> Manifest:
-    data = json.loads(_STRING_OR_JSONC_EXTRA.sub(lambda found: found[1] or "", text))
+    data = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
     imports = Locator(path, text).requirements(dict.fromkeys(table(data, "imports")))
     return Manifest(path, "deno", dependencies=imports, scripts=tuple(table(data, "tasks")))
 

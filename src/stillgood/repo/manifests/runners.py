@@ -5,10 +5,12 @@ import tomllib
 
 from stillgood.repo.manifests.manifest import Locator, Manifest, strings, table
 
-_MAKE_VARIABLE = re.compile(r"^(\w++) *+[:?+]{0,2}=(.{0,2000})", re.MULTILINE)
+_MAX_RULE = 2000
+_SPENT = "\0"
+_MAKE_VARIABLE = re.compile(r"^(\w++) *+[:?+]{0,2}=(.*)", re.MULTILINE)
 _MAKE_REFERENCE = re.compile(r"\$[({](\w++)[)}]")
 _MAKE_CALL = re.compile(r"\$[({].*[)}]|%")
-_MAKE_RULE = re.compile(r"^(?![\t#])([^:=#\n]{1,2000}+)::?+(?!=)", re.MULTILINE)
+_MAKE_RULE = re.compile(r"^(?![\t#])([^:=#\n]++)::?+(?!=)", re.MULTILINE)
 _MAKE_INCLUDE = re.compile(r"^[-s]?include ++(?!.*(?:env|\.d\b))(\S++)", re.MULTILINE)
 
 _JUST_RECIPE = re.compile(r"^(?:alias ++([\w-]++)|@?([\w-]++)[^:\n]*+:(?!=))", re.MULTILINE)
@@ -23,15 +25,14 @@ def read_makefile(path: str, text: str) -> Manifest:
     variables: dict[str, list[str]] = {}
     for name, value in _MAKE_VARIABLE.findall(text):
         variables.setdefault(name, []).append(value)
-    targets: list[str] = []
-    for rule in _MAKE_RULE.findall(text):
-        # A variable is expanded once in the whole file: its second use would add no new target.
-        expanded = _MAKE_REFERENCE.sub(lambda found: " ".join(variables.pop(found[1], ["\0"])), rule)
-        targets += _MAKE_CALL.sub("*", expanded[:2000]).split()
-    named = (target for target in targets if not target.startswith(".") and "\0" not in target)
-    return Manifest(
-        path, "make", scripts=tuple(dict.fromkeys(named)), includes=tuple(_MAKE_INCLUDE.findall(text))
+    # A variable is expanded once in the whole file: its second use would add no new target.
+    rules = (
+        _MAKE_REFERENCE.sub(lambda found: " ".join(variables.pop(found[1], [_SPENT])), rule)[:_MAX_RULE]
+        for rule in _MAKE_RULE.findall(text)
     )
+    targets = (target for rule in rules for target in _MAKE_CALL.sub("*", rule).split())
+    named = dict.fromkeys(target for target in targets if not target.startswith(".") and _SPENT not in target)
+    return Manifest(path, "make", scripts=tuple(named), includes=tuple(_MAKE_INCLUDE.findall(text)))
 
 
 def read_justfile(path: str, text: str) -> Manifest:

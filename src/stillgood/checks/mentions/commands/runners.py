@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -19,6 +20,7 @@ class Call(NamedTuple):
     runner: Runner
     script: str
     position: int  # of the script among the command's words
+    directory: str  # where an option sends the runner
 
 
 _PACKAGE_MANAGER = (
@@ -56,6 +58,7 @@ RUNNERS = {
     "mise": Runner(("mise",), "task", verbs="run r", valued="-C --cd -E --env -j --jobs"),
 }
 
+_DIRECTORY_OPTIONS = ("-C", "-d", "--cd", "--cwd", "--dir", "--prefix")
 _SCRIPT_NAME = re.compile(r"[A-Za-z][\w:-]*+(?<!:)")
 
 
@@ -70,9 +73,10 @@ def calls(program: str, words: Sequence[str]) -> Iterator[Call]:
         runner.builtins is None or first in runner.builtins.split()
     ):
         return
+    directory = next((value for option, value in pairwise(words) if option in _DIRECTORY_OPTIONS), "")
     for index in operands if runner.takes_many else operands[:1]:
         if _SCRIPT_NAME.fullmatch(words[index]):
-            yield Call(runner, words[index], index)
+            yield Call(runner, words[index], index, directory)
 
 
 def _operands(words: Sequence[str], valued: list[str]) -> Iterator[int]:

@@ -25,13 +25,13 @@ class _Defined:
     def __init__(self, runner: Runner, facts: Facts) -> None:
         self.manifests = [each for each in facts.inventory.manifests if each.kind in runner.kinds]
         self._names = {name for each in self.manifests for name in each.scripts}
-        self._patterns = [name for name in self._names if "*" in name]
+        self._patterns = [name for name in self._names if "*" in name and name != "*"]
         packages = (needed.name for each in self.manifests for needed in each.dependencies)
         parts = {part for name in packages for part in (*re.split("[/@]", name), *re.split("[/@-]", name))}
         self._programs = {*parts, *_PROGRAMS} if runner.runs_programs else set()
         read = {each.path.rpartition("/")[2] for each in self.manifests}
         included = {path.rpartition("/")[2] for each in self.manifests for path in each.includes}
-        self.is_complete = bool(self.manifests) and included <= read
+        self.has_unread_includes = not included <= read
 
     def __contains__(self, script: str) -> bool:
         return (
@@ -65,16 +65,20 @@ def _is_prose(invocation: Invocation, call: Call) -> bool:
 
 def _absence(invocation: Invocation, call: Call, defined: _Defined, facts: Facts) -> Absence:
     mention, noun = invocation.mention(0, call.position), call.runner.noun
-    folder = paths.join(mention.source.folder, invocation.directory)
+    directory = paths.join(invocation.directory, call.directory)
+    folder = paths.join(mention.source.folder, directory)
     dropped = facts.dropped.script(call.runner.kinds, call.script)
     message = f"there is no {noun} {call.script}"
     if dropped:
         message = f"the {noun} {call.script} was removed from {dropped.path} in {dropped.commit}"
-    if defined.manifests:
-        message += f"; available {noun}s: {_listing(defined.nearest(folder), call.script)}"
-    is_here = folder in facts.present.folders or bool(facts.present.ending_with(invocation.directory))
-    removed = bool(dropped) and (defined.is_complete or not defined.manifests)
-    return Absence(mention, COMMAND, message, removed, expected=defined.is_complete and is_here)
+    removed = bool(dropped) and not defined.has_unread_includes
+    if not defined.manifests:
+        return Absence(mention, COMMAND, message, removed)
+    nearest = defined.nearest(folder)
+    is_here = folder in facts.present.folders or bool(facts.present.ending_with(directory))
+    is_complete = not defined.has_unread_includes and "*" not in nearest.scripts
+    message += f"; available {noun}s: {_listing(nearest, call.script)}"
+    return Absence(mention, COMMAND, message, removed, expected=is_here and is_complete)
 
 
 def _listing(manifest: Manifest, wanted: str) -> str:

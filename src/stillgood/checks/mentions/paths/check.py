@@ -15,6 +15,7 @@ from stillgood.model import paths
 
 # Alone, these name a convention of the language and no file in particular.
 _CONVENTIONAL = ("__init__.", "index.", "lib.", "main.", "mod.")
+_USUAL_FOLDERS = ("docs/", "lib/", "scripts/", "src/", "test/", "tests/")
 _REFERRAL = re.compile(
     r"\b(?:see|refer to|(?:defined|documented|described|located|lives?) (?:in|at))\W++$", re.I
 )
@@ -119,9 +120,7 @@ class _DocumentPaths:
         if claim.form is not Form.INLINE and known >= unknown and not self._places.is_root_of_diagram(line):
             return True
         is_referred_to = _REFERRAL.search(line.text, 0, claim.mention.start) is not None
-        return has_extension(claim.path) and (
-            is_referred_to or ("/" in claim.tail and claim.path[0].isalpha())
-        )
+        return has_extension(claim.path) and (is_referred_to or claim.path.startswith(_USUAL_FOLDERS))
 
     def _is_made_by_code(self, claim: PathClaim) -> bool:
         """A file that the code names may be one that it reads or writes elsewhere. Source code is not."""

@@ -19,7 +19,7 @@ _ENTRY = re.compile(
 )
 _LINK = re.compile(r"(?<!\[)\[[^\[\]]*+\]\((?:mdc:)?([^\s()]++)[^()]*+\)")
 _WORD = re.compile(r"[A-Za-z0-9_.@~$%<{/\\*-][A-Za-z0-9_.@~$%<>{}/\\*:=+-]*+")
-_PRODUCT = re.compile(r"[A-Z]\w*+\.js")
+_PRODUCT = re.compile(r"[A-Z]\w*+\.js")  # Node.js
 _INTERPRETERS = re.compile(
     r"python[\d.]*|node|(?:ba|z|pw)?sh|ruby|php|tsx|ts-node|bun|deno|go|lua|perl|swift"
 )
@@ -106,7 +106,7 @@ def _in_words(document: Document, line: Line) -> Iterator[PathClaim | None]:
             yield _claim(Mention(document.source, line, link.start(1), link[1]), Form.LINK)
         text = _LINK.sub(lambda link: " " * len(link[0]), text)
     for word in _WORD.finditer(text):
-        if "." in word[0] or "/" in word[0]:
+        if ("." in word[0] or "/" in word[0]) and not text.startswith("(", word.end()):
             token = word[0].removeprefix("**").rstrip(".:*")
             if is_unmistakable(written_path(token)) and not _PRODUCT.fullmatch(token):
                 start = word.start() + word[0].index(token)

@@ -27,7 +27,9 @@ class PathIndex:
 
     def resembles(self, tail: str) -> bool:
         """Like `ending_with`, but in any case, and as an import would name it: without the extension."""
-        return any(_starting_with(self._reversed_loosely, f"/{tail.lower()}"[::-1]))
+        may_be_an_extension = tail.startswith(".") and "/" not in tail  # such as `.spec.ts`
+        ending = tail if may_be_an_extension else f"/{tail}"
+        return any(_starting_with(self._reversed_loosely, ending.lower()[::-1]))
 
     def under(self, folder: str) -> Iterator[str]:
         return _starting_with(self._sorted, f"{folder}/")

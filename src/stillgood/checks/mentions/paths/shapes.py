@@ -10,7 +10,7 @@ _DATA = "cfg conf csv html ini json jsonc lock md mdc mdx png rst svg toml txt x
 _DATA_EXTENSIONS = frozenset(_DATA.split())
 _EXTENSIONS = _DATA_EXTENSIONS.union(_SOURCE.split())
 
-_ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\w+:|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
+_ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\.git/|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
 _LOCATION = re.compile(r"[:#]")
 _PLAIN = re.compile(r"[\w./@+\[\]()-]++")
 _VARIABLE = re.compile(r"[*?<{$…]|\.\.\.")
