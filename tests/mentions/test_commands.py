@@ -97,7 +97,7 @@ def test_a_removed_makefile_takes_its_targets_along(project):
 
 
 def test_a_dropped_tool(project):
-    project.commit({"pyproject.toml": '[project]\ndependencies = [\n"isort",\n]\n'})
+    project.commit({"pyproject.toml": '[project]\ndependencies = [\n"isort",\n"pip",\n]\n'})
     project.commit({"pyproject.toml": '[project]\ndependencies = [\n"ruff",\n]\n[tool.ruff.lint.isort]\n'})
-    assert project.reported("```sh\nisort src\nuvx isort src\nruff check\n```") == ["isort"]
+    assert project.reported("```sh\nisort src\nuvx isort src\npip list\n```") == ["isort"]
     assert project.reported("```\nisort     Sorts the imports\n```") == []

@@ -9,12 +9,14 @@ def code(project):
         {
             "src/app.ts": "import { useMemo } from 'x'\nexport class PriceList {}\nenv('API_TOKEN')\n",
             "tests/setup.ts": "unset('GIT_EDITOR')\n",
+            "tests/run.snap": "GIT_EDITOR: vi\n",
         }
     )
     project.commit(
         {
             "src/app.ts": "class DailyStats {}\nclass FileKind {}\n",
             "tests/setup.ts": "",
+            "tests/run.snap": "",
             "CHANGELOG.md": "Dropped PriceList",
         }
     )
@@ -60,6 +62,7 @@ def crate(project):
         ("## Libraries\n- `serde`\n- `reqwest`\n- `rayon`", ["rayon"]),
         ("The `home` page comes first.", []),
         ("Do not use `tera`.", []),
+        ("## Libraries\n- `tera`: built-in since 2.0", []),
         ("## Stack\n- Redis for sessions", []),
         ("## Dependencies\n- `jq`\n- `docker`", []),
     ],
@@ -77,13 +80,13 @@ def test_dependencies(crate, text, reported):
         ("Node.js v20 runs it.", ["Node.js v20"]),
         ("React 19.0, React 18+, Python 3.12, Python 3, Node 22 and Node 20 or later", []),
         ("We upgraded from React 18.", []),
-        ("The next 3 steps. Python: 4‑space indent.", []),
+        ("The next 3 steps. Python: 4‑space indent. Keys are UUID v4.", []),
     ],
 )
 def test_versions(project, text, reported):
     project.commit(
         {
-            "package.json": '{"dependencies": {"react": "^19.1.0", "next": "15.0.0"}}',
+            "package.json": '{"dependencies": {"react": "^19.1.0", "next": "15.0.0", "uuid": "11"}}',
             "pyproject.toml": '[project]\nrequires-python = ">=3.11"',
             ".nvmrc": "v22.1.0\n",
         }

@@ -130,3 +130,20 @@ def test_a_file_that_is_now_generated_is_not_stale(project):
 
 def test_links_of_a_file_outside_the_repository_are_not_ours(app):
     assert app.reported("[notes](topic.md), `src/gone.py`", path="~/memory/MEMORY.md") == ["src/gone.py"]
+
+
+def test_a_diagram_is_judged_as_a_whole(app):
+    diagram = "```\ndocs/\nsrc/\n├── app.py\n└── api/\n    ├── a.py\n    ├── b.py\n    └── c.py\n```"
+    assert app.reported(diagram) == ["a.py", "b.py", "c.py"]
+
+
+def test_a_flood_of_missing_paths_ends_with_a_notice(app):
+    findings = app.findings("`src/gone.py`\n\n" * 1500 + "a/" * 900 + "b.py")
+    assert len(findings) == 1001
+    assert findings[-1].message.endswith("the rest were not judged")
+
+
+def test_a_diagram_of_ignored_output_is_not_moved_to_the_root(project):
+    project.commit("demos/gifs/a.gif", "demos/build.sh", {".gitignore": "site/assets/"})
+    project.remove("demos/gifs")
+    assert project.reported("```\nsite/assets/\n  gifs/\n```", path="demos/CLAUDE.md", folder="demos") == []

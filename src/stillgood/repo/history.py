@@ -14,8 +14,9 @@ from stillgood.repo.inventory import Inventory
 from stillgood.repo.manifests.formats import read_manifest, reader_for
 from stillgood.repo.manifests.manifest import Manifest
 
-MAX_COMMITS = 2000
-MAX_OUTPUT_BYTES = 16 * 1024 * 1024
+MAX_COMMITS = 10_000
+MAX_COMMITS_WITH_TEXT = 1_000
+MAX_OUTPUT_BYTES = 12 * 1024 * 1024
 UNCOMMITTED = "the working tree"
 
 _SETTINGS = (
@@ -95,12 +96,14 @@ class History:
     def manifest_edits(self) -> list[Edit]:
         """With the whole of each file, so that `former_manifest` can read it."""
         paths = [*(each.path for each in self._inventory.manifests), *filter(reader_for, self.removals)]
-        # By name, since a monorepo's paths would overflow the command line.
-        names = list(dict.fromkeys(path.rpartition("/")[2] for path in paths))[:_MAX_PATHSPECS]
-        return list(self.edits([f":(glob)**/{name}" for name in names], _WHOLE_FILE)) if names else []
+        # More would overflow the command line.
+        pathspecs = [f":(literal){path}" for path in list(dict.fromkeys(paths))[:_MAX_PATHSPECS]]
+        return list(self.edits(pathspecs, _WHOLE_FILE)) if pathspecs else []
 
     def edits(self, pathspecs: Sequence[str], context: str = "--unified=0") -> Iterator[Edit]:
-        for commit, output in self._changes(self._commits, (*_PATCH, context), pathspecs):
+        for commit, output in self._changes(
+            self._commits[:MAX_COMMITS_WITH_TEXT], (*_PATCH, context), pathspecs
+        ):
             for patch in output.split(b"\ndiff --git "):
                 if header := _OLD_PATH.search(patch):
                     yield Edit(commit, _decode(header[1]), patch[header.end() :])

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import accumulate
 
 from stillgood.repo.git import Git, GitError, split_paths
 from stillgood.repo.layout import Repository
@@ -84,7 +85,5 @@ class Inventory:
         return self.git.paths("ls-files", "-t", "--cached", "--deleted", "--others", "--exclude-standard")
 
     def _leads_through_no_symlink(self, folder: str) -> bool:
-        return not folder or (
-            self._is_real_folder(folder.rpartition("/")[0])
-            and not os.path.islink(f"{self.repository.root}/{folder}")
-        )
+        steps = accumulate(folder.split("/"), "{}/{}".format) if folder else ()
+        return not any(os.path.islink(f"{self.repository.root}/{step}") for step in steps)

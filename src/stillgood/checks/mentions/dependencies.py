@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from stillgood.checks.mentions.commands.invocations import Invocation
+from stillgood.checks.mentions.commands.runners import RUNNERS
 from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
@@ -18,6 +19,8 @@ _USE = re.compile(r"\b(?:[Uu]s(?:es?|ing)|with|via|by|on) (?:the )?[`*]*+$")
 _NAME = re.compile(r"(?<![\w@./-])@?[A-Za-z][\w./-]*+")
 # Capitalised, and not just because it opens a phrase such as "Request handling".
 _PROPER_NOUN = re.compile(r"[A-Z][a-z][\w.-]*+(?! (?!(?:and|as|for|in|is|or|to|v\d++|with)\b)[a-z])")
+_BUILT_IN = re.compile(r"built-?in|standard library|stdlib", re.IGNORECASE)
+_PREINSTALLED = ("node", "pip", "poetry", "python", "uv")
 # These fetch the tool, so it need not be declared.
 _FETCHERS = frozenset(("uvx", "npx", "bunx", "dlx", "pipx", "pnpx", "--with"))
 
@@ -48,8 +51,9 @@ def _name(mention: Mention) -> str:
 
 
 def _means_something_else(mention: Mention, facts: Facts) -> bool:
-    """Redis is also a server, and a package may have moved into the repository."""
-    return mention.text[0].isupper() and mention.text in facts.file_names
+    """Redis is also a server, and a package may have moved into the repository or the language."""
+    is_used_name = mention.text[0].isupper() and mention.text in facts.file_names
+    return is_used_name or _BUILT_IN.search(mention.line.text) is not None
 
 
 def _is_list_entry(mention: Mention) -> bool:
@@ -71,7 +75,8 @@ def _declared(facts: Facts) -> set[str]:
 def _needs_installing(invocation: Invocation) -> bool:
     command, line = invocation.command, invocation.script.line
     may_be_prose = line.fence and not line.language
-    return command.words[0] == command.program and _FETCHERS.isdisjoint(command.wrappers) and not may_be_prose
+    is_provided = command.program in (*RUNNERS, *_PREINSTALLED) or not _FETCHERS.isdisjoint(command.wrappers)
+    return command.words[0] == command.program and not is_provided and not may_be_prose
 
 
 def _named(document: Document) -> Iterator[Mention]:

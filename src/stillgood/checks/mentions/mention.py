@@ -1,6 +1,7 @@
 """A name in a text, and the one rule that turns evidence against it into a finding."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from stillgood.model.findings import Finding
 
 PATH, COMMAND, SYMBOL = "stale-path", "stale-command", "stale-symbol"
 DEPENDENCY, VERSION = "stale-dependency", "stale-version"
+
+# Reading the sentence around a mention is the costly step, and nobody reads this many findings.
+MAX_PER_FILE = 1000
 
 _PLACEHOLDER = re.compile(
     r"(?<![A-Za-z])(?i:acme|foo|bar|baz|my|your|some|xxx+|xyz|example|sample|specific|path.to|name|filename|yyyy\w*+|"
@@ -41,15 +45,26 @@ class Absence(NamedTuple):
 
 
 def findings(absences: Iterable[Absence]) -> Iterator[Finding]:
+    judged: Counter[tuple[str, str]] = Counter()
     for absence in absences:
-        if severity := _severity(absence):
-            mention = absence.mention
-            # A doubtful mention is not to be rewritten, however sure the rename.
-            suggestion = absence.renamed_to if severity != "info" else ""
-            place = (mention.source.path, mention.line.number)
-            yield Finding(
-                absence.code, severity, *place, mention.text, absence.message, suggestion, bool(suggestion)
-            )
+        mention = absence.mention
+        judged[mention.source.path, absence.code] += 1
+        count = judged[mention.source.path, absence.code]
+        if count <= MAX_PER_FILE and (severity := _severity(absence)):
+            yield _finding(absence, severity)
+        elif count == MAX_PER_FILE + 1:
+            message = f"over {MAX_PER_FILE} mentions of this kind are missing; the rest were not judged"
+            yield _finding(Absence(mention, absence.code, message), "warning")
+
+
+def _finding(absence: Absence, severity: str) -> Finding:
+    mention = absence.mention
+    # A doubtful mention is not to be rewritten, however sure the rename.
+    suggestion = absence.renamed_to if severity != "info" else ""
+    place = (mention.source.path, mention.line.number)
+    return Finding(
+        absence.code, severity, *place, mention.text, absence.message, suggestion, bool(suggestion)
+    )
 
 
 def _severity(absence: Absence) -> str:

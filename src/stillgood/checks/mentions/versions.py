@@ -14,6 +14,8 @@ _CLAIM = re.compile(
     r"(?P<operator>[>=~^≥]*+) ?v?(?P<version>\d{1,3}+(?:\.\d++){0,2}+)(?![\w%/‑–-]|\.\d)"
     r"(?P<open>(?:\.x)?\+| or (?:later|newer|higher|above))?"
 )
+# "the next 3 steps" counts something, and "UUID v4" names a standard.
+_OTHER_NUMBER = re.compile(r"[a-z]++ \d++|[A-Z]++ v\d++")
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,2}")
 _ALIASES = {"nodejs": "node", "golang": "go", "tailwind": "tailwindcss", "nextjs": "next"}
 # Their first number hardly ever changes, so the second is the one that matters.
@@ -38,11 +40,7 @@ def absent_versions(facts: Facts, documents: Sequence[Document]) -> Iterator[Abs
         if requirements and not any(_agree(name, claimed, is_minimum, each) for each in requirements):
             first = requirements[0]
             message = f"{first.path}:{first.line} has {first.name} {first.version}"
-            # In "the next 3 steps" the name is just a word.
-            is_versionlike = (
-                "." in found["version"] or not found[0].replace(" ", "").isalnum() or not found[0].islower()
-            )
-            yield Absence(mention, VERSION, message, expected=is_versionlike)
+            yield Absence(mention, VERSION, message, expected=not _OTHER_NUMBER.fullmatch(mention.text))
 
 
 def _declared(facts: Facts) -> dict[str, list[Requirement]]:

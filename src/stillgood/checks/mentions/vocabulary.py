@@ -9,7 +9,7 @@ from stillgood.repo.manifests.formats import LOCK_FILES
 # Prose repeats old names, and the rest is generated or not text.
 NOT_CODE = (
     *(".md", ".mdc", ".mdx", ".rst", ".adoc", ".clinerules", ".cursorrules", ".windsurfrules"),
-    *(".svg", ".png", ".jpg", ".gif", ".pdf", ".woff2", ".map", ".min.js", ".jsonl", ".csv", ".log"),
+    *(".svg", ".png", ".jpg", ".gif", ".pdf", ".woff2", ".map", ".min.js", ".jsonl", ".csv", ".snap"),
     *LOCK_FILES,
 )
 

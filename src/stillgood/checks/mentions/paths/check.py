@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import PATH, Absence
@@ -10,7 +11,6 @@ from stillgood.checks.mentions.paths.claims import Form, PathClaim
 from stillgood.checks.mentions.paths.moves import fate_of, rewritten
 from stillgood.checks.mentions.paths.places import Places
 from stillgood.checks.mentions.paths.shapes import has_extension, is_data, is_unmistakable
-from stillgood.checks.mentions.prose import Line
 from stillgood.model import paths
 
 # Alone, these name a convention of the language and no file in particular.
@@ -35,15 +35,16 @@ def absent_paths(facts: Facts, claims_by_document: Sequence[list[PathClaim]]) ->
 class _DocumentPaths:
     def __init__(self, claims: list[PathClaim], facts: Facts) -> None:
         self._facts = facts
+        self._fate_of = cache(partial(fate_of, facts=facts))
         self._places = Places(claims[0].mention.source, claims, facts.present)
-        # How many paths the repository has or had, and how many it never had, by what introduces them.
-        self._known: Counter[Line | None] = Counter()
-        self._unknown: Counter[Line | None] = Counter()
+        # How many paths the repository has or had, and how many it never had, in each list or diagram.
+        self._known: Counter[int] = Counter()
+        self._unknown: Counter[int] = Counter()
         self.missing: list[tuple[PathClaim, list[str]]] = []  # each with the paths that it could mean
         for claim in claims:
             candidates = self._places.candidates(claim)
             if any(path in facts.present or facts.present.is_opaque(path) for path in candidates):
-                self._known[claim.mention.line.parent] += 1
+                self._known[_group(claim)] += 1
             elif inside := [path for path in candidates if not path.startswith(("..", "/"))]:
                 self.missing.append((claim, inside))
 
@@ -55,9 +56,9 @@ class _DocumentPaths:
             if old := self._former_path(claim, candidates):
                 yield self._removed(claim, old)
             if old or self._facts.present.resembles(claim.tail):
-                self._known[claim.mention.line.parent] += 1
+                self._known[_group(claim)] += 1
             elif self._can_only_be_a_path(claim):
-                self._unknown[claim.mention.line.parent] += 1
+                self._unknown[_group(claim)] += 1
                 never_there.append(claim)
         is_ours = len(never_there) <= max(_SLIPS, self._known.total())
         for claim in never_there:
@@ -73,15 +74,12 @@ class _DocumentPaths:
         exact = [path for path in candidates if path in self._facts.former]
         if exact or namesakes or not is_unmistakable(claim.path):
             return next(iter(exact), "")
-        # Only the end of the path matches, so it counts only where the text plainly states it.
-        return (
-            ""
-            if claim.mention.stance
-            else min(self._facts.former.ending_with(claim.tail), key=len, default="")
-        )
+        # Where only the end of the path matches, it counts only if the text plainly states it.
+        alike = self._facts.former.ending_with(claim.tail)
+        return min(alike, key=len) if alike and not claim.mention.stance else ""
 
     def _removed(self, claim: PathClaim, old: str) -> Absence:
-        fate = fate_of(old, self._facts)
+        fate = self._fate_of(old)
         event = f"renamed to {fate.successor}" if fate.successor else "removed"
         suggestion = rewritten(claim, old, fate.successor) if fate.successor else ""
         may_be_a_namesake = self._is_unplaced(claim) and (
@@ -96,7 +94,9 @@ class _DocumentPaths:
         return "/" not in claim.tail and not is_listed and claim.form not in (Form.LINK, Form.DIAGRAM)
 
     def _can_only_be_a_path(self, claim: PathClaim) -> bool:
-        """Not a route, a system folder or a pattern for branch names."""
+        """Not a route, a system folder, a pattern for branch names or the name of the checkout."""
+        if self._places.is_root_of_diagram(claim.mention.line) and "/" not in claim.tail:
+            return False
         is_whole = claim.mention.text.replace("\\", "/").endswith(claim.path) or claim.form is Form.LINK
         if claim.path.startswith("/"):
             return has_extension(claim.path) and self._starts_in_a_known_folder(claim)
@@ -110,14 +110,14 @@ class _DocumentPaths:
     def _is_expected(self, claim: PathClaim) -> bool:
         """Whether a path that git never saw is still plainly meant to be here."""
         line = claim.mention.line
-        known, unknown = self._known[line.parent], self._unknown[line.parent]
+        known, unknown = self._known[_group(claim)], self._unknown[_group(claim)]
         if claim.form is Form.ARGUMENT or unknown > max(_SLIPS, known):
             return False
         if claim.form is Form.LINK or self._starts_in_a_known_folder(claim):
             return True
         if claim.form is Form.PROGRAM:
             return self._places.bases(claim)[0] in self._facts.present.folders
-        if claim.form is not Form.INLINE and known >= unknown and not self._places.is_root_of_diagram(line):
+        if claim.form is not Form.INLINE and known >= unknown:
             return True
         is_referred_to = _REFERRAL.search(line.text, 0, claim.mention.start) is not None
         return has_extension(claim.path) and (is_referred_to or claim.path.startswith(_USUAL_FOLDERS))
@@ -126,3 +126,9 @@ class _DocumentPaths:
         """A file that the code names may be one that it reads or writes elsewhere. Source code is not."""
         name = claim.tail.rpartition("/")[2]
         return is_data(name) and not self._facts.present.ending_with(name) and name in self._facts.file_names
+
+
+def _group(claim: PathClaim) -> int:
+    """The number of the line that opens the claim's code block, list or section."""
+    line = claim.mention.line
+    return line.fence or (line.parent.number if line.parent else 0)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stillgood.checks.mentions.paths.claims import Form, PathClaim
 from stillgood.checks.mentions.paths.index import MAX_MATCHES, PathIndex
 from stillgood.checks.mentions.paths.shapes import has_extension
-from stillgood.checks.mentions.prose import Line
+from stillgood.checks.mentions.prose import Line, indent_of
 from stillgood.checks.mentions.source import Source
 from stillgood.model import paths
 
@@ -15,8 +15,8 @@ class Places:
 
     def __init__(self, source: Source, claims: Sequence[PathClaim], present: PathIndex) -> None:
         self._present = present
-        self.own_folder = source.path.rpartition("/")[0]
-        own = [self.own_folder] if self.own_folder in present.folders else []
+        self._own_folder = source.path.rpartition("/")[0]
+        own = [self._own_folder] if self._own_folder in present.folders else []
         self._usual = list(dict.fromkeys([source.folder, *own, *_above(source.folder)]))
         self._with_children = {claim.mention.line.parent for claim in claims}
         self._named_on: dict[Line, list[str]] = {}
@@ -28,7 +28,7 @@ class Places:
         if claim.path.startswith("/"):
             return list(dict.fromkeys(["", *self._usual]))
         if claim.form is Form.LINK:
-            return list(dict.fromkeys([self.own_folder, *self._usual]))
+            return list(dict.fromkeys([self._own_folder, *self._usual]))
         line = claim.mention.line
         if claim.directory:
             return [paths.join(base, claim.directory) for base in self._usual] + self._usual
@@ -44,7 +44,7 @@ class Places:
         return next((self._named_on[above] for above in line.ancestors() if above in self._named_on), [])
 
     def is_root_of_diagram(self, line: Line) -> bool:
-        return bool(line.fence) and line in self._with_children and not self._is_on_a_branch(line)
+        return bool(line.fence) and line in self._with_children and not indent_of(line.text)
 
     def _is_on_a_branch(self, line: Line) -> bool:
         return line.parent is not None and line.parent.fence == line.fence and line.parent in self._named_on
@@ -56,10 +56,10 @@ class Places:
         if claim.form is Form.DIAGRAM and self._is_on_a_branch(line):
             return candidates[:MAX_MATCHES]
         elsewhere = self._present.ending_with(claim.tail)
-        if claim.form is Form.DIAGRAM:
+        if claim.form is Form.DIAGRAM and "/" not in claim.tail:
             # An unknown name at the top of a diagram is usually the project's own.
             return [*elsewhere, self._usual[0], candidates[0]]
-        return elsewhere or candidates[:1]
+        return elsewhere or candidates[:MAX_MATCHES]
 
 
 def _above(folder: str) -> list[str]:

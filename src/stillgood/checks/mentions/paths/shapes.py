@@ -12,7 +12,7 @@ _EXTENSIONS = _DATA_EXTENSIONS.union(_SOURCE.split())
 
 _ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\.git/|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
 _LOCATION = re.compile(r"[:#]")
-_PLAIN = re.compile(r"[\w./@+\[\]()-]++")
+_PLAIN = re.compile(r"[\w./@+\[\]()-]{1,260}+")
 _VARIABLE = re.compile(r"[*?<{$…]|\.\.\.")
 
 
