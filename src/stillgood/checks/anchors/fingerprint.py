@@ -26,6 +26,8 @@ class Fingerprint(NamedTuple):
     size: int = 0  # in tokens
     first: int = 0  # line
     last: int = 0
+    above: int = 0  # lines at each end of a span that hold none of its tokens, such as a comment
+    below: int = 0
     # The surroundings, which tell the code from an identical copy and find it after an edit.
     scope: int = 0
     before: int = 0

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stillgood.checks.anchors.fingerprint import clue_for, fingerprint_of, short_name
 from stillgood.checks.anchors.sources import Source, Sources
-from stillgood.checks.anchors.verdict import HOLDS, UNCHECKED, Verdict
+from stillgood.checks.anchors.verdict import HOLDS, NO_FINGERPRINT, UNCHECKED, Verdict
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.model.records import Anchor
@@ -87,7 +87,7 @@ class Inspector:
             return None if paths.normal(anchor.path) else Verdict(HOLDS)
         pinned = fingerprint_of(anchor)
         if pinned is None:
-            return Verdict(UNCHECKED, "no fingerprint to compare")
+            return Verdict(UNCHECKED, NO_FINGERPRINT)
         has_same_name = not anchor.symbol or clue_for(short_name(anchor.symbol)) in pinned.clues[:1]
         if pinned.content == source.id and has_same_name:
             return Verdict(HOLDS, lines=anchor.lines and f"{pinned.first}-{pinned.last}", line=pinned.first)

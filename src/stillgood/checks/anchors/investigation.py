@@ -6,7 +6,6 @@ import os
 from functools import cached_property
 
 from stillgood.checks.anchors.cache import Cache
-from stillgood.checks.anchors.fingerprint import fingerprint_of
 from stillgood.checks.anchors.verdict import Verdict
 
 TYPE_CHECKING = False
@@ -32,11 +31,10 @@ class Investigation:
 
     def settle(self, cases: list[Case]) -> dict[Case, Verdict]:
         verdicts = {case: verdict for case in cases if (verdict := self._recall(case))}
-        if open_cases := [(case, fingerprint_of(case[0])) for case in cases if case not in verdicts]:
-            self._versions.load(pinned.content for _, pinned in open_cases if pinned)
-        for (anchor, commit), pinned in open_cases:
-            verdict = verdicts[anchor, commit] = self._tracker.judge(anchor, pinned, commit)
-            self._cache.put((anchor, commit), [verdict, self._grounds(anchor, verdict)])
+        if open_cases := [case for case in cases if case not in verdicts]:
+            for case, verdict in zip(open_cases, self._tracker.judge_all(open_cases), strict=True):
+                verdicts[case] = verdict
+                self._cache.put(case, [verdict, self._grounds(case[0], verdict)])
         if quoted := [verdict.old_version for verdict in verdicts.values() if verdict.edits]:
             self._versions.load(quoted)
         return {case: self._with_quotes(case[0], verdict) for case, verdict in verdicts.items()}

@@ -12,14 +12,18 @@ _LINES = re.compile(r"L?(\d{1,9})(?:-L?(\d{1,9}))?")
 # The share of its samples that an edited span must keep, in its own file and in another.
 _LIKENESS_IN_PLACE = 0.3
 _LIKENESS_WHEN_MOVED = 0.6
-_SMALLEST_MOVED = 5  # tokens
+# In tokens.
+_SMALLEST_MOVED = 5
+_LONGEST_ADDITION = 120
 
 
 def pin_span(source: Source, lines: str) -> Fingerprint:
     first, last = _line_range(source, lines)
     for form in (SPAN, COMMENT):
         if run := SpanView(source, form).tokens.on_lines(first, last):
-            return pin_run(source, form, run)._replace(first=first, last=last)
+            pinned = pin_run(source, form, run)
+            above, below = max(pinned.first - first, 0), max(last - pinned.last, 0)
+            return pinned._replace(first=first, last=last, above=above, below=below)
     raise BadFileError(source.path, f"lines {lines} hold no code or comment", "Name lines that do.")
 
 
@@ -92,15 +96,12 @@ class SpanLocator:
         return self._likest(view, _LIKENESS_IN_PLACE) or self._beside_a_neighbour(view)
 
     def _own_gap(self, view: SpanView) -> range | None:
-        """What now stands between the span's neighbours; None if they are not both there."""
-        pinned = self._pinned
-        gaps = [
-            gap
-            for gap in view.gaps(pinned)
-            if len(gap) <= 3 * pinned.size + 10 * DISTINCTIVE_SIZE
-            and view.hashed.digest([gap]) != pinned.digest
-        ]
-        return min(gaps, key=lambda gap: self._distance(view, gap), default=None)
+        """What stands between the span's neighbours instead of it; None if nothing shows that it left."""
+        copies = view.copies(self._pinned)
+        longest = 3 * self._pinned.size + _LONGEST_ADDITION
+        gaps = [gap for gap in view.gaps(self._pinned) if len(gap) <= longest]
+        vacated = (gap for gap in gaps if not any(copy.start in gap and copy[-1] in gap for copy in copies))
+        return min(vacated, key=lambda gap: self._distance(view, gap), default=None)
 
     def _is_another_copy(self, view: SpanView, run: range, *, one_is_missing: bool) -> bool:
         fit = view.fit(run, self._pinned)

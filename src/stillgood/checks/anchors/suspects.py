@@ -25,7 +25,7 @@ class Suspects:
         self._files: dict[tuple[str, int | str], list[str]] = {}
 
     def of(self, pinned: Fingerprint, path: str, baseline: str) -> list[str]:
-        """Files like `path`, written since the baseline if any, that share rare words with the code."""
+        """Others like `path`, written since the baseline if any, that share rare words with the code."""
         family = family_of(path)
         horizon = self._history.horizon(baseline) if baseline else float("inf")
         if horizon > self._reach.get(family, 0):
@@ -35,14 +35,10 @@ class Suspects:
                     self._index(candidate, family)
         keys: list[int | str] = [pinned.content, *pinned.clues]
         rarest_first = sorted((self._files.get((family, key), []) for key in keys), key=len)
-        suspects = [suspect for sharing in rarest_first for suspect in islice(sharing, _MOST_SUSPECTS)]
         written = self._history.last_written
-        recent = [
-            suspect
-            for suspect in dict.fromkeys(suspects)
-            if not baseline or written.get(suspect, horizon) < horizon
-        ]
-        return recent[:_MOST_SUSPECTS]
+        suspects = (suspect for sharing in rarest_first for suspect in islice(sharing, _MOST_SUSPECTS))
+        recent = (suspect for suspect in suspects if not baseline or written.get(suspect, horizon) < horizon)
+        return [suspect for suspect in dict.fromkeys(recent) if suspect != path][:_MOST_SUSPECTS]
 
     def _written_within(self, horizon: float) -> Iterator[str]:
         for path, step in self._history.last_written.items():

@@ -1,17 +1,40 @@
 """Working out what became of anchored code whose file is no longer as it was pinned."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from stillgood.checks.anchors import edits
-from stillgood.checks.anchors.fingerprint import Fingerprint
+from stillgood.checks.anchors.fingerprint import Fingerprint, fingerprint_of
 from stillgood.checks.anchors.folders import judge_pattern
 from stillgood.checks.anchors.history import History
 from stillgood.checks.anchors.locator import Locator, Place
 from stillgood.checks.anchors.pinning import locator_for
-from stillgood.checks.anchors.sources import Source, Sources
+from stillgood.checks.anchors.sources import Sources
 from stillgood.checks.anchors.suspects import Suspects
 from stillgood.checks.anchors.tree import Tree
-from stillgood.checks.anchors.verdict import CHANGED, GONE, HOLDS, UNCHECKED, Verdict
+from stillgood.checks.anchors.verdict import CHANGED, GONE, HOLDS, NO_FINGERPRINT, UNCHECKED, Verdict
 from stillgood.checks.anchors.versions import Versions, version_at
 from stillgood.model.records import Anchor
+
+_FILE_GONE = Verdict(GONE, "the file no longer exists", searched=True)
+
+
+class _Trail(NamedTuple):
+    """The places where an anchor's code may be, gathered before git is asked about any of them."""
+
+    anchor: Anchor
+    commit: str
+    pinned: Fingerprint
+    locator: Locator
+    path: str  # what its file is called now
+    at_home: Place | None
+    baseline: str = ""
+    elsewhere: tuple[Place, ...] = ()  # best first
+
+    @property
+    def pinned_versions(self) -> tuple[str, str]:
+        """The file as it was pinned, if that was ever committed, and as it was in the record's commit."""
+        return self.pinned.content, version_at(self.commit, self.anchor.path)
 
 
 class Tracker:
@@ -22,26 +45,28 @@ class Tracker:
         self._history = history
         self._suspects = Suspects(sources, tree, history)
 
-    def judge(self, anchor: Anchor, pinned: Fingerprint | None, commit: str) -> Verdict:
-        path = self._current_path(anchor.path)
-        moved = path if path != anchor.path else ""
-        source = self._sources.get(path)
-        if obstacle := self._sources.obstacle(path):
-            return Verdict(UNCHECKED, f"moved to {path}; {obstacle}", path=moved)
+    def judge_all(self, cases: list[tuple[Anchor, str]]) -> list[Verdict]:
+        trails = [self._trail(anchor, commit) for anchor, commit in cases]
+        self._versions.load(name for trail in trails if trail for name in self._old_versions(trail))
+        return [
+            self._judge(trail) if trail else self._judge_unpinned(anchor)
+            for (anchor, _), trail in zip(cases, trails, strict=True)
+        ]
+
+    def _trail(self, anchor: Anchor, commit: str) -> _Trail | None:
+        pinned = fingerprint_of(anchor)
         if pinned is None:
-            return self._judge_unpinned(anchor, source)
-        locator = locator_for(anchor, pinned)
-        if source and (place := locator.find(source)):
-            return self._verdict(anchor, pinned, commit, place)
-        guess = locator.guess(source) if source else None
-        arrival = self._arrival(locator, pinned, anchor.path, path, commit)
-        place = arrival if arrival and (arrival.intact or not guess) else guess
-        if place:
-            return self._verdict(anchor, pinned, commit, place)._replace(searched=not place.intact)
-        if source is None:
-            return Verdict(GONE, "the file no longer exists", searched=True)
-        what = f"{anchor.symbol} is" if anchor.symbol else "the lines are"
-        return Verdict(GONE, f"{what} no longer in {path}", path=moved, searched=True)
+            return None
+        path = self._current_path(anchor.path)
+        locator, source = locator_for(anchor, pinned), self._sources.get(path)
+        trail = _Trail(anchor, commit, pinned, locator, path, locator.find(source) if source else None)
+        if trail.at_home:
+            return trail
+        baseline = self._history.baseline(commit, anchor.path, pinned.content)
+        suspects = (self._sources.get(suspect) for suspect in self._suspects.of(pinned, path, baseline))
+        places = [place for suspect in suspects if suspect and (place := locator.arrival(suspect))]
+        places.sort(key=lambda place: (not place.intact, -place.likeness))
+        return trail._replace(baseline=baseline, elsewhere=tuple(places))
 
     def _current_path(self, path: str) -> str:
         if self._sources.get(path) or self._tree.has(path):
@@ -49,68 +74,90 @@ class Tracker:
         latest = self._history.latest_name(path)
         return latest if latest and self._sources.id(latest) else path
 
-    def _judge_unpinned(self, anchor: Anchor, source: Source | None) -> Verdict:
-        if source is None:
-            if anchor.symbol or anchor.lines:
-                return Verdict(GONE, "the file no longer exists", searched=True)
-            return judge_pattern(anchor.path, self._tree, self._history)
-        return Verdict(UNCHECKED, f"moved to {source.path}; no fingerprint to compare", path=source.path)
+    def _old_versions(self, trail: _Trail) -> Iterator[str]:
+        if not (trail.at_home and trail.at_home.intact):
+            yield from trail.pinned_versions
+        for place in trail.elsewhere:
+            for path in self._history.earlier_names(place.source.path):
+                yield version_at(trail.baseline, path)
 
-    def _arrival(
-        self, locator: Locator, pinned: Fingerprint, origin: str, path: str, commit: str
-    ) -> Place | None:
-        """The code in another file. What was there already when the record was written did not move there."""
-        baseline = self._history.baseline(commit, origin, pinned.content)
-        suspects = [
-            self._sources.get(suspect)
-            for suspect in self._suspects.of(pinned, origin, baseline)
-            if suspect != path
-        ]
-        places = [place for source in suspects if source and (place := locator.arrival(source))]
-        places.sort(key=lambda place: (not place.intact, -place.likeness))
-        arrivals = (place for place in places if not self._was_there(locator, place, baseline))
+    def _judge(self, trail: _Trail) -> Verdict:
+        anchor, source = trail.anchor, self._sources.get(trail.path)
+        if trail.at_home:
+            return self._verdict(trail, trail.at_home)
+        arrival = self._arrival(trail)
+        if arrival and arrival.intact:
+            return self._verdict(trail, arrival)
+        if (
+            obstacle := "binary or minified"
+            if source and source.is_opaque
+            else self._sources.obstacle(trail.path)
+        ):
+            return _placed(anchor, Verdict(UNCHECKED, obstacle, trail.path))
+        if place := (source and trail.locator.guess(source)) or arrival:
+            return self._verdict(trail, place)._replace(searched=True)
+        if source is None:
+            return _FILE_GONE
+        what = f"{anchor.symbol} is" if anchor.symbol else "the lines are"
+        return Verdict(GONE, f"{what} no longer in {trail.path}", trail.path, searched=True)
+
+    def _judge_unpinned(self, anchor: Anchor) -> Verdict:
+        path = self._current_path(anchor.path)
+        if self._sources.id(path):
+            return _placed(anchor, Verdict(UNCHECKED, NO_FINGERPRINT, path))
+        if anchor.symbol or anchor.lines:
+            return _FILE_GONE
+        return judge_pattern(anchor.path, self._tree, self._history)
+
+    def _arrival(self, trail: _Trail) -> Place | None:
+        """The code in another file. Once edited, it is only followed if one place fits best."""
+        arrivals = (place for place in trail.elsewhere if not self._was_always_there(trail, place))
         best = next(arrivals, None)
         if best is None or best.intact:
             return best
         runner_up = next(arrivals, None)
         return None if runner_up and runner_up.likeness == best.likeness else best
 
-    def _was_there(self, locator: Locator, place: Place, baseline: str) -> bool:
+    def _was_always_there(self, trail: _Trail, place: Place) -> bool:
         for path in self._history.earlier_names(place.source.path):
-            if old := self._versions.get(version_at(baseline, path), path):
-                earlier = locator.arrival(old)
+            if old := self._versions.get(version_at(trail.baseline, path), path):
+                earlier = trail.locator.arrival(old)
                 return earlier is not None and (earlier.intact or not place.intact)
         return False
 
-    def _verdict(self, anchor: Anchor, pinned: Fingerprint, commit: str, place: Place) -> Verdict:
-        first, last = (pinned.first, pinned.last) if place.source.id == pinned.content else place.lines
-        verdict = Verdict(
-            HOLDS if place.intact else CHANGED,
-            path=place.source.path if place.source.path != anchor.path else "",
+    def _verdict(self, trail: _Trail, place: Place) -> Verdict:
+        anchor, pinned = trail.anchor, trail.pinned
+        first, last = place.lines
+        if place.intact and anchor.lines:
+            first, last = max(first - pinned.above, 1), min(last + pinned.below, place.source.line_count)
+        verdict = Verdict(HOLDS) if place.intact else self._describe(trail, place)
+        verdict = verdict._replace(
+            path=place.source.path,
             symbol=place.new_name,
             lines=f"{first}-{last}" if anchor.lines else "",
             line=first if anchor.symbol or anchor.lines else 1,
         )
-        if not place.intact:
-            verdict = self._with_edits(verdict, anchor, pinned, commit, place)
-        phrases = (
-            verdict.path and f"moved to {verdict.path}",
-            verdict.symbol and f"renamed to {verdict.symbol}",
-        )
-        return verdict._replace(detail="; ".join(filter(None, (*phrases, verdict.detail))))
+        return _placed(anchor, verdict)
 
-    def _with_edits(
-        self, verdict: Verdict, anchor: Anchor, pinned: Fingerprint, commit: str, new: Place
-    ) -> Verdict:
+    def _describe(self, trail: _Trail, new: Place) -> Verdict:
         if new.remark or new.source.is_opaque:
-            return verdict._replace(detail=new.remark or "its bytes differ")
-        for name in (pinned.content, version_at(commit, anchor.path)):
-            source = self._versions.get(name, anchor.path)
-            old = locator_for(anchor, pinned).find(source) if source else None
+            return Verdict(CHANGED, new.remark or "its bytes differ")
+        for name in trail.pinned_versions:
+            source = self._versions.get(name, trail.anchor.path)
+            old = trail.locator.find(source) if source else None
             if old and old.intact:
                 found = edits.compare(old, new)
-                detail = edits.summary(old, new, found)
-                return verdict._replace(detail=detail, old_version=name, edits=edits.offsets(old, new, found))
-        return verdict._replace(
-            detail=f"edited {edits.at_lines(*new.lines)}" if anchor.symbol or anchor.lines else "edited"
-        )
+                summary, offsets = edits.summary(old, new, found), edits.offsets(old, new, found)
+                return Verdict(CHANGED, summary, old_version=name, edits=offsets)
+        is_a_part = trail.anchor.symbol or trail.anchor.lines
+        return Verdict(CHANGED, f"edited {edits.at_lines(*new.lines)}" if is_a_part else "edited")
+
+
+def _placed(anchor: Anchor, verdict: Verdict) -> Verdict:
+    """The verdict with any move or new name said first."""
+    phrases = [
+        f"moved to {verdict.path}" if verdict.path != anchor.path else "",
+        f"renamed to {verdict.symbol}" if verdict.symbol else "",
+        verdict.detail,
+    ]
+    return verdict._replace(detail="; ".join(filter(None, phrases)))

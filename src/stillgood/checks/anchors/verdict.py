@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 HOLDS, CHANGED, GONE, UNCHECKED = "holds", "changed", "gone", "unchecked"
+NO_FINGERPRINT = "no fingerprint to compare"
 
 
 class Verdict(NamedTuple):
     state: str
     detail: str = ""
-    path: str = ""  # these three only if they differ from the anchor's
+    path: str = ""  # where these three are empty, the anchor's own apply
     symbol: str = ""
     lines: str = ""
     line: int = 0

@@ -24,33 +24,32 @@ _FRACTION = re.compile(r"(\d*)\.(\d*?)0*(e.*|j)?")
 class Quoting(NamedTuple):
     """How a string is delimited, and what that does to its content."""
 
-    prefix: str
-    quote: str
-    language: Language
+    opening: str = ""  # with its prefix, in lower case
+    closing: str = ""
+    inert: str = ""  # characters that stand for themselves here, though not between plain double quotes
+
+    @property
+    def tag(self) -> str:
+        """Starts each token of the string, so that it equals neither a name nor a string of bytes."""
+        return "".join(sorted(set(self.opening) - set("fur@$\"'`"))) + '"'
 
     def spell(self, content: str) -> str:
-        """The token for a piece of the content. It starts with a tag, so that it equals no other token."""
-        if "f" in self.prefix:
+        """The content as it would be written between plain double quotes."""
+        if "f" in self.opening:
             content = content.replace("{{", "{").replace("}}", "}")
-        tag = "".join(sorted(set(self.prefix) - set("fur")))
-        if not self.language.quotes_are_alike:
-            expands = "\\" in content or "$" in content
-            return f'{tag}{self.prefix + self.quote if expands else ""}"{content}'
-        if "r" in self.prefix:
-            return tag + '"' + content.replace("\\", "\\\\")
-        return tag + '"' + _ESCAPE.sub(_spell_escape, content)
+        for character in self.inert:
+            content = content.replace(character, "\\" + character)
+        return _ESCAPE.sub(_spell_escape, content)
 
 
 def quoting_of(kind: str, text: str, language: Language) -> Quoting:
     opening = None if kind.endswith("doc_body") else _OPENING.match(text)
-    if opening and len(text) >= opening.end() + len(opening[2]) and text.endswith(opening[2]):
-        return Quoting(opening[1].lower(), opening[2], language)
-    return Quoting("", "", language)
-
-
-def _spell_escape(escape: re.Match[str]) -> str:
-    escaped = escape[1]
-    return escaped if escaped in "'\"`" else f"\\{escaped[0]}{escaped[1:].lower()}"
+    if opening is None or not text[opening.end() :].endswith(opening[2]):
+        return Quoting()
+    prefix, quote = opening[1].lower(), opening[2]
+    if quote in "'`" and not language.quotes_are_alike:
+        return Quoting(prefix + quote, quote, inert="\\$")
+    return Quoting(prefix + quote, quote, inert="\\" if "r" in prefix or "@" in prefix else "")
 
 
 def spell_number(text: str) -> str:
@@ -60,3 +59,8 @@ def spell_number(text: str) -> str:
     text = text.replace("e+", "e")
     fraction = _FRACTION.fullmatch(text) if len(text) < 100 else None
     return f"{fraction[1] or 0}.{fraction[2] or 0}{fraction[3] or ''}" if fraction else text
+
+
+def _spell_escape(escape: re.Match[str]) -> str:
+    escaped = escape[1]
+    return escaped if escaped in "'\"`" else f"\\{escaped[0]}{escaped[1:].lower()}"

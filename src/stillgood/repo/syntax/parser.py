@@ -6,15 +6,17 @@ from ast_grep_py import SgRoot
 
 from stillgood.repo.syntax import definitions, literals, punctuation
 from stillgood.repo.syntax.code import DEDENT, INDENT, Code, Symbol, Tokens
-from stillgood.repo.syntax.languages import Language
+from stillgood.repo.syntax.languages import Language, kinds
 from stillgood.repo.syntax.plain import TOKEN, WORD, add_comment
 from stillgood.repo.syntax.tree import COMMENTS, Node
 
 # Anything nested deeper is read as plain text, which keeps the walk within Python's stack.
 _MAX_DEPTH = 150
-_FREE_TEXT = {"jsx_text": WORD, "preproc_arg": re.compile(rf"(?!\\\n)(?:{TOKEN.pattern})")}
+_FREE_TEXT = {"jsx_text": WORD, "text": WORD, "preproc_arg": re.compile(rf"(?!\\\n)(?:{TOKEN.pattern})")}
 _UNCLAIMED = re.compile(r"[^\s\\;]+")
 _STRING_LINE = re.compile(r".*\n|.+")
+_KEYED = kinds("pair pair_pattern property_signature method_definition enum_assignment")
+_BARE_KEY = re.compile(r"(?!\d)[\w$]+|0|[1-9]\d*")
 _JSX_SPACES = ('{" "}', "{' '}")
 
 
@@ -71,12 +73,15 @@ class _Walk:
         return start, self._cursor
 
     def _leaf(self, node: Node) -> None:
-        text = node.raw.text().strip()
+        text = node.raw.text()
         start, end = self._pass(text)
-        if text and not punctuation.is_optional(node, self._language):
-            self._tokens.add(
-                literals.spell_number(text) if node.kind in literals.NUMBERS else text, start, end
-            )
+        if not text.strip() or punctuation.is_optional(node, self._language):
+            return
+        if node.kind in literals.NUMBERS:
+            text = literals.spell_number(text)
+        elif text.startswith("#") and self._language.family == "c":
+            text = "".join(text.split())  # `#  define`
+        self._tokens.add(text, start, end)
 
     def _branch(self, node: Node, definition_start: int) -> None:
         tokens, first = self._tokens, len(self._tokens)
@@ -136,62 +141,43 @@ class _Walk:
         text = node.raw.text()
         start, end = self._pass(text)
         quoting = literals.quoting_of(node.kind, text, self._language)
-        position, stop = start + len(quoting.prefix + quoting.quote), end - len(quoting.quote)
-        if self._is_docstring(node):
-            self._tokens.add('"', start, position)
-            self._tokens.add_matches(WORD, position, stop)
-            self._tokens.add('"', stop, end)
-        elif self._is_quoted_key(node) and self._source[position:stop].isidentifier():
-            self._tokens.add(self._source[position:stop], start, end)
+        content = range(start + len(quoting.opening), end - len(quoting.closing))
+        inside = self._source[content.start : content.stop]
+        family, holder = self._language.family, node.parent.kind
+        if family == "python" and holder == "expression_statement":
+            # A docstring, which formatters indent with the code.
+            self._tokens.add(quoting.tag, start, content.start)
+            self._tokens.add_matches(WORD, content.start, content.stop)
+            self._tokens.add(quoting.tag, content.stop, end)
+        elif family == "javascript" and holder in _KEYED and node.index == 0 and _BARE_KEY.fullmatch(inside):
+            self._tokens.add(inside, start, end)
         else:
-            self._content(node, quoting, position, stop)
+            # Formatters join "a" "b" into "ab".
+            if holder != "concatenated_string" or node.neighbour(-1) != node.kind:
+                self._tokens.add(quoting.tag, start, content.start)
+            self._string_content(node, quoting, content)
+            self._tokens.ends[-1] = end
         self._cursor = end
 
-    def _content(self, node: Node, quoting: literals.Quoting, position: int, stop: int) -> None:
-        tokens = self._tokens
-        # Formatters join "a" "b" into "ab".
-        continues = node.parent.kind == "concatenated_string" and node.neighbour(-1) == node.kind
-        if not continues:
-            tokens.add(quoting.spell(""), position - len(quoting.prefix + quoting.quote), position)
-        self._cursor = position
+    def _string_content(self, node: Node, quoting: literals.Quoting, content: range) -> None:
+        self._cursor = content.start
         for part in node.expand().children:
-            if part.kind not in literals.INTERPOLATIONS or _echoes_its_source(part):
-                continue
-            start = self._find_interpolation(part, position, stop)
-            if start >= 0:
-                self._extend_string(quoting, position, start)
-                self._cursor = start
-                self._visit(part, len(tokens))
-                position = self._cursor
-                tokens.add(quoting.spell(""), position, position)
-        self._extend_string(quoting, position, stop)
-        tokens.ends[-1] = stop + len(quoting.quote)
+            text = part.raw.text() if part.kind in literals.INTERPOLATIONS else ""
+            if text and (start := self._source.find(text, self._cursor, content.stop)) >= 0:
+                self._extend_string(quoting, start)
+                if any(piece.kind == "=" for piece in part.expand().parts):
+                    self._leaf(part)  # f"{x = }" prints its own spacing
+                else:
+                    self._visit(part, len(self._tokens))
+                self._tokens.mark(quoting.tag)
+        self._extend_string(quoting, content.stop)
 
-    def _find_interpolation(self, part: Node, position: int, stop: int) -> int:
-        return self._source.find(part.raw.text(), position, stop)
-
-    def _extend_string(self, quoting: literals.Quoting, start: int, stop: int) -> None:
+    def _extend_string(self, quoting: literals.Quoting, stop: int) -> None:
         """Add to the string token at the end. Each line gets its own, so that a span can hold just one."""
         tokens = self._tokens
-        for line in _STRING_LINE.finditer(self._source, start, stop):
-            spelled = quoting.spell(line[0])
+        for line in _STRING_LINE.finditer(self._source, self._cursor, stop):
             if tokens.texts[-1].endswith("\n"):
-                tokens.add(spelled, *line.span())
-            else:
-                tokens.texts[-1] += spelled.removeprefix(quoting.spell(""))
-                tokens.ends[-1] = line.end()
-
-    def _is_docstring(self, node: Node) -> bool:
-        statement = node.parent
-        return self._language.family == "python" and statement.kind == "expression_statement"
-
-    def _is_quoted_key(self, node: Node) -> bool:
-        return self._language.family == "javascript" and node.index == 0 and node.parent.kind in _KEYED
-
-
-_KEYED = ("pair", "pair_pattern", "property_signature", "method_definition", "enum_assignment")
-
-
-def _echoes_its_source(interpolation: Node) -> bool:
-    """In `f"{x = }"` the spaces are printed."""
-    return any(part.kind == "=" for part in interpolation.expand().parts)
+                tokens.add(quoting.tag, *line.span())
+            tokens.texts[-1] += quoting.spell(line[0])
+            tokens.ends[-1] = line.end()
+        self._cursor = stop

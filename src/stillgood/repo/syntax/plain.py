@@ -10,6 +10,8 @@ from stillgood.repo.syntax.languages import suffix_of
 _QUOTED = r"""(?<!\w)(?:"(?:[^"\\\n]|\\.){0,500}+"|'[^'\n]{0,500}+')"""
 TOKEN = re.compile(rf"{_QUOTED}|\w+|\S")
 WORD = re.compile(r"\S+")
+# In settings the spaces between words count: `a/ b` is not `a /b`.
+_SETTING_WORD = re.compile(rf"""{_QUOTED}|[^\s\[\]{{}},="']+|\S""")
 _COMMENT_WORD = re.compile(r"[^\s#/*]+")
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 # A YAML list may be indented or flush with its key, so its dashes count as indentation.
@@ -68,23 +70,28 @@ def _statements(source: str, style: _Style, comments: Tokens) -> Tokens:
     open_brackets = 0
     for line in _LINE.finditer(source):
         words = _before_comment(source, line, comments)
-        if words and style.indented and not open_brackets:
-            _indent(tokens, margins, _margin(line[0]))
+        if words and not open_brackets and not _is_wrapped_value(tokens, words[0][0]):
+            tokens.end_statement()
+            _indent(tokens, margins, _margin(line[0]) if style.indented else 0)
         for word in words:
-            open_brackets = max(0, open_brackets + _NESTING.get(word[0], 0))
-            if word[0] in "]}" and tokens.texts[-1:] == [","]:
+            previous = tokens.texts[-1] if tokens else ""
+            if open_brackets or previous.endswith((":", "-", "=")):  # elsewhere a bracket is only text
+                open_brackets = max(0, open_brackets + _NESTING.get(word[0], 0))
+            if word[0] in ("]", "}") and previous == ",":
                 tokens.texts[-1], tokens.ends[-1] = word[0], word.end()
             else:
                 tokens.add(_requoted(word[0]) if style.quotes_are_alike else word[0], *word.span())
-        if not open_brackets:
-            tokens.end_statement()
     return tokens
+
+
+def _is_wrapped_value(tokens: Tokens, first_word: str) -> bool:
+    return first_word in ("[", "{") and bool(tokens) and tokens.texts[-1].endswith(":")
 
 
 def _before_comment(source: str, line: re.Match[str], comments: Tokens) -> list[re.Match[str]]:
     words = []
-    for word in TOKEN.finditer(source, *line.span()):
-        if word[0] == "#" and not source[word.start() - 1 : word.start()].strip():
+    for word in _SETTING_WORD.finditer(source, *line.span()):
+        if word[0].startswith("#") and not source[word.start() - 1 : word.start()].strip():
             add_comment(comments, word.start(), line.end())
             break
         words.append(word)

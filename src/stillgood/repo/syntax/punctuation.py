@@ -13,21 +13,22 @@ _OPERATIONS = kinds(
     reference_expression range_expression update_expression unary_op_expression instanceof_expression
     prefix_unary_expression prefix_expression additive_expression multiplicative_expression
     comparison_expression equality_expression conjunction_expression disjunction_expression
-    elvis_expression nil_coalescing_expression infix_expression union_type intersection_type"""
+    elvis_expression nil_coalescing_expression infix_expression sizeof_expression union_type
+    intersection_type"""
 )
 # Parentheses around these never change how an expression is read.
 _OPERANDS = kinds(
     """identifier integer float number string concatenated_string template_string true false none null call
     attribute subscript list dictionary set tuple list_comprehension dictionary_comprehension
     set_comprehension generator_expression array object jsx_element jsx_self_closing_element new_expression
-    function_expression parenthesized_expression"""
+    function_expression regex parenthesized_expression"""
 )
 _CHAINS = kinds("call_expression member_expression subscript_expression")
 _SEQUENCES = kinds("sequence_expression comma_expression")
 _TUPLES = kinds("tuple tuple_pattern tuple_expression tuple_type expression_list pattern_list subscript")
 _TAKE_BARE_TUPLES = kinds(
     """assignment augmented_assignment for_statement for_in_clause return_statement delete_statement
-    expression_statement yield"""
+    expression_statement yield interpolation"""
 )
 _LOOP_HEADS = kinds("for_statement for_clause c_style_for_statement")
 _JUMPS = kinds("return_expression break_expression continue_expression")
@@ -51,8 +52,11 @@ def needs_grouping(node: Node) -> bool:
     outer = operand.parent
     if outer.kind not in _OPERATIONS:
         return False
-    continues_a_chain = operand.index == 0 and node.parts[1].kind == operand.neighbour(1) != "**"
-    return not continues_a_chain and node.parts[0].kind != "|"
+    if outer.kind == "comparison_operator":
+        return True  # in Python, `(a < b) < c` is not `a < b < c`
+    continues_a_chain = operand.index == 0 and node.parts[1].kind == operand.neighbour(1)
+    is_only_a_leading_bar = node.parts[0].kind == "|"
+    return not continues_a_chain and not is_only_a_leading_bar
 
 
 def _with_parentheses(node: Node) -> Node:
@@ -83,8 +87,10 @@ def _parenthesis(leaf: Node, _language: Language) -> bool:
 def _only_wraps(group: Node, inner: Node) -> bool:
     group = _with_parentheses(group)
     outer = group.parent.kind
-    if outer == "new_expression" or inner.kind in _SEQUENCES:
+    if outer == "new_expression" or (outer, inner.kind) == ("arrow_function", "object"):
         return False
+    if inner.kind in _SEQUENCES:
+        return outer.endswith("_statement")
     if inner.kind in _OPERANDS:
         return True
     is_followed = group.index == 0 and group.neighbour(1) not in ("", ",", ";", ":", "=", "as")
@@ -139,6 +145,7 @@ _RULES: dict[str, Callable[[Node, Language], bool]] = {
     ")": _parenthesis,
     ",": _comma,
     ";": _semicolon,
+    ";;": _semicolon,
     "{": _brace,
     "}": _brace,
     "|": _leading_bar,
