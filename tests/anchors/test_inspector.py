@@ -50,9 +50,9 @@ def test_fingerprints_do_not_drift(project, newline):
     anchors = [project.pin("a.py"), project.pin("a.py", "Writer.close"), project.pin("a.py", lines="3-3")]
     assert [anchor.fingerprint for anchor in anchors] == [
         "v1f.d324b25878207d9a.123575688c83fb03.2b.1.0.0.0.0.0.0.0.0.0.0.0.0.d57ab947031d938c0a.",
-        "v1s.d324b25878207d9a.17ddb5c3e3eac995.f.6.7.0.0.cddb4.6a1a53.0.0.0.0.0.0.a.0181c"
+        "v1s.d324b25878207d9a.17ddb5c3e3eac995.f.6.7.0.0.cddb4.6162ca.0.0.0.0.0.0.a.0181c"
         "4d57ab9e154af.82a7dea4ff9bccce3e7c21c568cb730a07d8e838",
-        "v1l.d324b25878207d9a.14a664cfecb073.a.3.3.0.0.c5fa22.236163.f974aa.3.1.0.0.0.2.4"
+        "v1l.d324b25878207d9a.14a664cfecb073.a.3.3.0.0.c5fa22.7b0d92.530863.3.1.0.0.0.2.4"
         "7031d688328cee3b3.30f72d9b5201d8d8560721c55b0be838",
     ]
 
@@ -62,7 +62,7 @@ def test_the_longest_fingerprint_is_short(project):
     assert len(project.pin("a.py", lines="1000-4000").fingerprint) <= 200
 
 
-@pytest.mark.parametrize("fingerprint", ["", "v9f.00", "v1f" + "." * 16, "v1f.é" + ".1" * 15])
+@pytest.mark.parametrize("fingerprint", ["", "v9f.00", "v1f" + "." * 18, "v1f." + "é" * 16 + ".1" * 17])
 def test_an_unreadable_fingerprint_is_unchecked(project, fingerprint):
     project.commit({"a.py": SOURCE})
     assert project.examine(Anchor("a.py", fingerprint=fingerprint)).state == "unchecked"

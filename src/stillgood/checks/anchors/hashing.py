@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from stillgood.checks.anchors.fingerprint import SAMPLE_DIGITS, clue_for
 from stillgood.repo.syntax.code import LAYOUT, Tokens
@@ -36,20 +36,15 @@ class HashedTokens:
         return digest
 
     def find(self, digest: int, size: int) -> list[range]:
-        shift = pow(_BASE, size, _MODULUS)
-        ends = enumerate(zip(self._prefixes, self._prefixes[size:], strict=False))
-        return [
-            range(at, at + size) for at, (head, tail) in ends if (tail - head * shift) % _MODULUS == digest
-        ]
+        windows = enumerate(_window_hashes(self._prefixes, size))
+        return [range(start, start + size) for start, window in windows if window == digest]
 
     def before(self, position: int) -> int:
         """A hash of the few tokens before a position, separators aside."""
-        rank = self._ranks[position]
-        return self._context(rank - _CONTEXT_TOKENS, rank)
+        return self._contexts[self._ranks[position]]
 
     def after(self, position: int) -> int:
-        rank = self._ranks[position]
-        return self._context(rank, rank + _CONTEXT_TOKENS)
+        return self._contexts[self._ranks[position] + _CONTEXT_TOKENS]
 
     def samples(self, runs: Iterable[range], skip: str = "") -> tuple[int, ...]:
         """An even, repeatable choice among the triples in the runs, leaving out those with `skip`."""
@@ -78,23 +73,21 @@ class HashedTokens:
         words = sorted(counts.keys() & WORD.findall(text), key=lambda word: (counts[word], -len(word), word))
         return tuple(clue_for(word) for word in words[:_CLUES])
 
-    def _context(self, start: int, stop: int) -> int:
-        digest = 0
-        for value in self._solid_values[max(start, 0) : stop]:
-            digest = (digest + value) * _BASE % _MODULUS
-        return digest % _CONTEXT_RANGE
-
     @cached_property
     def _is_solid(self) -> list[bool]:
         return [text not in LAYOUT and text != "," for text in self.tokens.texts]
 
     @cached_property
-    def _solid_values(self) -> list[int]:
-        return [value for value, solid in zip(self._values, self._is_solid, strict=True) if solid]
+    def _ranks(self) -> list[int]:
+        """How many tokens that are not separators come before each position."""
+        return list(accumulate(self._is_solid, initial=0))
 
     @cached_property
-    def _ranks(self) -> list[int]:
-        return list(accumulate(self._is_solid, initial=0))
+    def _contexts(self) -> list[int]:
+        """The hash of the tokens that lead up to each rank. Zeros stand for what lies beyond the file."""
+        padding = [0] * _CONTEXT_TOKENS
+        prefixes = _prefix_hashes([*padding, *compress(self._values, self._is_solid), *padding])
+        return [digest % _CONTEXT_RANGE for digest in _window_hashes(prefixes, _CONTEXT_TOKENS)]
 
     @cached_property
     def _triples(self) -> list[int]:
@@ -122,6 +115,11 @@ class HashedCode:
 
 def _prefix_hashes(values: list[int]) -> list[int]:
     return list(accumulate(values, lambda digest, value: (digest * _BASE + value) % _MODULUS, initial=0))
+
+
+def _window_hashes(prefixes: list[int], size: int) -> list[int]:
+    shift = pow(_BASE, size, _MODULUS)
+    return [(tail - head * shift) % _MODULUS for head, tail in zip(prefixes, prefixes[size:], strict=False)]
 
 
 def _sample(triple: int) -> int:

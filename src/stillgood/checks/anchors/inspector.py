@@ -1,7 +1,7 @@
 """Pinning anchors to the code and comparing them with it later.
 
 Hooks come through here. Most anchors are in files that have not changed, and for those nothing
-is imported, parsed or started.
+more is imported, nothing is parsed and git is not started.
 """
 
 from __future__ import annotations

@@ -66,9 +66,8 @@ class Investigation:
             quote_edit(old.text[old_start:old_end], new.text[new_start:new_end])
             for old_start, old_end, new_start, new_end in verdict.edits
         ]
-        return verdict._replace(
-            detail=": ".join(filter(None, [verdict.detail, ", ".join(filter(None, quotes))]))
-        )
+        quoted = ", ".join(filter(None, quotes))
+        return verdict._replace(detail=f"{verdict.detail}: {quoted}") if quoted else verdict
 
     @cached_property
     def _git(self) -> Git:
