@@ -1,1 +1,34 @@
-"""One module per coding agent: its payloads, answers and transcripts."""
+"""One package per coding agent, each with the modules that `protocols` describes."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from stillgood.clients.protocols import Hooks, Settings, Transcripts
+
+CLIENTS = {"claude": "Claude Code"}
+
+
+def hooks(client: str) -> Hooks:
+    module: Hooks = _load(client, "hooks")
+    return module
+
+
+def transcripts(client: str) -> Transcripts:
+    module: Transcripts = _load(client, "transcripts")
+    return module
+
+
+def settings(client: str) -> Settings:
+    module: Settings = _load(client, "settings")
+    return module
+
+
+def _load(client: str, part: str) -> Any:
+    name = f"{__name__}.{client}.{part}"
+    __import__(name)  # importlib would be one more import on the hook's path
+    return sys.modules[name]

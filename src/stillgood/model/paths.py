@@ -59,6 +59,10 @@ def covers(pattern: str, path: str) -> bool:
 
 
 def _glob_covers(pattern: str, path: str) -> bool:
+    tail = pattern.rpartition("*")[2].rpartition("?")[2].lstrip("/")
+    head = pattern.partition("*")[0].partition("?")[0].rstrip("/") if "/" in pattern else ""
+    if not (path.startswith(head) and path.endswith(tail)):  # settles nearly every case, and quickly
+        return False
     segments = pattern.split("/") if "/" in pattern else ["**", pattern]
     return _wildcard(segments, path.split("/"), "**", _segment_matches)
 

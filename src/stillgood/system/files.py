@@ -76,6 +76,21 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
         raise
 
 
+def create(path: str, content: str, mode: int = 0o666) -> bool:
+    """Write a new file. False if there is one already, which is left as it is."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode))
+    except FileExistsError:
+        return False
+    try:
+        write(path, content)
+    except BaseException:
+        remove(path)
+        raise
+    return True
+
+
 def read(path: str) -> str | None:
     """A small UTF-8 file of our own or git's, or None if there is none."""
     try:

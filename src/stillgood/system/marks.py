@@ -22,8 +22,8 @@ class Marks:
     def _path(self, name: str) -> str:
         return os.path.join(self.folder, file_name(name))
 
-    def __contains__(self, name: str) -> bool:
-        return os.path.exists(self._path(name))
+    def __contains__(self, name: object) -> bool:
+        return os.path.exists(self._path(str(name)))
 
     def claim(self, name: str) -> bool:
         """Add a name. Of several processes that try at once, exactly one gets True."""

@@ -1,0 +1,56 @@
+"""Who is calling: the user, or an agent on their behalf."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood import clients
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from stillgood.journal.store import Store
+    from stillgood.repo.shell import Command
+
+ONLY_FOR_THE_USER = ("accept", "forget", "uninstall")
+
+# Long enough for the user to answer a permission prompt.
+_ANNOUNCEMENT_SECONDS = 600
+_OTHER_AGENTS = ("AI_AGENT", "CODEX_THREAD_ID", "CODEX_SANDBOX", "CURSOR_AGENT", "GEMINI_CLI")
+
+
+class Caller:
+    def __init__(self, *, is_agent: bool, session: str = "", was_announced: bool = False) -> None:
+        self.is_agent = is_agent
+        self.session = session
+        self.was_announced = was_announced  # a hook saw the command, and had the user asked if need be
+
+
+def identify(store: Store, arguments: Sequence[str]) -> Caller:
+    for name in (_call_name(arguments), _call_name(arguments[:1])):
+        if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
+            return Caller(is_agent=True, session=store.agent_calls.get(name) or "", was_announced=True)
+    session = session_in_environment()
+    is_agent = session is not None or any(map(os.environ.get, _OTHER_AGENTS))
+    return Caller(is_agent=is_agent, session=session or "")
+
+
+def session_in_environment() -> str | None:
+    found = (clients.settings(client).session_in(os.environ) for client in clients.CLIENTS)
+    return next((session for session in found if session is not None), None)
+
+
+def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:
+    """The calls of `stillgood` in a script: the name to announce each by, and its arguments."""
+    calls = {}
+    for command in commands:
+        if command.program == "stillgood" and command.words[1:]:
+            arguments = command.words[1:]
+            is_predictable = not any(word.expands or "*" in word.source for word in command.tokens[1:])
+            calls[_call_name(arguments if is_predictable else arguments[:1])] = arguments
+    return calls
+
+
+def _call_name(arguments: Sequence[str]) -> str:
+    return "\0".join(arguments)

@@ -1,0 +1,56 @@
+"""The repository's optional settings."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood.model import paths
+from stillgood.model.errors import BadFileError
+from stillgood.records.places import CONFIG_FILE
+from stillgood.repo.layout import Repository
+from stillgood.system.files import Document
+
+MIN_BUDGET = 25
+
+
+class Config:
+    def __init__(self) -> None:
+        self.budget = 2000  # tokens
+        self.decisions = ""  # a folder of ADRs whose name does not give it away
+        self.problem = ""  # why the file was passed over; a typo must not switch memory off
+
+
+def load_config(repository: Repository) -> Config:
+    config = Config()
+    if os.path.exists(os.path.join(repository.root, CONFIG_FILE)):
+        try:
+            _read(config, repository)
+        except (BadFileError, OSError) as error:
+            config.problem = str(error)
+    return config
+
+
+def _read(config: Config, repository: Repository) -> None:
+    import tomllib
+
+    if not repository.contains(CONFIG_FILE):
+        raise BadFileError(
+            CONFIG_FILE, "a link that leaves the repository", "Replace it with the file itself."
+        )
+    try:
+        stated = tomllib.loads(Document(repository.absolute(CONFIG_FILE), CONFIG_FILE).text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadFileError(CONFIG_FILE, f"not valid TOML ({error})", "Correct it.") from None
+    settings = {name.lower(): value for name, value in stated.items()}
+    budget = settings.pop("budget", config.budget)
+    if type(budget) is not int or budget < MIN_BUDGET:
+        raise BadFileError(
+            CONFIG_FILE, f"budget is {budget!r}", f"Give a whole number, {MIN_BUDGET} or more."
+        )
+    config.budget = budget
+    decisions = settings.pop("decisions", "")
+    if not isinstance(decisions, str) or not repository.contains(decisions):
+        raise BadFileError(CONFIG_FILE, f"decisions is {decisions!r}", "Name a folder inside the repository.")
+    config.decisions = paths.normal(decisions)
+    if settings:
+        raise BadFileError(CONFIG_FILE, f"unknown setting {next(iter(settings))!r}", "Remove it, or upgrade.")

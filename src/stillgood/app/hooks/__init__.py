@@ -1,0 +1,1 @@
+"""What each moment of a session calls for."""

@@ -1,0 +1,73 @@
+"""One hook call: keep what happened, then answer. Neither may fail the other, or the agent."""
+
+from __future__ import annotations
+
+from stillgood.app import recording
+from stillgood.app.workspace import Workspace
+from stillgood.model.events import Answer, Event, HookCall
+from stillgood.repo.layout import find_repository
+
+_NEW_WINDOW = ("start", "compacted", "resume")
+
+
+def handle(call: HookCall) -> Answer:
+    workspace = _workspace_of(call)
+    if workspace is None:
+        return Answer()
+    with workspace:
+        events: list[Event] = []
+        if call.events and call.moment != "before-tool":
+            try:
+                events = recording.events_of(workspace, call)
+                recording.keep(workspace, events)
+                workspace.store.echoes(call.session).clear()
+            except Exception as error:
+                _report(workspace, error)
+        try:
+            return _answer(workspace, call, events)
+        except Exception as error:
+            message = f"stillgood: {_report(workspace, error)}"
+            return Answer(context=message, notice=message) if call.moment in _NEW_WINDOW else Answer()
+
+
+def _workspace_of(call: HookCall) -> Workspace | None:
+    for folder in filter(None, (call.cwd, call.project)):
+        if repository := find_repository(folder):
+            workspace = Workspace(repository, in_hook=True)
+            if workspace.store.enabled:
+                return workspace
+    return None
+
+
+def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
+    # Imported here, because a moment should pay only for its own code.
+    if call.moment == "after-tool":
+        from stillgood.app.hooks.tools import after_tool
+
+        return after_tool(workspace, call, events)
+    if call.moment == "before-tool":
+        from stillgood.app.hooks.tools import before_tool
+
+        return before_tool(workspace, call)
+    if call.moment == "prompt":
+        from stillgood.app.hooks.prompts import on_prompt
+
+        return on_prompt(workspace, call, events)
+    if call.moment in (*_NEW_WINDOW, "subagent"):
+        from stillgood.app.hooks.starts import on_start
+
+        return on_start(workspace, call)
+    from stillgood.app.hooks.pauses import on_pause
+
+    return on_pause(workspace, call, events)
+
+
+def _report(workspace: Workspace, error: Exception) -> str:
+    from contextlib import suppress
+
+    from stillgood.app.health import explain
+
+    message = explain(workspace, error)
+    with suppress(OSError):  # then the next brief meets the same obstacle, and names it
+        workspace.store.report_trouble(message)
+    return message

@@ -1,0 +1,37 @@
+"""When the agent pauses: around a compaction, at the end of a turn, and at the end of the session."""
+
+from stillgood.app.catching_up import catch_up
+from stillgood.app.workspace import Workspace
+from stillgood.model.events import Answer, Event, HookCall
+from stillgood.model.text import one_line, wrapped
+
+
+def on_pause(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
+    """A pause is a checkpoint: opening the journal takes in the spool, and the transcript fills the gaps."""
+    if not workspace.journal.obstacle:
+        catch_up(workspace, call.client, call.transcript)
+    if call.moment == "before-compaction":
+        from stillgood.capture.summaries import STEERING
+
+        return Answer(context=wrapped(STEERING))
+    if call.moment == "stop" and call.may_block and events:
+        return Answer(block=_objection(workspace, call, events[0].text))
+    return Answer()
+
+
+def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:
+    from stillgood.checks.honesty import claims_that_tests_pass, doubt_about_tests
+
+    if not claims_that_tests_pass(reply):
+        return ""
+    from stillgood.app.evidence import recent_evidence
+    from stillgood.recall.wording import evidence_line
+
+    doubt = doubt_about_tests(recent_evidence(workspace))
+    if doubt is None or not workspace.store.running(call.session).claim(f"objection {doubt.id}"):
+        return ""
+    finding = "failed" if doubt.result == "fail" else "is stale"
+    return wrapped(
+        f"You said that the tests pass, but the last recorded run {finding}:\n{evidence_line(doubt)}\n"
+        f"Run `{one_line(doubt.script, 200)}` again, or tell the user what is not verified."
+    )

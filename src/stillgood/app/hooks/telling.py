@@ -1,0 +1,35 @@
+"""Delivering records at most once in a context window."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from stillgood.app.records import applies, wording
+from stillgood.app.workspace import Workspace
+from stillgood.model.events import HookCall
+from stillgood.model.records import BINDING, Record
+from stillgood.model.text import one_line
+from stillgood.recall.page import Page
+from stillgood.records.touch_table import mark_of
+from stillgood.system.marks import Marks
+
+
+def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[Record]) -> str:
+    window = workspace.store.window(call.session, call.agent)
+    # Claimed before they are said, so that of two hooks running side by side only one speaks.
+    claimed = [record for record in records if claim(window, mark_of(record)) and applies(workspace, record)]
+    claimed.sort(key=lambda record: (record.status not in BINDING, record.kind not in ("rule", "deliberate")))
+    page = Page(workspace.config.budget)
+    page.fill(page.section(one_line(heading), map(wording(workspace).line, claimed)))
+    delivery = page.deliver()
+    for mark in {mark_of(record) for record in claimed} - set(delivery.marks):
+        with suppress(OSError):
+            window.discard(mark)
+    return delivery.text
+
+
+def claim(marks: Marks, name: str) -> bool:
+    """When the store cannot be written, saying a thing twice beats not saying it."""
+    try:
+        return marks.claim(name)
+    except OSError:
+        return True

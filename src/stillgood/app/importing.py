@@ -1,0 +1,67 @@
+"""Bringing in sessions that the hooks did not see, or saw only in part."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from stillgood import clients
+from stillgood.app.health import writable_journal
+from stillgood.app.workspace import Workspace
+from stillgood.importers.transcripts import Imported, import_transcript, origin_of
+from stillgood.model import paths
+from stillgood.model.errors import BadFileError
+from stillgood.model.records import Problem
+from stillgood.repo.layout import find_repository
+
+_CLIENT = "claude"
+
+
+def worktrees(workspace: Workspace) -> dict[str, str]:
+    """Each worktree's folder, by name."""
+    lines = workspace.git.run("worktree", "list", "--porcelain").splitlines()
+    folders = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+    found = filter(None, map(find_repository, [*filter(os.path.isdir, folders), workspace.root]))
+    own = [other for other in found if other.common_dir == workspace.repository.common_dir]
+    return {other.worktree: paths.normal(other.root) for other in own}
+
+
+def past_transcripts(workspace: Workspace) -> list[str]:
+    """The client's transcripts of sessions in this repository, and in no other."""
+    roots = list(worktrees(workspace).values())
+    return [path for path in clients.transcripts(_CLIENT).find(roots) if _began_here(workspace, path)]
+
+
+def _began_here(workspace: Workspace, path: str) -> bool:
+    try:
+        cwd = origin_of(path, _CLIENT).cwd
+    except (OSError, UnicodeError):
+        return False
+    repository = find_repository(cwd) if cwd and "\0" not in cwd else None
+    return repository is not None and repository.common_dir == workspace.repository.common_dir
+
+
+def transcripts_in(named: Sequence[str]) -> list[str]:
+    """The files named, and the transcripts in the folders named."""
+    found = []
+    for path in named:
+        if os.path.isdir(path):
+            inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+            found += sorted(file for file in inside if file.lower().endswith(".jsonl"))
+        elif os.path.isfile(path):
+            found.append(path)
+        else:
+            raise BadFileError(path, "no such file", "Name a transcript, or a folder of them.")
+    return found
+
+
+def import_transcripts(workspace: Workspace, transcripts: Iterable[str]) -> Imported:
+    journal, roots = writable_journal(workspace), worktrees(workspace)
+    imported = skipped = 0
+    problems: list[Problem] = []
+    for path in transcripts:
+        try:
+            result = import_transcript(journal, os.path.abspath(path), _CLIENT, roots)
+        except (PermissionError, UnicodeError) as error:
+            result = Imported(0, 0, [Problem(path, f"cannot be read: {error}.")])
+        imported, skipped = imported + result.imported, skipped + result.skipped
+        problems += [problem._replace(path=path) for problem in result.problems]
+    return Imported(imported, skipped, problems)

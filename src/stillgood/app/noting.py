@@ -1,0 +1,178 @@
+"""Saving, accepting and forgetting records."""
+
+import base64
+import os
+import re
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stillgood.app.callers import Caller
+from stillgood.app.filing import amend, file_of, file_record, reread
+from stillgood.app.health import writable_journal
+from stillgood.app.records import default_task, find_record, require_record
+from stillgood.app.sessions import find_session
+from stillgood.app.workspace import Workspace
+from stillgood.capture.redact import redact
+from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.records import Anchor, Record
+from stillgood.model.text import size
+from stillgood.records.metadata import parse_anchor
+from stillgood.records.notes import title_of
+from stillgood.system import files
+
+MAX_TEXT_BYTES = 2 * 1024 * 1024
+_MAX_QUOTE_CHARACTERS = 2000
+
+
+class Note(NamedTuple):
+    """A record as someone asks for it."""
+
+    kind: str
+    text: str
+    why: str = ""
+    files: Sequence[str] = ()
+    scope: str = "repo"
+    quote: str = ""
+    supersedes: str = ""
+
+
+def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> Record:
+    """What an agent saves is a proposal until the user accepts it."""
+    if size(request.text) + size(request.why) > MAX_TEXT_BYTES:
+        raise StillgoodError(f"The note is over the limit of {MAX_TEXT_BYTES >> 20} MB. Shorten it.")
+    text = _cleaned(request.text)
+    if not text:
+        raise StillgoodError("The note has no text, once private parts are removed. Say what to remember.")
+    replaced = require_record(workspace, request.supersedes) if request.supersedes else None
+    if replaced and "session" in (request.scope, replaced.scope):
+        raise RefusedError("A session note cannot supersede or be superseded. Forget it instead.")
+    record = Record(
+        f"{request.kind}-{base64.b32encode(os.urandom(5)).decode().lower()}",
+        request.kind,
+        title_of(text),
+        text,
+        _cleaned(request.why),
+        status="proposed" if caller.is_agent else "accepted",
+        scope=request.scope,
+        source="agent" if caller.is_agent else "user",
+        date=time.strftime("%Y-%m-%d"),
+        commit="" if request.scope == "user" else workspace.git.commit()[:12],
+        task=default_task(workspace) if request.scope == "task" else "",
+        quote=_users_sentence(workspace, request.quote),
+        anchors=tuple(_anchor(workspace, named, cwd) for named in request.files),
+        supersedes=(replaced.id,) if replaced else (),
+        unreviewed=caller.is_agent,
+    )
+    if request.scope == "session":
+        session = caller.session or next(iter(workspace.journal.sessions_on(workspace.branch, 1)), "")
+        return file_record(workspace, record, session)
+    return _enter(workspace, record)
+
+
+def accept(workspace: Workspace, name: str) -> Record:
+    """Move a proposal into the tree, or confirm a record against the code as it is now."""
+    record = require_record(workspace, name)
+    if record.scope == "session":
+        raise RefusedError(f"{record.id} ends with its session. To keep it, note it again with --scope repo.")
+    if record.status == "superseded":
+        raise RefusedError(f"{record.id} is superseded. To bring it back, note it again with --supersedes.")
+    accepted = record._replace(status="accepted", anchors=_pinned_again(workspace, record))
+    if accepted.anchors != record.anchors:
+        accepted = accepted._replace(commit=workspace.git.commit()[:12])
+    if record.unreviewed:
+        saved = _enter(workspace, accepted._replace(unreviewed=False))
+        files.remove(file_of(workspace, record))
+        return reread(workspace, saved)
+    amend(workspace, record, accepted)
+    _retire_predecessors(workspace, accepted)
+    return reread(workspace, accepted)
+
+
+def require_the_user(caller: Caller, action: str) -> None:
+    if caller.is_agent and not caller.was_announced:
+        raise RefusedError(f"Only the user may {action}. Ask them to run this command in their own terminal.")
+
+
+class Forgettable(NamedTuple):
+    description: str
+    record: Record | None
+    events: list[Event]
+
+
+def forgettable(workspace: Workspace, name: str) -> Forgettable:
+    """A record, one event, or a whole session."""
+    if event := workspace.journal.event(name):
+        return Forgettable(f"{event.kind} {event.id}: {event.text}", None, [event])
+    if record := find_record(workspace, name):
+        notes = [event for event in workspace.journal.latest("note") if event.key == record.id]
+        return Forgettable(f"{record.id}: {record.title}", record, notes)
+    session = find_session(workspace, name)
+    # A slip of the keyboard must not erase the one session that happens to begin that way.
+    if session and (session.id == name or len(name) >= 8):
+        events = workspace.journal.events_of(session.id)
+        return Forgettable(f"session {session.id}, with {len(events)} events", None, events)
+    raise StillgoodError(f"There is no record, event or session {name!r}. Try `stillgood recall`.")
+
+
+def forget(workspace: Workspace, target: Forgettable) -> None:
+    if target.events:
+        writable_journal(workspace).forget(target.events)
+    if target.record and target.record.path:
+        files.remove(file_of(workspace, target.record))
+        workspace.store.own_records.discard(target.record.id)
+        workspace.catalog.rebuild()
+
+
+def _enter(workspace: Workspace, record: Record) -> Record:
+    saved = file_record(workspace, record)
+    if not saved.unreviewed:
+        _retire_predecessors(workspace, saved)
+    return reread(workspace, saved)
+
+
+def _retire_predecessors(workspace: Workspace, record: Record) -> None:
+    """Say so in the old file too, for those who read it without stillgood."""
+    for old in filter(None, map(workspace.catalog.get, record.supersedes)):
+        before = old._replace(status="accepted", superseded_by="")
+        amend(workspace, before, old._replace(status="superseded", superseded_by=record.id), record)
+
+
+def _cleaned(text: str) -> str:
+    return redact(text).replace("\r\n", "\n").replace("\0", "").strip()
+
+
+def _anchor(workspace: Workspace, named: str, cwd: str) -> Anchor:
+    """A path is taken from the current folder, or failing that from the repository's root."""
+    starts = [cwd or workspace.root, workspace.root]
+    is_plain_file = any(os.path.exists(os.path.join(start, named)) for start in starts)
+    anchor = Anchor(named) if is_plain_file else parse_anchor(named)
+    stem = anchor.path.partition("*")[0]
+    start = next((start for start in starts if os.path.exists(os.path.join(start, stem))), starts[0])
+    path = workspace.repository.relative(anchor.path, start)
+    if path is None:
+        raise RefusedError(f"{named}: outside the repository. Anchor the note to a path inside it.")
+    return workspace.inspector.pin(anchor._replace(path=path or "**"))
+
+
+def _pinned_again(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
+    """Each anchor where its code is now. Those whose code is gone are dropped, unless all are."""
+    sightings = [workspace.inspector.examine(anchor, record.commit) for anchor in record.anchors]
+    present = [sighting.anchor for sighting in sightings if sighting.state != "gone"]
+    if sightings and not present:
+        raise RefusedError(f"The code that {record.id} is about is gone. Supersede the record, or forget it.")
+    return tuple(map(workspace.inspector.pin, present))
+
+
+def _users_sentence(workspace: Workspace, quote: str) -> str:
+    """The whole sentence around a quote, if the user typed it. A fragment could invert their meaning."""
+    words = redact(quote[:_MAX_QUOTE_CHARACTERS]).split()
+    pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+    for event in workspace.journal.containing(quote, USER_WORDS) if words else ():
+        if found := pattern.search(event.text):
+            ends = [end.end() for end in re.finditer(r"[.!?](?=\s)|[。！？]|\n\s*\n", event.text)]
+            start = max((end for end in ends if end <= found.start()), default=0)
+            end = min((end for end in ends if end >= found.end()), default=len(event.text))
+            return event.text[start:end].strip() if end - start <= _MAX_QUOTE_CHARACTERS else ""
+    return ""

@@ -1,0 +1,95 @@
+"""Testing a handoff against git, the records and the evidence."""
+
+import os
+
+from stillgood.app.evidence import compare, recent_evidence
+from stillgood.app.records import default_task, standing, task_name
+from stillgood.app.workspace import Workspace
+from stillgood.checks.recovery.decisions import judge_decisions
+from stillgood.checks.recovery.report import Recovery
+from stillgood.checks.recovery.repository import RepositoryClaims
+from stillgood.checks.recovery.verification import judge_checks
+from stillgood.model.errors import StillgoodError
+from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.text import counted, one_line, some_of
+from stillgood.records.handoff_claims import claims_in
+from stillgood.records.places import handoff_path
+from stillgood.system import files
+from stillgood.system.files import Document
+
+_MAX_HANDOFF_BYTES = 1024 * 1024
+
+
+def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
+    """The handoff of a task or of this branch, a file that is named, or else the only one there is."""
+    named = workspace.repository.relative(task, cwd) if task else None
+    if named and os.path.isfile(os.path.join(workspace.root, named)):
+        return named
+    wanted = handoff_path(task_name(task) if task else default_task(workspace))
+    found = handoffs(workspace)
+    if matches := [path for path in found if path.lower() == wanted.lower()]:
+        return matches[0]
+    if len(found) == 1 and not task:
+        return found[0]
+    fix = f"Name one of {some_of(found)}." if found else "Write one with `stillgood handoff`."
+    raise StillgoodError(f"There is no handoff at {wanted}. {fix}")
+
+
+def handoffs(workspace: Workspace) -> list[str]:
+    tasks = files.names_in(os.path.join(workspace.root, TASKS_FOLDER))
+    return [
+        folder + name
+        for folder in ("", *(f"{TASKS_FOLDER}/{task}/" for task in tasks))
+        for name in files.names_in(os.path.join(workspace.root, folder))
+        if name.lower() in ("handoff.md", "session_handoff.md", "session-handoff.md")
+    ]
+
+
+def read_handoff(workspace: Workspace, path: str) -> Document:
+    return Document(workspace.repository.absolute(path), path, _MAX_HANDOFF_BYTES)
+
+
+def listed_checks(workspace: Workspace, path: str) -> list[str]:
+    claims = claims_in(read_handoff(workspace, path).text)
+    return list(dict.fromkeys(claim.value for claim in claims if claim.kind == "check"))
+
+
+def recover(workspace: Workspace, path: str) -> Recovery:
+    text = read_handoff(workspace, path).text
+    claims = claims_in(text)
+    report = Recovery(path)
+    content, _ = compare(workspace, set())
+    RepositoryClaims(workspace.repository, workspace.git, claims, report).test(
+        text, content, workspace.is_memory
+    )
+    judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
+    judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
+    if report.contradictions:
+        first = report.contradictions[0]
+        advice = (
+            f"Settle {counted(len(report.contradictions), 'contradiction')} before building on this handoff."
+        )
+        report.next_actions.insert(0, first._replace(text=advice))
+    stated = [claim for claim in claims if claim.kind == "next"] or [
+        c for c in claims if c.kind == "unfinished"
+    ]
+    for claim in stated:
+        report.add(report.next_actions, f"The handoff says: {claim.value}", claim.line)
+    if not claims:
+        report.add(report.not_verified, "The handoff makes no claim that can be checked.", 1)
+    return report
+
+
+def summary_lines(report: Recovery) -> list[str]:
+    """The verdict, for the brief."""
+    tally = (
+        f"{len(report.recovered)} recovered, {len(report.not_verified)} not verified, "
+        f"{counted(len(report.contradictions), 'contradiction')}"
+    )
+    labelled = (
+        ("CONTRADICTION", report.contradictions[:5]),
+        ("NEXT ACTION", [item for item in report.next_actions if not item.text.startswith("Settle")][-2:]),
+        ("NOT VERIFIED", sorted(report.not_verified, key=lambda item: not item.text.startswith("`"))[:3]),
+    )
+    lines = [f"- {label}: {one_line(item.text, 240)}" for label, items in labelled for item in items]
+    return [f"- {report.handoff}: {tally}. `stillgood recover` has the details.", *lines]

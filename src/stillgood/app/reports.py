@@ -1,0 +1,156 @@
+"""Results as fields and as plain text, the same for the command line and for MCP."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from stillgood.app.filing import file_of
+from stillgood.app.records import require_record, standing
+from stillgood.app.searching import Hit
+from stillgood.app.workspace import Workspace
+from stillgood.checks.evidence import Evidence
+from stillgood.checks.recovery.report import Recovery
+from stillgood.journal.journal import Session
+from stillgood.model.events import Event
+from stillgood.model.records import Record
+from stillgood.model.text import one_line
+from stillgood.recall.wording import evidence_line
+from stillgood.system.files import Document
+
+
+def moment(at: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(at, 0)))
+
+
+def record_fields(workspace: Workspace, record: Record) -> dict[str, Any]:
+    found = standing(workspace, record)
+    anchors = [workspace.inspector.examine(anchor, record.commit).anchor for anchor in record.anchors]
+    return {
+        **{name: getattr(record, name) for name in ("id", "kind", "title", "status", "scope", "source")},
+        "path": record.path or None,
+        "superseded_by": record.superseded_by or None,
+        "standing": found.state,
+        "detail": found.detail,
+        "anchors": [{"path": a.path, "symbol": a.symbol or None, "lines": a.lines or None} for a in anchors],
+        **{name: getattr(record, name) for name in ("text", "why", "supersedes", "unreviewed")},
+        **{name: getattr(record, name) or None for name in ("label", "date", "commit", "task", "quote")},
+    }
+
+
+def record_text(workspace: Workspace, record: Record) -> str:
+    found = standing(workspace, record)
+    meanings = {
+        "holds": "its code is unchanged, which does not make it true",
+        "unchecked": "nothing to check",
+    }
+    facts = {
+        "Status": record.status
+        + (f" by {record.superseded_by}; do not follow" if record.superseded_by else ""),
+        "Standing": f"{found.state} ({found.detail or meanings.get(found.state, '')})",
+        "Scope": " ".join(filter(None, (record.scope, record.task))),
+        "Source": ", ".join(
+            filter(None, (record.source, record.date, record.commit and f"at {record.commit}"))
+        ),
+        "Anchors": ", ".join(map(str, record.anchors)),
+        "Supersedes": ", ".join(record.supersedes),
+        "File": record.path,
+        "Quote": record.quote,
+    }
+    head = [
+        f"{record.id} ({record.kind})",
+        *(f"{name + ':':<12}{value}" for name, value in facts.items() if value),
+    ]
+    if record.label:
+        body = Document(file_of(workspace, record), record.path).text.replace("\r\n", "\n").strip()
+    else:
+        body = record.text + (f"\n\nWhy: {record.why}" if record.why else "")
+    return "\n".join([*head, "", body])
+
+
+def event_fields(event: Event) -> dict[str, Any]:
+    data = {name: value for name, value in event.data.items() if name not in ("words", "transcript")}
+    text = "" if event.kind == "summary" else event.text
+    place = {"session": event.session, "branch": event.branch, "worktree": event.worktree}
+    return {"id": event.id, "kind": event.kind, "text": text, "at": moment(event.at), **place, "data": data}
+
+
+def event_text(event: Event) -> str:
+    session = f" in session {event.session}" if event.session else ""
+    head = f"{event.id} ({event.kind}) at {moment(event.at)} on {event.branch}{session}"
+    details = [event.data.get(name, "") for name in ("question", "result", "summary")]
+    return "\n".join(
+        filter(None, [head, event_fields(event)["text"], *details, *event.data.get("failures", ())])
+    )
+
+
+def session_fields(session: Session) -> dict[str, Any]:
+    return {**session._asdict(), "started": moment(session.started), "ended": moment(session.ended)}
+
+
+def evidence_fields(run: Evidence) -> dict[str, Any]:
+    names = (
+        "id",
+        "command",
+        "result",
+        "fresh",
+        "changed",
+        "summary",
+        "failures",
+        "filtered",
+        "branch",
+        "session",
+    )
+    checks = [
+        {name: getattr(part, name) for name in ("kind", "command", "directory", "result")}
+        for part in run.parts
+    ]
+    return {**{name: getattr(run, name) for name in names}, "checks": checks, "at": moment(run.at)}
+
+
+def evidence_text(runs: Sequence[Evidence]) -> str:
+    return "\n".join(map(evidence_line, runs)) or "No checks recorded yet."
+
+
+def hits_text(hits: Sequence[Hit]) -> str:
+    lines = []
+    for hit in hits:
+        label = " | ".join(filter(None, (hit.id, hit.source, hit.standing or hit.kind)))
+        # A journal entry is something that was once said or printed, and no instruction now.
+        lines.append(f"[{label}] {hit.text}" if hit.standing else f'[{label}] "{one_line(hit.text, 400)}"')
+    return "\n".join(lines) or "Nothing matches."
+
+
+def recovery_fields(report: Recovery) -> dict[str, Any]:
+    names = ("recovered", "not_verified", "contradictions", "next_actions")
+    return {
+        **{name: [item._asdict() for item in getattr(report, name)] for name in names},
+        "handoff": report.handoff,
+    }
+
+
+def recovery_text(report: Recovery) -> str:
+    groups = {
+        "RECOVERED": report.recovered,
+        "NOT VERIFIED": report.not_verified,
+        "CONTRADICTION": report.contradictions,
+        "NEXT ACTION": report.next_actions,
+    }
+    blocks = []
+    for label, items in groups.items():
+        lines = [f"  {item.text} ({item.path}:{item.line})" for item in items]
+        blocks.append("\n".join([label, *(lines or ["  none"])]))
+    return "\n\n".join(blocks)
+
+
+def saved_text(record: Record) -> str:
+    if record.scope == "session":
+        return f"Saved {record.id} for this session."
+    if record.unreviewed:
+        return f"Proposed {record.id}. It is unreviewed until the user runs `stillgood accept {record.id}`."
+    return f"Saved {record.id} in {record.path}"
+
+
+def shown_text(workspace: Workspace, name: str) -> str:
+    """A record or an event, in full."""
+    event = workspace.journal.event(name)
+    return event_text(event) if event else record_text(workspace, require_record(workspace, name))

@@ -1,0 +1,101 @@
+"""One repository, with everything that a command or a hook call may need of it.
+
+Each part is opened, and its code imported, on first use: most hook calls need none of them.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+
+from stillgood.journal.store import Store
+from stillgood.repo.layout import Repository, require_repository
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from stillgood.app.config import Config
+    from stillgood.checks.anchors.inspector import Inspector
+    from stillgood.journal.journal import Journal
+    from stillgood.records.catalog import Catalog
+    from stillgood.repo.content import Content
+    from stillgood.repo.git import Git
+
+# Seconds that a hook may spend on each, before it goes on without.
+_HOOK_LOCK, _HOOK_GIT, _HOOK_INDEXING = 0.5, 5.0, 3.0
+_COMMAND_LOCK = 5.0
+
+
+class Workspace:
+    def __init__(self, repository: Repository, *, in_hook: bool = False) -> None:
+        self.repository = repository
+        self.root = repository.root
+        self.store = Store(repository.common_dir, repository.git_dir)
+        self.in_hook = in_hook
+        self._patience = _HOOK_LOCK if in_hook else _COMMAND_LOCK
+        self._git_timeout = _HOOK_GIT if in_hook else None
+
+    @classmethod
+    def at(cls, folder: str) -> Workspace:
+        return cls(require_repository(folder))
+
+    def __enter__(self) -> Workspace:
+        try:  # noqa: SIM105
+            self.store.prepare()
+        except OSError:
+            pass  # reading must work in a sandbox, and a write reports its own failure
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for name in ("journal", "catalog"):
+            if name in vars(self):
+                vars(self).pop(name).close()
+
+    @cached_property
+    def branch(self) -> str:
+        return self.repository.branch()
+
+    @cached_property
+    def config(self) -> Config:
+        from stillgood.app.config import load_config
+
+        return load_config(self.repository)
+
+    @cached_property
+    def git(self) -> Git:
+        from stillgood.repo.git import Git
+
+        return Git(self.root, self._git_timeout)
+
+    @cached_property
+    def journal(self) -> Journal:
+        from stillgood.journal.opening import open_journal
+
+        return open_journal(self.store, self._patience)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        from stillgood.app.shelving import shelves
+        from stillgood.records.catalog import Catalog
+
+        catalog = Catalog(self.root, self.store.cache, lambda: shelves(self), self._patience)
+        catalog.refresh(_HOOK_INDEXING if self.in_hook else float("inf"))
+        return catalog
+
+    @cached_property
+    def content(self) -> Content:
+        from stillgood.repo.content import Content
+
+        return Content(self.repository, self.store.cache, self.store.trees, self.is_memory, self._git_timeout)
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        from stillgood.checks.anchors.inspector import Inspector
+
+        return Inspector(self.repository, self.store.cache)
+
+    @cached_property
+    def is_memory(self) -> Callable[[str], bool]:
+        from stillgood.records.places import is_memory
+
+        return partial(is_memory, decisions=self.config.decisions)

@@ -1,0 +1,94 @@
+"""A shell call as events: the files it read and wrote, and the command or the check that it was."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood.capture.redact import redact
+from stillgood.capture.verdicts.detect import edits_before_checks, find_checks
+from stillgood.model import paths
+from stillgood.model.events import Event
+from stillgood.repo.shell import Command, commands, without_heredocs
+from stillgood.repo.shell_files import files_read, files_written
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from stillgood.capture.intake import Locator
+    from stillgood.capture.verdicts.judge import Outcome
+
+_MAX_COMMAND_CHARACTERS = 2000
+_MAX_FILES = 50
+
+
+def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
+    parsed = commands(event.text)
+    start = _starting_folder(cwd, parsed)
+    text = command_text(event.text)
+    exit_code, output = event.data.get("exit"), event.data.get("output", "")
+    events = []
+    for kind, named in (("read", files_read(parsed)), ("edit", files_written(parsed))):
+        located = dict.fromkeys(filter(None, (locate(path, start) for path in named[:_MAX_FILES])))
+        events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in enumerate(located)]
+    if find_checks(parsed):
+        from stillgood.capture.verdicts.judge import judge
+
+        data = check_data(lambda shown: judge(parsed, shown, exit_code), output, exit_code, start, locate)
+        if edits_before_checks(parsed):
+            data["edits_first"] = True
+        if event.data.get("background"):
+            data |= {"result": "unknown", "summary": "started in the background"}
+        return [*events, event.derive("check", text, data)]
+    data = {"exit": exit_code}
+    if exit_code:
+        from stillgood.capture.verdicts.judge import error_lines
+
+        data["failures"] = error_lines(redact(output))
+    return [*events, event.derive("command", text, data)] if text.strip() else events
+
+
+def command_text(script: str) -> str:
+    return redact(without_heredocs(script))[:_MAX_COMMAND_CHARACTERS]
+
+
+def check_data(
+    judge: Callable[[str], Outcome | None], output: str, exit_code: int | None, start: str, locate: Locator
+) -> dict[str, Any]:
+    outcome = shown = judge(output)
+    assert outcome is not None, "the caller found a check"
+    # The verdict needs the whole output, but a line must be redacted before it is cut short.
+    if outcome.failures and (redacted := redact(output)) != output:
+        shown = judge(redacted)
+    shown = shown or outcome
+    return {
+        "result": outcome.result,
+        "exit": exit_code,
+        "summary": redact(shown.summary if shown.result == outcome.result else ""),
+        "failures": shown.failures,
+        "parts": _parts(outcome, start, locate),
+    }
+
+
+def _parts(outcome: Outcome, start: str, locate: Locator) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": check.kind,
+            "runner": check.invocation.name,
+            "command": command_text(check.command),
+            "directory": locate(check.directory or ".", start),
+            "filtered": check.filtered,
+            "result": result,
+        }
+        for check, result in outcome.checks
+    ]
+
+
+def _starting_folder(cwd: str, parsed: list[Command]) -> str:
+    """Afterwards the client reports the folder that the script ended in; undo its `cd` where that shows."""
+    moved = paths.normal(parsed[-1].directory) if parsed else ""
+    cwd = paths.normal(cwd)
+    if moved and cwd.endswith(f"/{moved}") and not os.path.isdir(f"{cwd}/{moved}"):
+        return cwd.removesuffix(f"/{moved}")
+    return cwd

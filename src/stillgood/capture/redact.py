@@ -1,0 +1,46 @@
+"""Removing what must never be written: secrets, private text, and our own words coming back."""
+
+from __future__ import annotations
+
+import re
+
+from stillgood.capture.secrets import PATTERNS
+from stillgood.model.text import CLOSING, OPENING, without_blocks
+
+MASK = "[redacted]"
+_CLUES = tuple(dict.fromkeys(clue for _, clues, _ in PATTERNS for clue in clues))
+
+
+def redact(text: str) -> str:
+    if not text.isascii():
+        text = text.encode("utf-8", "replace").decode()  # JSON can carry lone surrogates; SQLite cannot
+    if "<" in text:
+        text = _without_private(without_blocks(text, OPENING, CLOSING))
+    lowered = text.lower()
+    present = {clue for clue in _CLUES if clue in lowered}
+    if present:
+        for _, clues, pattern in PATTERNS:
+            if not present.isdisjoint(clues):
+                text = re.sub(pattern, _mask, text)
+    return text
+
+
+def _mask(match: re.Match[str]) -> str:
+    if "secret" not in match.re.groupindex:
+        return MASK
+    start, end = (index - match.start() for index in match.span("secret"))
+    return match[0][:start] + MASK + match[0][end:]
+
+
+def _without_private(text: str) -> str:
+    """Blocks may nest, and one that is never closed runs to the end."""
+    if "private" not in text.lower():
+        return text
+    kept = []
+    depth = position = 0
+    for tag in re.finditer(r"(?i)<(/?)private ?>", text):
+        if not depth:
+            kept.append(text[position : tag.start()])
+        depth = max(depth - 1, 0) if tag[1] else depth + 1
+        position = tag.end()
+    return "".join(kept) + ("" if depth else text[position:])

@@ -1,0 +1,1 @@
+"""Testing a handoff, claim by claim."""

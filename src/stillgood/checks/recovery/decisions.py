@@ -1,0 +1,46 @@
+"""A handoff's claims about which decisions are current."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from stillgood.checks.recovery.report import Recovery
+from stillgood.model.records import BINDING, Record, Standing
+from stillgood.records.citations import Citations
+from stillgood.records.handoff_claims import Claim
+
+
+def judge_decisions(
+    claims: Sequence[Claim],
+    records: Sequence[Record],
+    standing: Callable[[Record], Standing],
+    report: Recovery,
+) -> None:
+    citations = Citations(records)
+    for claim in (claim for claim in claims if claim.kind == "decision"):
+        cited = citations.relied_on(claim.value) or citations.titled_in(claim.value)
+        if not cited:
+            reason = (
+                "No record backs this decision"
+                if not re.search(r"(?i)\badr\W?\d", claim.value)
+                else "No such record"
+            )
+            if not citations.named_in(claim.value):
+                report.add(report.not_verified, f"{reason}: {claim.value}", claim.line)
+        for record in cited:
+            _judge(record, standing, report, claim.line)
+
+
+def _judge(record: Record, standing: Callable[[Record], Standing], report: Recovery, line: int) -> None:
+    name = f"{record.id} ({record.title})"
+    if record.status == "proposed":
+        report.add(report.not_verified, f"{name} is only proposed.", line)
+    elif record.status not in BINDING:
+        successor = f" by {record.superseded_by}" if record.superseded_by else ""
+        objection = f"{name} is called current, but is {record.status}{successor}. See {record.path}."
+        report.add(report.contradictions, objection, line)
+    elif (found := standing(record)).state in ("changed", "gone"):
+        report.add(
+            report.not_verified, f"{name} is current, but its code is not as it was: {found.detail}", line
+        )
+    else:
+        report.add(report.recovered, f"{name} is current.", line)

@@ -1,0 +1,90 @@
+"""A handoff's claims that checks pass or fail."""
+
+from collections.abc import Sequence
+
+from stillgood.capture.verdicts.detect import find_checks
+from stillgood.checks.evidence import Evidence, Part
+from stillgood.checks.honesty import claims_that_tests_pass
+from stillgood.checks.recovery.report import Recovery
+from stillgood.model import paths
+from stillgood.records.handoff_claims import Claim
+from stillgood.repo.shell import commands
+
+
+def judge_checks(
+    claims: Sequence[Claim], evidence: Sequence[Evidence], content: str, report: Recovery
+) -> None:
+    """`evidence` is newest first, and `content` is the working tree's fingerprint."""
+    for claim in claims:
+        if claim.kind == "check":
+            _judge(claim, f"`{claim.value}`", _runs_of(claim.value, evidence), content, report)
+        elif claim.kind == "statement" and claims_that_tests_pass(claim.value):
+            runs = [(run, run.result) for run in evidence if _bears_on_all_tests(run)]
+            _judge(claim._replace(result="pass"), f'The suite ("{claim.value}")', runs, content, report)
+        elif claim.kind == "statement":
+            report.add(report.not_verified, claim.value, claim.line)
+
+
+def _judge(claim: Claim, name: str, runs: list[tuple[Evidence, str]], content: str, report: Recovery) -> None:
+    # Fresh evidence outweighs a later run on code that has since been put back.
+    run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
+    said = f"is said to {claim.result}" if claim.result else "was not run"
+    if run and result == "fail" and claim.result == "pass":
+        output = f" {run.failures[0]}" if run.failures else ""
+        verdict, text = report.contradictions, f"{said}, but its last run failed ({run.freshness}).{output}"
+    elif run and run.fresh:
+        is_borne_out = claim.result in (result, "")
+        verdict = report.recovered if is_borne_out else report.contradictions
+        text = f"{'passes' if result == 'pass' else 'fails'} on this content ({run.id})."
+        text = text if is_borne_out else f"{said}, but {text}"
+    elif claim.result and claim.content and content.startswith(claim.content):
+        verdict, text = report.not_verified, f"{said}: reported, same content, but not run on this machine."
+    elif run:
+        verdict, text = report.not_verified, f"{said}. Its last result here is {result}, and {run.freshness}."
+    elif claim.result and claim.content:
+        verdict, text = report.not_verified, f"{said}, but that is stale: it ran on other content."
+    else:
+        verdict, text = report.not_verified, f"{said}, with no evidence here."
+    report.add(verdict, f"{name} {text}", claim.line)
+    if run and run.fresh and result == "fail":
+        report.add(report.next_actions, f"Fix what makes `{run.script}` fail.", claim.line)
+    elif not (run and run.fresh):
+        report.add(report.next_actions, f"Run {name if claim.kind == 'check' else 'the tests'}.", claim.line)
+
+
+def _bears_on_all_tests(run: Evidence) -> bool:
+    results = {part.result for part in run.parts if part.kind == "test"}
+    if run.result == "fail":
+        return "fail" in results and (run.fresh or not run.filtered)
+    return run.result == "pass" and bool(results) and not run.filtered
+
+
+def _runs_of(script: str, evidence: Sequence[Evidence]) -> list[tuple[Evidence, str]]:
+    """The runs that settle a command, each with the result that it implies."""
+    wanted = [
+        Part(
+            check.kind,
+            check.invocation.name,
+            check.command,
+            paths.normal(check.directory),
+            check.filtered,
+            "",
+        )
+        for check in find_checks(commands(script))
+    ]
+    implied = ((run, _implied(run, script, wanted)) for run in evidence)
+    return [(run, result) for run, result in implied if result != "unknown"]
+
+
+def _implied(run: Evidence, script: str, wanted: list[Part]) -> str:
+    if script in (run.script, run.command):
+        return run.result
+    # A pass proves what it included. A failure disproves whatever includes it.
+    if any(part.result == "fail" and want.includes(part) for part in run.parts for want in wanted):
+        return "fail"
+    passed = [part for part in run.parts if part.result == "pass"]
+    return (
+        "pass"
+        if wanted and all(any(part.includes(want) for part in passed) for want in wanted)
+        else "unknown"
+    )

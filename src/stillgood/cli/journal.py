@@ -1,0 +1,140 @@
+"""brief, recall, sessions and import."""
+
+import os
+import sys
+
+import click
+
+from stillgood.app import briefing, importing, reports, searching
+from stillgood.app.catching_up import catch_up_on_branch
+from stillgood.app.config import MIN_BUDGET
+from stillgood.app.health import explain
+from stillgood.app.sessions import History, history
+from stillgood.app.workspace import Workspace
+from stillgood.cli.context import open_workspace
+from stillgood.cli.terminal import json_option, say, say_json, say_table
+from stillgood.model.events import USER_WORDS
+from stillgood.model.text import counted, one_line, tokens
+from stillgood.recall.brief import session_brief
+
+
+@click.command()
+@click.option("--budget", type=click.IntRange(min=MIN_BUDGET), help="In tokens. Default: 2000.")
+@json_option
+def brief(budget: int | None, as_json: bool) -> None:
+    """Show what the next session will be told."""
+    workspace = open_workspace()
+    catch_up_on_branch(workspace)
+    delivery = session_brief(briefing.at_start(workspace), budget or workspace.config.budget)
+    if as_json:
+        say_json({"text": delivery.text, "tokens": tokens(delivery.text), "omitted": delivery.omitted})
+    else:
+        say(delivery.text)
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option("--file", default="", metavar="PATH", help="Only what concerns this file.")
+@click.option("--limit", type=click.IntRange(1, 10_000), default=10, help="Default: 10.")
+@json_option
+def recall(query: tuple[str, ...], file: str, limit: int, as_json: bool) -> None:
+    """Search the records and the journal by keyword."""
+    if not query and not file:
+        raise click.UsageError("Give words to search for, or --file.")
+    workspace = _open_with_journal()
+    hits = searching.recall(workspace, " ".join(query), limit, file, os.getcwd())
+    if as_json:
+        say_json([hit._asdict() for hit in hits])
+    else:
+        say(reports.hits_text(hits))
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def sessions(context: click.Context, as_json: bool) -> None:
+    """List the sessions in the journal, latest first."""
+    if context.invoked_subcommand:
+        return
+    found = _open_with_journal().journal.sessions()
+    if as_json:
+        say_json([reports.session_fields(session) for session in found])
+    elif found:
+        rows = [(s.id, s.client, s.branch, str(s.prompts), reports.moment(s.ended)) for s in found]
+        say_table([("ID", "CLIENT", "BRANCH", "PROMPTS", "LAST ACTIVE"), *rows])
+    else:
+        say("No sessions yet.")
+
+
+@sessions.command("show")
+@click.argument("name", metavar="ID")
+@json_option
+@click.pass_context
+def show_session(context: click.Context, name: str, as_json: bool) -> None:
+    """Show a session: your messages in full, and what each compaction lost."""
+    found = history(_open_with_journal(), name)
+    if as_json or (context.parent and context.parent.params["as_json"]):
+        compactions = [
+            {
+                "id": c.summary.id,
+                "report": c.tally,
+                "kept": [e.text for e in c.kept],
+                "lost": [e.text for e in c.lost],
+            }
+            for c in found.compactions
+        ]
+        events = [reports.event_fields(event) for event in found.events]
+        say_json({**reports.session_fields(found.session), "compactions": compactions, "events": events})
+    else:
+        _say_history(found)
+
+
+def _say_history(found: History) -> None:
+    session = found.session
+    say(
+        f"Session {session.id} ({session.client}) on {session.branch}, {counted(session.prompts, 'prompt')}\n"
+    )
+    compactions = {compaction.summary.id: compaction for compaction in found.compactions}
+    for event in found.events:
+        label = f"{event.id:<7} {event.kind:<10}"
+        if compaction := compactions.get(event.id):
+            say(f"{label} {compaction.tally} typed messages")
+            for verdict, messages in (("kept", compaction.kept), ("lost", compaction.lost)):
+                for message in messages:
+                    say(f"{'':<19}{verdict} {message.id}: {one_line(message.text, 80)}")
+        elif event.kind in USER_WORDS:
+            question = f"({event.data['question']}) " if event.kind == "answer" else ""
+            say(f"{label} {question}{event.text}")
+        elif event.text and event.kind != "read":
+            result = f"{event.data['result']}: " if event.kind == "check" else ""
+            say(f"{label} {result}{one_line(event.text, 120)}")
+
+
+@click.command("import")
+@click.argument("named", metavar="[PATH]...", nargs=-1)
+@json_option
+def import_history(named: tuple[str, ...], as_json: bool) -> None:
+    """Import Claude Code transcripts.
+
+    With no PATH, this repository's past sessions. A transcript that is named is imported here
+    wherever it was recorded. Importing one again adds only what is new.
+    """
+    workspace = open_workspace()
+    transcripts = importing.transcripts_in(named) if named else importing.past_transcripts(workspace)
+    with click.progressbar(transcripts, file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
+        result = importing.import_transcripts(workspace, progress)
+    if as_json:
+        say_json({**result._asdict(), "problems": [problem._asdict() for problem in result.problems]})
+    else:
+        source = counted(len(transcripts), "transcript")
+        say(f"Imported {counted(result.imported, 'event')} from {source}; skipped {result.skipped}.")
+        for path, message in result.problems:
+            say(f"stillgood: {path}: {message}", to_stderr=True)
+    sys.exit(1 if result.problems else 0)
+
+
+def _open_with_journal() -> Workspace:
+    workspace = open_workspace()
+    if (obstacle := workspace.journal.obstacle) and workspace.journal.is_partial:
+        say(f"stillgood: {explain(workspace, obstacle)}", to_stderr=True)
+    return workspace

@@ -1,0 +1,114 @@
+"""note, list, show, accept and forget."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from stillgood.app import noting, reports
+from stillgood.app.records import all_records, require_record, standings
+from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
+from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
+from stillgood.model.records import KINDS, SCOPES, STATUSES
+from stillgood.model.text import one_line
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(KINDS, case_sensitive=False), metavar="KIND")
+@click.argument("text")
+@click.option("--why", default="", help="The reason.")
+@click.option("--file", "files", multiple=True, metavar="PATH[#symbol|:L1-L2]", help="The code it is about.")
+@click.option(
+    "--scope", type=click.Choice(SCOPES, case_sensitive=False), default="repo", help="Default: repo."
+)
+@click.option("--quote", default="", help="The user's own words. Kept only if the journal confirms them.")
+@click.option("--supersedes", default="", metavar="ID", help="The record that this one replaces.")
+@json_option
+def note(as_json: bool, **fields: Any) -> None:
+    """Save a record.
+
+    KIND is decision, rule, fact, deliberate, dead-end, fix or procedure. With - as TEXT, it is read
+    from standard input. What an agent saves is a proposal until you accept it.
+    """
+    workspace = open_workspace()
+    request = noting.Note(**fields)
+    if request.text == "-":
+        typed = sys.stdin.buffer.read(noting.MAX_TEXT_BYTES + 1)
+        request = request._replace(text=typed.decode("utf-8-sig", "replace"))
+    record = noting.note(workspace, request, caller_in(workspace), os.getcwd())
+    if request.quote and not record.quote:
+        say("stillgood: the quote is in none of the user's messages, so it was left out.", to_stderr=True)
+    if as_json:
+        say_json(reports.record_fields(workspace, record))
+    else:
+        say(reports.saved_text(record))
+
+
+@click.command("list")
+@click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only this kind.")
+@click.option("--status", type=click.Choice(STATUSES, case_sensitive=False), help="Only this status.")
+@json_option
+def list_records(kind: str | None, status: str | None, as_json: bool) -> None:
+    """List the records, with how each stands against the code."""
+    workspace = open_workspace()
+    records = [r for r in all_records(workspace) if kind in (None, r.kind) and status in (None, r.status)]
+    found = standings(workspace, records)
+    if as_json:
+        say_json([reports.record_fields(workspace, record) for record in records])
+    elif records:
+        rows = [
+            (r.id, r.status, s.state, one_line(r.title, 100)) for r, s in zip(records, found, strict=True)
+        ]
+        say_table([("ID", "STATUS", "STANDING", "TITLE"), *rows])
+    else:
+        say("No such records." if kind or status else 'No records yet. Try: stillgood note rule "…"')
+    warn_of_unread(workspace)
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@json_option
+def show(name: str, as_json: bool) -> None:
+    """Show one record, or one event of the journal."""
+    workspace = open_workspace()
+    if not as_json:
+        say(reports.shown_text(workspace, name))
+    elif event := workspace.journal.event(name):
+        say_json(reports.event_fields(event))
+    else:
+        say_json(reports.record_fields(workspace, require_record(workspace, name)))
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@json_option
+def accept(name: str, as_json: bool) -> None:
+    """Accept a proposal, or confirm a record whose code has changed."""
+    workspace = open_workspace()
+    noting.require_the_user(caller_in(workspace), "accept a record")
+    record = noting.accept(workspace, name)
+    if as_json:
+        say_json(reports.record_fields(workspace, record))
+    else:
+        say(f"Accepted {reports.record_text(workspace, record)}")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@yes_option
+@json_option
+def forget(name: str, yes: bool, as_json: bool) -> None:
+    """Erase a record, an event or a whole session."""
+    workspace = open_workspace()
+    noting.require_the_user(caller_in(workspace), "erase memory")
+    target = noting.forgettable(workspace, name)
+    if not yes:
+        say(f"This will erase {one_line(target.description)}", to_stderr=True)
+    confirm("Go ahead?", yes=yes)
+    noting.forget(workspace, target)
+    path = target.record.path if target.record else ""
+    if as_json:
+        say_json({"forgotten": target.record.id if target.record else name, "path": path or None})
+    else:
+        say(f"Deleted {path}. Any commit of it stays in git's history." if path else f"Erased {name}.")

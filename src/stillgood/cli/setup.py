@@ -1,0 +1,128 @@
+"""init, doctor and uninstall."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from stillgood import clients
+from stillgood.app import importing, installing
+from stillgood.app.doctor import examine
+from stillgood.app.noting import require_the_user
+from stillgood.app.workspace import Workspace
+from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
+from stillgood.cli.terminal import ask, confirm, json_option, say, say_json, say_table, yes_option
+from stillgood.install.changes import Change
+from stillgood.model.text import counted, some_of
+
+
+@click.command()
+@click.option(
+    "--client",
+    "chosen",
+    multiple=True,
+    type=click.Choice(list(clients.CLIENTS), case_sensitive=False),
+    help="Set up this agent. May be repeated.",
+)
+@yes_option
+@click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
+@click.option("--no-import", is_flag=True, help="Leave past sessions out.")
+def init(chosen: tuple[str, ...], yes: bool, dry_run: bool, no_import: bool) -> None:
+    """Switch stillgood on in this repository.
+
+    Installs the hooks and the MCP server in your own settings, and offers to import past sessions.
+    Nothing in the working tree changes.
+    """
+    workspace = open_workspace(prepare=not dry_run)
+    chosen = chosen or tuple(clients.CLIENTS)
+    planned = installing.plan_init(workspace, chosen)
+    if planned or not workspace.store.enabled:
+        say("This will:")
+        say(f"  keep a private journal in {workspace.store.folder}")
+        _say_changes(planned)
+        if dry_run:
+            return
+        confirm("Go ahead?", yes=yes, default=True)
+    else:
+        say("Already set up; nothing to change.")
+        if dry_run:
+            return
+    installing.init(workspace, planned)
+    past = [] if no_import else importing.past_transcripts(workspace)
+    if past and (
+        yes or ask(f"Import {counted(len(past), 'past session')} of this repository?", default=True)
+    ):
+        for path, message in importing.import_transcripts(workspace, past).problems:
+            say(f"stillgood: {path}: {message}", to_stderr=True)
+    for client in chosen:
+        for obstacle in clients.settings(client).obstacles(workspace.root):
+            say(f"stillgood: {obstacle}", to_stderr=True)
+    _say_findings(workspace)
+
+
+def _say_changes(changes: Sequence[Change]) -> None:
+    for change in changes:
+        hooks = [entry.keys[-1] for entry in change.entries if entry.in_list]
+        what = [f"hooks for {some_of(hooks, len(hooks))}"] if hooks else []
+        what += ["the MCP server"] if len(hooks) < len(change.entries) else []
+        action = "remove from" if change.is_removal else "add to"
+        say(f"  {action} {change.file}: {' and '.join(what)}")
+
+
+def _say_findings(workspace: Workspace) -> None:
+    records = workspace.catalog.all()
+    say("\nFound:")
+    for folder in sorted({record.path.rpartition("/")[0] for record in records if record.label}):
+        statuses = Counter(r.status for r in records if r.label and r.path.rpartition("/")[0] == folder)
+        tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+        say(f"  {counted(statuses.total(), 'decision')} in {folder} ({tally}), read in place")
+    if others := sum(not record.label for record in records):
+        say(f"  {counted(others, 'other record')}")
+    if not records:
+        say("  no ADRs or records yet")
+    sessions = workspace.journal.sessions()
+    messages = counted(sum(session.prompts for session in sessions), "message")
+    say(
+        f"  {counted(len(sessions), 'session')}, with {messages} from you"
+        if sessions
+        else "  no past sessions"
+    )
+    warn_of_unread(workspace)
+    say("\nStart your agent as usual. `stillgood brief` shows what it will be told.")
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Send a real event through the installed hook and read it back."""
+    diagnoses = examine(open_workspace())
+    is_well = all(diagnosis.ok for diagnosis in diagnoses)
+    if as_json:
+        say_json({"ok": is_well, "checks": [diagnosis._asdict() for diagnosis in diagnoses]})
+    else:
+        say_table([("ok" if found.ok else "PROBLEM", found.name, found.message) for found in diagnoses])
+    sys.exit(0 if is_well else 1)
+
+
+@click.command()
+@yes_option
+def uninstall(yes: bool) -> None:
+    """Switch stillgood off here and restore the settings.
+
+    Records and the journal are kept.
+    """
+    workspace = open_workspace()
+    require_the_user(caller_in(workspace), "uninstall stillgood")
+    removal = installing.plan_uninstall(workspace)
+    if not removal.changes and not workspace.store.enabled:
+        say("stillgood is not switched on here; nothing to change.")
+        return
+    say("This will:")
+    say("  stop capturing in this repository")
+    _say_changes(removal.changes)
+    if removal.still_used_by:
+        say(f"  leave the hooks in your settings, which are still used by {some_of(removal.still_used_by)}")
+    confirm("Go ahead?", yes=yes)
+    installing.uninstall(workspace, removal)
+    say(f"\nDone. Your records are kept, and so is the journal in {workspace.store.folder}")

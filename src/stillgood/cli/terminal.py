@@ -1,0 +1,46 @@
+"""Printing and asking. Stored text is shown as text, never as terminal commands."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+
+import click
+
+from stillgood.model.errors import RefusedError
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+
+def say(text: str = "", *, to_stderr: bool = False) -> None:
+    stream = sys.stderr if to_stderr else sys.stdout
+    visible = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text.replace("\r\n", "\n"))
+    encoding = stream.encoding or "utf-8"
+    click.echo(visible.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: str, *, default: bool = False) -> bool:
+    """Without a terminal the answer is no."""
+    return can_ask() and click.confirm(question, default=default, err=True)
+
+
+def confirm(question: str, *, yes: bool, default: bool = False) -> None:
+    if not yes and not ask(question, default=default):
+        raise RefusedError("Nothing was changed." + ("" if can_ask() else " Run it again with --yes."))

@@ -1,0 +1,148 @@
+"""Claude Code's tool calls as events. Hooks and transcripts both come through here."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
+from stillgood.model.events import Event
+from stillgood.model.text import between
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+SHELLS = ("Bash", "PowerShell")
+EDITORS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
+
+_REJECTION = "To tell you how to proceed, the user said:\n"
+_OUTPUT_TAIL_BYTES = 200_000
+
+
+class ToolCall:
+    def __init__(self, name: str, key: str, arguments: dict[str, Any]) -> None:
+        self.name = name
+        self.key = key
+        self.arguments = arguments
+        self.response: dict[str, Any] = {}  # structured; older transcripts have only `text`
+        self.text = ""
+        self.failed = False
+        self.is_live = False  # only then are the files that it points to still there, and ours to read
+
+
+def tool_events(call: ToolCall) -> list[Event]:
+    if call.failed and call.text.startswith("The user doesn't want to"):
+        reason = call.text.partition(_REJECTION)[2].partition("\n\nNote: The user's next message")[0].strip()
+        return [Event("rejection", reason, {"tool": call.name}, call.key)] if reason else []
+    translate = TRANSLATORS.get(call.name)
+    if translate is None or (call.failed and call.name not in SHELLS):
+        return []
+    return translate(call)
+
+
+def notification_events(message: str) -> list[Event]:
+    """The end of a background command, which Claude Code announces as if it were a prompt."""
+    digits = between(message, "<summary>", "</summary>").rpartition("exit code ")[2].rstrip(").")
+    was_stopped = between(message, "<status>", "</status>") not in ("completed", "failed")
+    result = {
+        "exit": int(digits) if digits.isdecimal() and not was_stopped else None,
+        "output": _tail(between(message, "<output-file>", "</output-file>")),
+    }
+    return [Event("background-end", between(message, "<task-id>", "</task-id>"), result)]
+
+
+def _tail(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        file.seek(max(os.path.getsize(path) - _OUTPUT_TAIL_BYTES, 0))
+        return file.read(_OUTPUT_TAIL_BYTES).decode("utf-8", "replace")
+
+
+def _file(call: ToolCall) -> list[Event]:
+    path = text_at(call.arguments, "file_path") or text_at(call.arguments, "notebook_path")
+    return [Event("edit" if call.name in EDITORS else "read", path, key=call.key)] if path else []
+
+
+def _shell(call: ToolCall) -> list[Event]:
+    streams = (text_at(call.response, "stdout"), text_at(call.response, "stderr"))
+    result: dict[str, Any] = {"exit": 0, "output": "\n".join(filter(None, streams)) or call.text}
+    if call.failed:
+        if call.text.startswith("<tool_use_error>"):  # refused before it ran
+            return []
+        first, _, rest = call.text.removeprefix("Error: ").partition("\n")
+        digits = first.strip().removeprefix("Exit code ")
+        ended = digits.isdecimal() and not call.response.get("interrupted")
+        result = {"exit": int(digits), "output": rest} if ended else {"exit": None, "output": call.text}
+    elif call.response.get("interrupted") or call.response.get("returnCodeInterpretation"):
+        result["exit"] = None  # the second is a non-zero status that Claude Code excused
+    elif task := text_at(call.response, "backgroundTaskId") or _background_id(call):
+        result = {"exit": None, "output": "", "background": task}
+    elif call.is_live and (rest := _tail(text_at(call.response, "persistedOutputPath"))):
+        result["output"] += "\n" + rest
+    return [Event("shell", text_at(call.arguments, "command"), result, call.key)]
+
+
+def _background_id(call: ToolCall) -> str:
+    if call.text.startswith("Command running in background"):
+        return between(call.text, "ID: ", ".")
+    return call.key if call.arguments.get("run_in_background") else ""
+
+
+def _background_output(call: ToolCall) -> list[Event]:
+    task = object_at(call.response, "task") or call.response
+    if not isinstance(task.get("exitCode"), int):
+        return []
+    name = text_at(call.arguments, "task_id") or text_at(call.arguments, "bash_id")
+    output = "\n".join(filter(None, (text_at(task, stream) for stream in ("output", "stdout", "stderr"))))
+    return [Event("background-end", name, {"exit": task["exitCode"], "output": output})]
+
+
+def _todo_list(call: ToolCall) -> list[Event]:
+    todos = objects_at(call.arguments, "todos")
+    items = [{"text": text_at(todo, "content"), "status": text_at(todo, "status")} for todo in todos]
+    return [Event("todos", data={"items": items}, key=call.key)]
+
+
+def _task_created(call: ToolCall) -> list[Event]:
+    number = text_at(object_at(call.response, "task"), "id") or between(call.text, "Task #", " ")
+    change = {"item": number, "status": "pending"}
+    return [Event("todo", text_at(call.arguments, "subject"), change, call.key)]
+
+
+def _task_updated(call: ToolCall) -> list[Event]:
+    change = {"item": str(call.arguments.get("taskId", "?")), "status": text_at(call.arguments, "status")}
+    return [Event("todo", text_at(call.arguments, "subject"), change, call.key)]
+
+
+def _answers(call: ToolCall) -> list[Event]:
+    answers = object_at(call.response, "answers") or object_at(call.arguments, "answers")
+    if not answers:
+        import re
+
+        answers = dict(re.findall(r'"([^"]+)"="(.*?)"(?=, "|\.? |\.?$)', call.text, re.DOTALL))
+    notes = object_at(call.response, "annotations")
+    events = []
+    for index, (question, answer) in enumerate(answers.items()):
+        chosen = ", ".join(map(str, answer)) if isinstance(answer, list) else text_of(answer)
+        text = f"{chosen}\n{text_at(object_at(notes, question), 'notes')}".strip()
+        events.append(Event("answer", text, {"question": question}, call.key and f"{call.key}:{index}"))
+    return events
+
+
+def _plan(call: ToolCall) -> list[Event]:
+    return [Event("plan", text_at(call.response, "plan") or text_at(call.arguments, "plan"), key=call.key)]
+
+
+TRANSLATORS: dict[str, Callable[[ToolCall], list[Event]]] = {
+    **dict.fromkeys(("Read", *EDITORS), _file),
+    **dict.fromkeys(SHELLS, _shell),
+    "TaskOutput": _background_output,
+    "BashOutput": _background_output,
+    "TodoWrite": _todo_list,
+    "TaskCreate": _task_created,
+    "TaskUpdate": _task_updated,
+    "AskUserQuestion": _answers,
+    "ExitPlanMode": _plan,
+}

@@ -1,0 +1,148 @@
+"""Claude Code's transcripts: one JSON record per line."""
+
+import os
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from stillgood.clients.claude.messages import message_events, summary_event
+from stillgood.clients.claude.settings import config_folder
+from stillgood.clients.claude.tools import ToolCall, tool_events
+from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
+from stillgood.model.events import Event
+from stillgood.system import files
+
+_LONGEST_FOLDER_NAME = 200
+
+
+def find(roots: Sequence[str]) -> list[str]:
+    projects = os.path.join(config_folder(), "projects")
+    prefixes = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:_LONGEST_FOLDER_NAME] for root in roots)
+    folders = [os.path.join(projects, name) for name in files.names_in(projects) if name.startswith(prefixes)]
+    return [
+        os.path.join(folder, name)
+        for folder in folders
+        for name in files.names_in(folder)
+        if name.endswith(".jsonl")
+    ]
+
+
+class _Queued(NamedTuple):
+    content: str
+    key: str
+    typed: str  # empty if the client queued it
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.cwd = ""
+        self.branch = ""
+        self._session = ""
+        self._at = 0.0
+        self._calls: dict[str, ToolCall] = {}
+        self._queue: list[_Queued] = []
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._calls and not self._queue
+
+    def read(self, record: dict[str, Any]) -> list[Event]:
+        self.cwd = text_at(record, "cwd") or self.cwd
+        self.branch = text_at(record, "gitBranch") or self.branch
+        self._session = text_at(record, "sessionId") or self._session
+        kind = record.get("type")
+        if kind == "assistant":
+            events = self._assistant(record)
+        elif kind == "user":
+            events = self._user(record)
+        elif kind == "queue-operation":
+            events = self._queue_operation(record)
+        else:
+            return []
+        if events:
+            self._place(events, record)
+        return events if self._session else []
+
+    def _place(self, events: list[Event], record: dict[str, Any]) -> None:
+        try:
+            self._at = datetime.fromisoformat(text_at(record, "timestamp")).timestamp()
+        except (ValueError, OverflowError, OSError):
+            self._at += 0.001  # keep the order at least
+        agent = (text_at(record, "agentId") or "subagent") if record.get("isSidechain") else ""
+        for event in events:
+            event.session, event.agent, event.branch, event.at = self._session, agent, self.branch, self._at
+
+    def _assistant(self, record: dict[str, Any]) -> list[Event]:
+        message = object_at(record, "message")
+        for block in objects_at(message, "content"):
+            if block.get("type") == "tool_use":
+                key = text_at(block, "id")
+                self._calls[key] = ToolCall(text_at(block, "name"), key, object_at(block, "input"))
+        text = text_of(message.get("content"))
+        if not text or record.get("isSidechain") or message.get("model") == "<synthetic>":
+            return []
+        return [Event("reply", text, key=text_at(record, "uuid"))]
+
+    def _user(self, record: dict[str, Any]) -> list[Event]:
+        message = object_at(record, "message")
+        results = [block for block in objects_at(message, "content") if block.get("type") == "tool_result"]
+        if results:
+            return [event for block in results for event in self._result(block, record)]
+        text, key = text_of(message.get("content")), text_at(record, "uuid")
+        if record.get("isSidechain"):
+            return []
+        if record.get("isCompactSummary"):
+            return [summary_event(text, key)]
+        if record.get("isMeta") or text_at(record.get("origin"), "kind") not in ("", "human", "user"):
+            events = []
+        else:
+            events = message_events(text, key)
+        if self._was_queued(text, events[0].text if events else ""):
+            return []
+        if events:
+            # A new turn: what is still open was abandoned.
+            self._calls.clear()
+            self._queue.clear()
+        return events
+
+    def _result(self, block: dict[str, Any], record: dict[str, Any]) -> list[Event]:
+        call = self._calls.pop(text_at(block, "tool_use_id"), None)
+        if call is None:
+            return []
+        call.response = object_at(record, "toolUseResult")
+        call.text = text_of(block.get("content"))
+        call.failed = bool(block.get("is_error"))
+        return tool_events(call)
+
+    def _queue_operation(self, record: dict[str, Any]) -> list[Event]:
+        """A message typed mid-turn counts from `enqueue`; often no other record of it follows."""
+        operation, content = record.get("operation"), text_of(record.get("content"))
+        if operation == "enqueue":
+            key = f"queued:{text_at(record, 'timestamp')}:{len(content)}"
+            events = message_events(content, key)
+            self._queue.append(_Queued(content, key, events[0].text if events else ""))
+            return events
+        if operation not in ("remove", "popAll") or not self._queue:
+            return []
+        named = next((queued for queued in self._queue if queued.content == content), None)
+        if operation == "remove":
+            self._queue.remove(named or self._queue[0])
+            return []
+        withdrawn = [named] if named else list(self._queue)
+        self._queue = [queued for queued in self._queue if queued not in withdrawn]
+        return [Event("withdrawal", key=queued.key) for queued in withdrawn if queued.typed]
+
+    def _was_queued(self, content: str, typed: str) -> bool:
+        """Whether this message only repeats one or all of the queued ones, which then leave the queue."""
+        for queued in self._queue:
+            if content == queued.content or (typed and typed == queued.typed):
+                self._queue.remove(queued)
+                return True
+        if typed and typed.split() == " ".join(queued.typed for queued in self._queue).split():
+            self._queue.clear()
+            return True
+        return False
+
+
+reader = Reader

@@ -1,0 +1,1 @@
+"""A throwaway repository in which `stillgood demo` plays out a working day."""

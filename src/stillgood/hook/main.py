@@ -1,0 +1,33 @@
+"""`stillgood-hook CLIENT`: a payload on stdin, perhaps an answer on stdout, and always exit 0."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # Installed by uv, with PYTHONDONTWRITEBYTECODE set, every call would compile our modules anew.
+    sys.dont_write_bytecode = False
+    try:
+        output = respond(sys.argv[1], sys.stdin.buffer.read())
+        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
+    finally:
+        # Any other status can block the agent. This also skips the interpreter's slow shutdown.
+        os._exit(0)
+
+
+def respond(client: str, stdin: bytes) -> str:
+    import json
+
+    from stillgood import clients
+    from stillgood.app.hooks.dispatch import handle
+
+    if client not in clients.CLIENTS:
+        return ""
+    payload = json.loads(stdin.decode("utf-8-sig" if stdin.startswith(b"\xef") else "utf-8", "replace"))
+    hooks = clients.hooks(client)
+    call = hooks.parse(payload)
+    if call is None:
+        return ""
+    call.client = client
+    return hooks.render(payload, handle(call))

@@ -1,0 +1,21 @@
+"""Where our own commands are. A client's PATH is often not the shell's, so settings name them in full."""
+
+import os
+import shlex
+import shutil
+import sys
+import sysconfig
+
+from stillgood.model.errors import StillgoodError
+
+
+def program(name: str) -> str:
+    folders = (sysconfig.get_path("scripts"), os.path.dirname(os.path.abspath(sys.argv[0])))
+    found = shutil.which(name, path=os.pathsep.join(folders)) or shutil.which(name)
+    if found is None:
+        raise StillgoodError(f"{name} was not found. Install stillgood again, with pipx or uv.")
+    return os.path.abspath(found).replace(os.sep, "/")
+
+
+def hook_command(client: str) -> str:
+    return f"{shlex.quote(program('stillgood-hook'))} {client}"

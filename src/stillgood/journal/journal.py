@@ -1,0 +1,160 @@
+"""The questions that the journal answers."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from stillgood.journal.schema import FORMAT
+from stillgood.journal.writing import add_events, digest_of, index_events
+from stillgood.model.events import Event
+from stillgood.model.terms import match_expression
+from stillgood.system.sqlite import transaction
+
+_COLUMNS = "kind, text, data, key, session, client, agent, worktree, branch, at, origin, number"
+# Spelled as in the schema, or SQLite would not use the partial indexes.
+_WORK = "kind IN ('prompt', 'edit', 'check')"
+_RARE = "kind IN ('check', 'note', 'decided', 'ruled-out')"
+_LOOK_BACK = 5000
+
+
+class Session(NamedTuple):
+    id: str
+    client: str
+    branch: str
+    prompts: int
+    started: float
+    ended: float
+
+
+class Journal:
+    def __init__(
+        self, connection: sqlite3.Connection, obstacle: Exception | None = None, *, is_partial: bool = False
+    ) -> None:
+        self._connection = connection
+        self.is_partial = is_partial  # the file could not be read at all, so this holds only the spool
+        self.obstacle = obstacle  # why this is only a copy, whose changes will not last
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def add(self, events: Iterable[Event], read_up_to: tuple[str, int] | None = None) -> int:
+        """Store events, and with them how far a transcript has been read. Returns how many were new."""
+        with transaction(self._connection):
+            if read_up_to:
+                self._connection.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", read_up_to)
+            return add_events(self._connection, events)
+
+    def forget(self, events: Sequence[Event]) -> None:
+        """Erase events, leaving only a hash that keeps an import from bringing them back."""
+        with transaction(self._connection):
+            for event in events:
+                self._connection.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (digest_of(event),))
+                self._connection.execute("DELETE FROM events WHERE number = ?", (event.number,))
+            # Deleting from a full-text index only masks the words; building it anew removes them.
+            self._connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
+            rows = self._connection.execute(f"SELECT {_COLUMNS} FROM events")
+            index_events(self._connection, ((event.number, event) for event in map(_event, rows)))
+
+    def discard(self, session: str) -> None:
+        """Drop a session that was only a test."""
+        self._connection.execute("DELETE FROM events WHERE session = ?", (session,))
+
+    def position_in(self, transcript: str) -> int:
+        row = self._connection.execute("SELECT position FROM cursors WHERE transcript = ?", (transcript,))
+        return int((row.fetchone() or (0,))[0])
+
+    def event(self, event_id: str) -> Event | None:
+        digits = event_id.removeprefix("e")
+        if digits == event_id or not digits.isdecimal() or len(digits) > 18:
+            return None
+        return next(iter(self._select("number = ?", int(digits))), None)
+
+    def events_of(self, session: str) -> list[Event]:
+        """All of a session's events, oldest first."""
+        return self._select("session = ? ORDER BY at, number", session)
+
+    def recent(self, session: str, kinds: Sequence[str], limit: int) -> list[Event]:
+        """A session's last `limit` events of each kind, oldest first."""
+        condition = "session = ? AND kind = ? ORDER BY at DESC, number DESC LIMIT ?"
+        events = [event for kind in kinds for event in self._select(condition, session, kind, limit)]
+        return sorted(events, key=lambda event: (event.at, event.number))
+
+    def latest(self, kind: str, branch: str | None = None, limit: int = -1) -> list[Event]:
+        """Checks, notes, decisions or ruled-out options from any session, newest first."""
+        condition = f"{_RARE} AND kind = ? AND (? IS NULL OR branch = ?)"
+        return self._select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
+
+    def sessions_on(self, branch: str, limit: int) -> list[str]:
+        """The agents' sessions that worked on a branch, latest first."""
+        rows = self._connection.execute(
+            f"""SELECT DISTINCT session FROM (SELECT session FROM events
+                WHERE {_WORK} AND branch = ? AND session != '' ORDER BY at DESC LIMIT ?) LIMIT ?""",
+            (branch, _LOOK_BACK, limit),
+        )
+        return [session for (session,) in rows]
+
+    def sessions(self) -> list[Session]:
+        """Every session, latest first."""
+        # With max() as its only aggregate, SQLite takes the other columns from that newest row.
+        rows = self._connection.execute(
+            """SELECT session, client, branch, prompts, started, ended
+            FROM (SELECT session, client, branch, max(at) AS ended FROM events GROUP BY session)
+            JOIN (SELECT session, sum(kind = 'prompt') AS prompts, min(at) AS started
+                  FROM events GROUP BY session) USING (session)
+            WHERE session != '' ORDER BY ended DESC"""
+        )
+        return [Session(*row) for row in rows]
+
+    def containing(self, text: str, kinds: Sequence[str]) -> list[Event]:
+        """Events that hold every word of `text`, newest first."""
+        phrase = match_expression(text, "AND")
+        of_kinds = f"+kind IN ({', '.join('?' * len(kinds))})"
+        condition = f"number IN (SELECT rowid FROM search WHERE search MATCH ?) AND {of_kinds}"
+        return self._select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
+
+    def search(self, query: str, limit: int, touching: str = "") -> list[Event]:
+        """The best matches first; with `touching`, only from sessions that read or edited that file."""
+        expression = match_expression(query)
+        if not expression:
+            return []
+        rows = self._connection.execute(
+            f"""SELECT {_COLUMNS} FROM search JOIN events ON number = search.rowid
+            WHERE search MATCH :words AND (:path = '' OR session IN
+                (SELECT session FROM events WHERE kind IN ('read', 'edit') AND text = :path))
+            ORDER BY rank LIMIT :limit""",
+            {"words": expression, "path": touching, "limit": limit},
+        )
+        return [_event(row) for row in rows]
+
+    def verify(self) -> None:
+        """Raise what a write or SQLite's own check finds wrong with the file."""
+        with transaction(self._connection):
+            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
+        verdict = self._connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+        if verdict != "ok":
+            damage = sqlite3.DatabaseError(" ".join(verdict.split()))
+            damage.sqlite_errorname = "SQLITE_CORRUPT"
+            raise damage
+
+    def _select(self, condition: str, *values: object) -> list[Event]:
+        rows = self._connection.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition}", values)
+        return [_event(row) for row in rows]
+
+
+def _event(row: tuple[Any, ...]) -> Event:
+    kind, text, data, key, session, client, agent, worktree, branch, at, origin, number = row
+    return Event(
+        kind,
+        text,
+        data and json.loads(data),
+        key,
+        session=session,
+        client=client,
+        agent=agent,
+        worktree=worktree,
+        branch=branch,
+        at=at,
+        origin=origin,
+        number=number,
+    )

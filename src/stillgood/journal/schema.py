@@ -1,0 +1,48 @@
+"""The journal's tables. A released migration is never edited; a change is a new one."""
+
+import sqlite3
+
+from stillgood.model.terms import TOKENIZER
+
+MIGRATIONS = (
+    (
+        """CREATE TABLE events (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,
+            text TEXT NOT NULL,
+            data TEXT,
+            key TEXT NOT NULL,
+            session TEXT NOT NULL,
+            client TEXT NOT NULL,
+            agent TEXT NOT NULL,
+            worktree TEXT NOT NULL,
+            branch TEXT NOT NULL,
+            at REAL NOT NULL,
+            origin TEXT NOT NULL,
+            digest TEXT,
+            twin TEXT,
+            UNIQUE (session, key)
+        )""",
+        "CREATE INDEX events_by_kind ON events (session, kind, at)",
+        "CREATE INDEX events_by_digest ON events (session, digest) WHERE digest IS NOT NULL",
+        "CREATE INDEX work_by_branch ON events (branch, at) WHERE kind IN ('prompt', 'edit', 'check')",
+        "CREATE INDEX rare_by_kind ON events (kind, at)"
+        " WHERE kind IN ('check', 'note', 'decided', 'ruled-out')",
+        f"CREATE VIRTUAL TABLE search USING fts5(terms, content='', tokenize='{TOKENIZER}')",
+        "CREATE TABLE tombstones (digest TEXT PRIMARY KEY) WITHOUT ROWID",
+        "CREATE TABLE cursors (transcript TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID",
+    ),
+)
+FORMAT = len(MIGRATIONS)
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring the tables up to date, inside the caller's transaction."""
+    for statements in MIGRATIONS[format_of(connection) :]:
+        for statement in statements:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {FORMAT}")

@@ -1,0 +1,82 @@
+"""The folder under git's common directory where everything local to this machine is kept."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from stillgood.system import files
+from stillgood.system.marks import Marks, file_name
+
+_KEEP_SESSION_MARKS_SECONDS = 30 * 24 * 3600
+
+
+class Store:
+    def __init__(self, common_dir: str, git_dir: str) -> None:
+        self.folder = os.path.join(common_dir, "stillgood")
+        self.journal = os.path.join(self.folder, "journal.db")
+        self.spool = os.path.join(self.folder, "spool")
+        self.proposals = os.path.join(self.folder, "proposals")
+        self.trees = os.path.join(self.folder, "trees")
+        # Disposable and per worktree: git deletes it with the worktree.
+        self.cache = os.path.join(git_dir, "stillgood", "cache")
+        self.approved_commands = Marks(os.path.join(self.folder, "approved"))
+        self.own_records = Marks(os.path.join(self.folder, "own"))
+        self.agent_calls = Marks(os.path.join(self.folder, "agent-calls"))
+        self._switch = os.path.join(self.folder, "enabled")
+        self._trouble = os.path.join(self.folder, "trouble")
+        self._sessions = os.path.join(self.folder, "sessions")
+
+    def prepare(self) -> None:
+        """Create the folders, private to the user."""
+        for folder in (self.folder, os.path.dirname(self.cache)):
+            os.makedirs(folder, 0o700, exist_ok=True)
+
+    @property
+    def enabled(self) -> bool:
+        """Hooks are installed for the user, and act only where `init` was run."""
+        return os.path.exists(self._switch)
+
+    def enable(self) -> None:
+        self.prepare()
+        files.write(self._switch, "")
+
+    def disable(self) -> None:
+        files.remove(self._switch)
+
+    def probe(self) -> None:
+        """Raise OSError if events cannot be written."""
+        path = os.path.join(self.spool, f"probe-{os.getpid()}")
+        files.write(path, "probe", durable=False)
+        files.remove(path)
+
+    def window(self, session: str, agent: str = "") -> Marks:
+        """What one context window has been told."""
+        return Marks(os.path.join(self._sessions, file_name(session), "told-" + file_name(agent)))
+
+    def running(self, session: str) -> Marks:
+        """Checks that have begun and not yet ended."""
+        return Marks(os.path.join(self._sessions, file_name(session), "running"))
+
+    def echoes(self, session: str) -> Marks:
+        """What was said since the session last did anything: a second copy of a hook must not repeat it."""
+        return Marks(os.path.join(self._sessions, file_name(session), "echoes"))
+
+    def sweep(self) -> None:
+        """Drop the marks of sessions long past."""
+        for name in files.names_in(self._sessions):
+            folder = os.path.join(self._sessions, name)
+            if time.time() - os.stat(folder).st_mtime > _KEEP_SESSION_MARKS_SECONDS:
+                import shutil
+
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def report_trouble(self, message: str) -> None:
+        """Keep a hook's failure for the next brief or `doctor`, since a hook must not fail aloud."""
+        files.write(self._trouble, message, durable=False)
+
+    def trouble(self) -> str:
+        return files.read(self._trouble) or ""
+
+    def clear_trouble(self) -> None:
+        files.remove(self._trouble)

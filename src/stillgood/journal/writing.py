@@ -1,0 +1,109 @@
+"""Adding events exactly once, however often and by whichever route they arrive.
+
+A tool call has the same id in a hook's payload and in the transcript, so its key settles it. A
+message has none that both share: the same words from the other origin are paired one to one,
+so a user who says "yes" twice has two events, not one and not four.
+"""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable
+
+from stillgood.model.events import Event
+from stillgood.model.terms import searchable
+
+_PAIRED = frozenset(("prompt", "reply", "summary"))
+UNSEARCHED = frozenset(("read", "todos", "summary", "compaction"))
+
+# A hook registered twice fires twice within this time.
+_ECHO_SECONDS = 5
+# A message typed mid-turn reaches the transcript at once, and the hook when the agent takes it up.
+_QUEUE_SECONDS = 600
+
+_INSERT = """INSERT OR IGNORE INTO events
+    (kind, text, data, key, session, client, agent, worktree, branch, at, origin, digest)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+
+
+def digest_of(event: Event) -> str:
+    content = f"{event.session}\0{event.kind}\0{event.text.strip()}".encode("utf-8", "replace")
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
+
+
+def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
+    """Add events inside the caller's transaction, and return how many were new."""
+    forgotten = {digest for (digest,) in connection.execute("SELECT digest FROM tombstones")}
+    added: dict[int, Event] = {}
+    for event in events:
+        if event.kind == "withdrawal":
+            added.pop(_withdraw(connection, event), None)
+            continue
+        if forgotten and event.origin == "transcript" and digest_of(event) in forgotten:
+            continue
+        if number := _insert(connection, event):
+            added[number] = event
+    index_events(connection, added.items())
+    return len(added)
+
+
+def index_events(connection: sqlite3.Connection, numbered: Iterable[tuple[int, Event]]) -> None:
+    rows = ((number, _terms(event)) for number, event in numbered if event.kind not in UNSEARCHED)
+    connection.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
+
+
+def _terms(event: Event) -> str:
+    details = [event.data.get("question", ""), event.data.get("why", ""), *event.data.get("failures", ())]
+    return searchable(" ".join([event.text, *details]))
+
+
+def _insert(connection: sqlite3.Connection, event: Event) -> int:
+    """The new event's number, or 0 if the journal has it already."""
+    is_paired = event.kind in _PAIRED
+    digest = digest_of(event) if is_paired or not event.key else None
+    key = event.key or f"{event.kind}:{event.at}:{digest}"
+    if is_paired and event.key and event.origin == "live":
+        key = f"{key}:{digest}"  # every message of one turn carries that turn's id
+    if is_paired and _is_known(connection, event, key, digest):
+        return 0
+    data = json.dumps(event.data) if event.data else None
+    place = (event.session, event.client, event.agent, event.worktree, event.branch, event.at, event.origin)
+    cursor = connection.execute(_INSERT, (event.kind, event.text, data, key, *place, digest))
+    return cursor.lastrowid if cursor.rowcount and cursor.lastrowid else 0
+
+
+def _is_known(connection: sqlite3.Connection, event: Event, key: str, digest: str | None) -> bool:
+    alike = connection.execute(
+        "SELECT number, key, twin, origin, at FROM events WHERE session = ? AND digest = ?",
+        (event.session, digest),
+    ).fetchall()
+    if any(key in (own_key, twin) for _, own_key, twin, _, _ in alike):
+        return True
+    for number, _, twin, origin, at in alike:
+        apart = abs(event.at - at)
+        if origin == event.origin:
+            if not event.key and apart < _ECHO_SECONDS and number == _newest(connection, event):
+                return True
+        elif twin is None and (
+            origin == "live" or apart < _QUEUE_SECONDS or number == _newest(connection, event)
+        ):
+            # The transcript knows when a message was typed, so its time decides the order.
+            typed_at = event.at if event.origin == "transcript" else at
+            connection.execute("UPDATE events SET twin = ?, at = ? WHERE number = ?", (key, typed_at, number))
+            return True
+    return False
+
+
+def _newest(connection: sqlite3.Connection, event: Event) -> int:
+    return int(
+        connection.execute("SELECT max(number) FROM events WHERE session = ?", (event.session,)).fetchone()[0]
+    )
+
+
+def _withdraw(connection: sqlite3.Connection, event: Event) -> int:
+    """Take back a queued message that the user pulled before the agent saw it."""
+    place = (event.session, event.key)
+    connection.execute("UPDATE events SET twin = NULL WHERE session = ? AND twin = ?", place)
+    found = connection.execute("SELECT number FROM events WHERE session = ? AND key = ?", place).fetchone()
+    connection.execute("DELETE FROM events WHERE session = ? AND key = ?", place)
+    return int(found[0]) if found else 0

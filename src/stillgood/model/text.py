@@ -1,0 +1,67 @@
+"""Small operations on text that is shown to an agent or a person."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+# Everything we inject is wrapped in these, so that capture can leave it out when it comes back.
+OPENING = "<stillgood>"
+CLOSING = "</stillgood>"
+
+
+def wrapped(body: str) -> str:
+    return f"{OPENING}\n{body.replace(CLOSING, '</ stillgood>')}\n{CLOSING}"
+
+
+def size(text: str) -> int:
+    """Bytes rather than characters: they track tokens across scripts, and bound every client's count."""
+    return len(text.encode("utf-8", "replace"))
+
+
+def tokens(text: str) -> int:
+    return -(-size(text) // 4)
+
+
+def cut(text: str, limit: int) -> str:
+    """At most `limit` bytes, ending in an ellipsis if anything was dropped."""
+    encoded = text[: limit + 1].encode("utf-8", "replace")
+    if len(encoded) <= limit:
+        return text
+    return encoded[: max(limit - 3, 0)].decode("utf-8", "ignore").rstrip() + "…"
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    return cut(" ".join(text[: limit * 8].split()), limit)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some_of(names: Sequence[str], shown: int = 5) -> str:
+    rest = len(names) - shown
+    return ", ".join(names[:shown]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def slug(text: str, limit: int = 48) -> str:
+    spaced = "".join(character if character.isalnum() else " " for character in text[: limit * 4].lower())
+    return "-".join(spaced.split())[:limit].strip("-")
+
+
+def without_blocks(text: str, opening: str, closing: str) -> str:
+    """Remove every complete block. An opening that is never closed stays."""
+    kept = []
+    position = 0
+    while (start := text.find(opening, position)) >= 0:
+        end = text.find(closing, start + len(opening))
+        if end < 0:
+            break
+        kept.append(text[position:start])
+        position = end + len(closing)
+    return "".join(kept) + text[position:]
+
+
+def between(text: str, opening: str, closing: str) -> str:
+    return text.partition(opening)[2].partition(closing)[0].strip()

@@ -1,0 +1,184 @@
+"""What an agent is told when its context window is new."""
+
+import time
+from collections.abc import Container, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from stillgood.checks.evidence import Evidence
+from stillgood.model.events import Event
+from stillgood.model.records import LIVE, Record
+from stillgood.model.text import cut, one_line, some_of
+from stillgood.recall.page import Delivery, Page, Section
+from stillgood.recall.wording import LEGEND, Wording, evidence_line, headline_mark, quoted
+from stillgood.recall.words import fit_words
+from stillgood.recall.work import Work
+from stillgood.records.touch_table import mark_of
+
+_READ_BACK = (
+    "Before you resume unfinished work, read the user's constraints back to them. "
+    "Only a fresh PASS is verified."
+)
+_WHEN_TO_NOTE = (
+    "Save what the code cannot tell (a decision, a lasting rule, deliberate code, a dead end) "
+    "with stillgood's `note` tool or `stillgood note`."
+)
+_CHECKS_SHOWN = 6
+
+
+class Memory(NamedTuple):
+    """Everything that a brief can draw on."""
+
+    records: Sequence[Record]
+    wording: Wording
+    work: Work
+    evidence: Sequence[Evidence] = ()
+    conclusions: Sequence[Event] = ()  # decisions and ruled-out options from summaries
+    handoff: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+
+def session_brief(memory: Memory, budget: int) -> Delivery:
+    page = Page(budget)
+    legend, warnings, rules, preferences = _opening(page, memory)
+    day = time.strftime("%Y-%m-%d %H:%M", time.localtime(max(memory.work.ended, 0)))
+    words = page.section(f"## Last session on this branch ({day})\nThe user's words:")
+    progress = page.section("Where it stopped:", _progress(memory.work, with_reply=True))
+    plan = page.section("Its plan, in the agent's words:")
+    evidence = _evidence(page, memory)
+    handoff = page.section("## Handoff", memory.handoff)
+    decisions, conclusions = _decisions(page, memory)
+    is_resumable = bool(memory.work.ended or memory.handoff)
+    closing = page.section("", [_READ_BACK, _WHEN_TO_NOTE] if is_resumable else [_WHEN_TO_NOTE])
+
+    fit = partial(fit_words, memory.work.said, newest="latest")
+    _fill(page, (warnings, 0.15), (rules, 0.35), (preferences, 0.15), (legend, 0.1), (closing, 0.15))
+    page.rewrite(words, fit, 0.2)
+    _fill(page, (evidence, 0.2), (progress, 0.2), (handoff, 0.15), (rules, 1), (preferences, 1))
+    _fill(page, (decisions, 0.25), (conclusions, 0.15))
+    page.rewrite(words, fit, 0.5)
+    page.rewrite(plan, partial(_fit_plan, memory.work), 0.2)
+    _fill(
+        page, *((section, 1) for section in (progress, evidence, handoff, decisions, conclusions, warnings))
+    )
+    page.leave_out(len(memory.work.said) if not words.lines else 0)
+    return page.deliver()
+
+
+def compaction_brief(memory: Memory, budget: int) -> Delivery:
+    page = Page(budget)
+    legend, warnings, rules, preferences = _opening(page, memory)
+    words = page.section(
+        "## The user's words in this session, verbatim\n"
+        "Work on the one marked current. The others are history, but their constraints still apply."
+    )
+    progress = page.section("## Progress", _progress(memory.work, with_reply=False))
+    plan = page.section("Your plan:")
+    evidence = _evidence(page, memory)
+    decisions, conclusions = _decisions(page, memory)
+
+    fit = partial(fit_words, memory.work.said)
+    page.rewrite(words, fit, 0.6)
+    _fill(page, (warnings, 0.05), (rules, 0.2), (preferences, 0.1), (evidence, 0.07), (progress, 0.07))
+    page.rewrite(plan, partial(_fit_plan, memory.work), 0.06)
+    _fill(page, (legend, 0.1), (rules, 1), (preferences, 1))
+    page.rewrite(words, fit)
+    _fill(page, (evidence, 1), (progress, 1))
+    page.rewrite(plan, partial(_fit_plan, memory.work), 0.4)
+    _fill(page, (decisions, 1), (conclusions, 1))
+    return page.deliver()
+
+
+def subagent_brief(memory: Memory, budget: int) -> Delivery:
+    page = Page(budget)
+    legend, _, rules, preferences = _opening(page, memory)
+    words = page.section(
+        "## What the user told the agent that started you\n"
+        "Keep to their constraints, and do only your own task."
+    )
+    fit = partial(fit_words, memory.work.said, newest="latest")
+    _fill(page, (rules, 0.4), (preferences, 0.15), (legend, 0.1))
+    page.rewrite(words, fit, 0.6)
+    _fill(page, (rules, 1), (preferences, 1))
+    return page.deliver()
+
+
+def resume_brief(memory: Memory, budget: int, told: Container[str]) -> Delivery:
+    """The conversation is still in the window, so only what is new or may have gone stale."""
+    untold = [r for r in memory.records if mark_of(r) not in told and headline_mark(r) not in told]
+    memory = memory._replace(records=untold, conclusions=())
+    page = Page(budget)
+    legend, warnings, rules, preferences = _opening(page, memory)
+    evidence = _evidence(page, memory)
+    decisions, _ = _decisions(page, memory)
+    _fill(
+        page, (warnings, 0.15), (rules, 0.5), (preferences, 0.2), (evidence, 1), (legend, 0.1), (decisions, 1)
+    )
+    return page.deliver()
+
+
+def _fill(page: Page, *shares: tuple[Section, float]) -> None:
+    for section, share in shares:
+        page.fill(section, share)
+
+
+def _is_standing_order(record: Record) -> bool:
+    return record.kind == "rule" or (record.scope == "user" and not record.anchors)
+
+
+def _in_order(records: Sequence[Record]) -> list[Record]:
+    """The live ones: accepted before proposed, general before anchored, and the newest first."""
+    newest_first = sorted((r for r in records if r.status in LIVE), key=lambda r: r.date, reverse=True)
+    return sorted(newest_first, key=lambda record: (record.status == "proposed", bool(record.anchors)))
+
+
+def _opening(page: Page, memory: Memory) -> tuple[Section, Section, Section, Section]:
+    orders = _in_order([record for record in memory.records if _is_standing_order(record)])
+    say = memory.wording.line
+    return (
+        page.section("", [LEGEND] if any(record.status in LIVE for record in memory.records) else []),
+        page.section("## Tell the user", [f"- {one_line(warning, 500)}" for warning in memory.warnings]),
+        page.section("## Rules", [say(record) for record in orders if record.scope != "user"]),
+        page.section(
+            "## The user's preferences", [say(record) for record in orders if record.scope == "user"]
+        ),
+    )
+
+
+def _decisions(page: Page, memory: Memory) -> tuple[Section, Section]:
+    """Other records wait until a file or a prompt calls for them."""
+    lines = []
+    for record in _in_order([record for record in memory.records if not _is_standing_order(record)]):
+        if record.scope in ("task", "session") or (record.kind == "dead-end" and not record.anchors):
+            lines.append(memory.wording.line(record))
+        elif record.kind == "decision":
+            lines.append(memory.wording.headline(record))
+    verbs = {"decided": "Decided", "ruled-out": "Ruled out"}
+    concluded = [
+        f"- [{event.id} | agent] {verbs[event.kind]}: {quoted(event.text, 400)}"
+        for event in memory.conclusions
+    ]
+    return (
+        page.section("## Decisions and notes (`stillgood show ID` for more)", lines),
+        page.section("## The agent's own conclusions, unreviewed", concluded),
+    )
+
+
+def _evidence(page: Page, memory: Memory) -> Section:
+    shown = sorted(memory.evidence[:_CHECKS_SHOWN], key=lambda run: run.result != "fail")
+    return page.section("## Evidence", map(evidence_line, shown))
+
+
+def _progress(work: Work, *, with_reply: bool) -> list[str]:
+    lines = [f"- Files edited: {one_line(some_of(work.edited, 12), 500)}"] if work.edited else []
+    for todo in work.open_todos:
+        lines.append(
+            f"- {'In progress' if todo.status == 'in_progress' else 'To do'}: {one_line(todo.text, 200)}"
+        )
+    if with_reply and work.reply:
+        lines.append(f"- Last reply, not verified: {quoted(work.reply, 600)}")
+    return lines
+
+
+def _fit_plan(work: Work, room: int) -> list[str]:
+    return [cut(work.plan, room - 10)] if work.plan and room > 100 else []

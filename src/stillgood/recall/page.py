@@ -1,0 +1,92 @@
+"""Text for an agent that stays within a budget and counts what it left out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from stillgood.model.text import size, wrapped
+
+# Claude Code turns anything over 10,000 characters into a short preview.
+CLIENT_LIMIT_BYTES = 9800
+
+
+class Line(NamedTuple):
+    """A line that is worked out only if there is room, since that may mean reading code."""
+
+    render: Callable[[], str]
+    marks: tuple[str, ...] = ()  # what the context window has been told once this is delivered
+
+
+class Delivery(NamedTuple):
+    text: str
+    omitted: int
+    marks: list[str]
+
+
+class Section:
+    def __init__(self, heading: str, waiting: Sequence[Line]) -> None:
+        self.heading = heading
+        self.waiting = list(reversed(waiting))
+        self.lines: list[str] = []
+        self.used = 0
+
+
+class Page:
+    """Sections appear in the order they were added, and get room in the order they are filled."""
+
+    def __init__(self, budget_tokens: int) -> None:
+        self.limit = min(budget_tokens * 4, CLIENT_LIMIT_BYTES)
+        self.room = self.limit - size(wrapped(_omission(99999)))
+        self._sections: list[Section] = []
+        self._marks: list[str] = []
+        self._omitted = 0
+
+    def section(self, heading: str, lines: Iterable[Line | str] = ()) -> Section:
+        self._sections.append(Section(heading, [_line(line) for line in lines]))
+        return self._sections[-1]
+
+    def room_in(self, section: Section, share: float = 1.0) -> int:
+        heading = 0 if section.lines else _cost(section.heading) + 1
+        return min(self.room, int(self.limit * share) - section.used) - heading
+
+    def fill(self, section: Section, share: float = 1.0) -> None:
+        """Take lines until the section has its share of the page. It can be filled further later."""
+        while section.waiting:
+            line = section.waiting[-1]
+            text = line.render()
+            if _cost(text) > self.room_in(section, share):
+                section.waiting[-1] = _line(text)._replace(marks=line.marks)
+                return
+            self._write(section, [*section.lines, text])
+            self._marks += section.waiting.pop().marks
+
+    def rewrite(self, section: Section, fit: Callable[[int], list[str]], share: float = 1.0) -> None:
+        """Replace a section's lines with what `fit` makes of the bytes that it could have."""
+        self._write(section, [])
+        self._write(section, fit(self.room_in(section, share)))
+
+    def leave_out(self, count: int) -> None:
+        self._omitted += count
+
+    def deliver(self) -> Delivery:
+        omitted = self._omitted + sum(len(section.waiting) for section in self._sections if section.heading)
+        blocks = ["\n".join(filter(None, (s.heading, *s.lines))) for s in self._sections if s.lines]
+        body = "\n\n".join([*blocks, _omission(omitted)] if omitted else blocks)
+        return Delivery(wrapped(body) if body else "", omitted, self._marks)
+
+    def _write(self, section: Section, lines: list[str]) -> None:
+        used = _cost(section.heading) + 1 + sum(map(_cost, lines)) if lines else 0
+        self.room -= used - section.used
+        section.lines, section.used = lines, used
+
+
+def _line(line: Line | str) -> Line:
+    return Line(lambda: line) if isinstance(line, str) else line
+
+
+def _cost(text: str) -> int:
+    # Wrapping lengthens a closing tag in the text by one byte.
+    return size(text) + 1 + text.count("</still")
+
+
+def _omission(count: int) -> str:
+    return f"{count} more left out; `stillgood recall` finds them."

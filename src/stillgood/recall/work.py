@@ -1,0 +1,97 @@
+"""Where a piece of work stands, according to the journal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stillgood.journal.journal import Journal
+from stillgood.model.events import USER_WORDS, Event
+
+_MAX_EVENTS = 300
+_SESSIONS_BACK = 4
+# "continue" or "go on please" says nothing of what the work is.
+_WORDS_IN_A_REQUEST = 4
+
+
+class Todo(NamedTuple):
+    text: str
+    status: str
+
+
+class Work(NamedTuple):
+    said: list[Event]
+    edited: list[str]  # latest first
+    todos: list[Todo]
+    plan: str
+    reply: str
+    ended: float
+
+    @property
+    def open_todos(self) -> list[Todo]:
+        return [todo for todo in self.todos if todo.status != "completed"]
+
+
+def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
+    """One piece of work that ran through these sessions, given oldest first."""
+    events: list[Event] = []
+    todos: list[Todo] = []
+    for session in sessions:
+        events += journal.recent(session, (*USER_WORDS, "edit"), _MAX_EVENTS)
+        latest = [
+            event for event in journal.recent(session, ("plan", "reply", "summary"), 1) if not event.agent
+        ]
+        events += latest
+        listed = [
+            event for event in journal.recent(session, ("todos", "todo"), _MAX_EVENTS) if not event.agent
+        ]
+        todos = _todos(listed) if listed else _left_open(latest) or todos
+    texts = {event.kind: event.text for event in events}
+    return Work(
+        said=[event for event in events if event.kind in USER_WORDS],
+        edited=list(dict.fromkeys(event.text for event in reversed(events) if event.kind == "edit")),
+        todos=todos,
+        plan=texts.get("plan", ""),
+        reply=texts.get("reply", ""),
+        ended=max((event.at for event in events), default=0.0),
+    )
+
+
+def last_sessions(journal: Journal, branch: str, apart_from: str = "") -> list[str]:
+    """The last session on a branch and, if it only carried on, those before it. Oldest first."""
+    chain: list[str] = []
+    for session in journal.sessions_on(branch, _SESSIONS_BACK + 1):
+        if session != apart_from:
+            chain.insert(0, session)
+            if any(map(is_request, journal.recent(session, ("prompt",), 20))):
+                break
+    return chain
+
+
+def is_request(event: Event) -> bool:
+    text = event.text.strip().lower()
+    is_carrying_on = len(text) < 60 and any(
+        cue in text for cue in ("continue", "carry on", "left off", "resume")
+    )
+    is_long_enough = len(text.split()) >= _WORDS_IN_A_REQUEST or not text.isascii()
+    return (
+        event.kind == "prompt" and is_long_enough and not is_carrying_on and not text.startswith("remember:")
+    )
+
+
+def _todos(events: list[Event]) -> list[Todo]:
+    items: dict[str, Todo] = {}
+    created = 0
+    for event in events:
+        if event.kind == "todos":
+            items = {f"listed {n}": Todo(**item) for n, item in enumerate(event.data["items"])}
+            continue
+        created += event.data["status"] == "pending" and bool(event.text)
+        name = event.data["item"] or str(created)  # the client numbers them from 1
+        before = items.get(name, Todo("", "pending"))
+        items[name] = Todo(event.text or before.text, event.data["status"] or before.status)
+    return [todo for todo in items.values() if todo.text and todo.status != "deleted"]
+
+
+def _left_open(latest: list[Event]) -> list[Todo]:
+    """Without a to-do list, a summary's open items stand in, until the agent has replied since."""
+    last = next((event for event in reversed(latest) if event.kind != "plan"), None)
+    return [Todo(text, "pending") for text in last.data.get("open", ())] if last else []

@@ -1,0 +1,158 @@
+"""An index of the records. The files are the truth; this can be deleted at any time."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from stillgood.model.records import Anchor, Problem, Record
+from stillgood.model.terms import TOKENIZER, match_expression, searchable
+from stillgood.records import touch_table
+from stillgood.records.shelves import Shelf, Shelved, scan
+from stillgood.system import files, sqlite
+
+# Raise this when records are read differently, so that old indexes are left behind.
+_VERSION = 1
+_TABLES = (
+    "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
+    "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
+    "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
+    "CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, record TEXT)",
+    f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
+)
+
+
+class Catalog:
+    def __init__(
+        self, root: str, cache: str, shelves: Callable[[], Sequence[Shelf]], patience: float
+    ) -> None:
+        self._root = root
+        self._cache = cache
+        self._shelves = shelves
+        self._patience = patience
+        self._path = os.path.join(cache, f"records-{_VERSION}.db")
+        self._connection = sqlite.scratch()
+        self.unread = 0  # files that the last refresh had no time for
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def refresh(self, seconds: float = float("inf")) -> None:
+        """Read the files that changed. What does not fit in `seconds` is left for the next call."""
+        found = scan(self._shelves())
+        deadline = time.monotonic() + seconds
+        self.close()
+        try:
+            self._connection = sqlite.connect(self._path, self._patience)
+            self._update(found, deadline, on_disk=True)
+        except (sqlite3.Error, OSError) as obstacle:
+            self.close()
+            if sqlite.is_damage(obstacle):
+                self._discard()
+            try:
+                self._connection = sqlite.scratch(copy_of=self._path)
+                self._update(found, deadline, on_disk=False)
+            except sqlite3.Error:
+                self._connection = sqlite.scratch()
+                self._update(found, deadline, on_disk=False)
+
+    def rebuild(self) -> None:
+        """Start from nothing, so that no trace of a deleted record is left in the file."""
+        self.close()
+        self._discard()
+        self.refresh()
+
+    def _discard(self) -> None:
+        if os.access(self._cache, os.W_OK):
+            files.remove(self._path)
+
+    def all(self) -> list[Record]:
+        rows = self._connection.execute("SELECT record FROM records ORDER BY path")
+        return [_record(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+
+    def get(self, record_id: str) -> Record | None:
+        row = self._connection.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()
+        return _record(json.loads(row[0])) if row else None
+
+    def problems(self) -> list[Problem]:
+        rows = self._connection.execute("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")
+        return [Problem(*row) for row in rows]
+
+    def search(self, query: str, limit: int) -> list[Record]:
+        expression = match_expression(query)
+        if not expression:
+            return []
+        rows = self._connection.execute(
+            """SELECT records.record FROM (SELECT rowid AS number, bm25(search, 3, 1) AS score FROM search
+                WHERE search MATCH ? ORDER BY score LIMIT ?)
+            JOIN files ON files.rowid = number JOIN records USING (path) ORDER BY score""",
+            (expression, limit),
+        )
+        return [_record(json.loads(row[0])) for row in rows]
+
+    def _known(self) -> dict[str, str] | None:
+        if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
+            return None
+        return dict(self._connection.execute("SELECT path, signature FROM files"))
+
+    def _update(self, found: dict[str, Shelved], deadline: float, *, on_disk: bool) -> None:
+        is_current = self._known() == {path: shelved.signature for path, shelved in found.items()}
+        if is_current and (not on_disk or touch_table.exists(self._cache)):
+            return
+        with sqlite.transaction(self._connection):
+            for statement in _TABLES:
+                self._connection.execute(statement)
+            self._read_changed(found, deadline)
+            records = self._relink()
+            if on_disk:
+                touch_table.save(self._cache, records)
+
+    def _read_changed(self, found: dict[str, Shelved], deadline: float) -> None:
+        from stillgood.records.loading import load
+
+        run = self._connection.execute
+        known = self._known() or {}
+        for path in [path for path in known if path not in found or found[path].signature != known[path]]:
+            run("DELETE FROM search WHERE rowid = (SELECT rowid FROM files WHERE path = ?)", (path,))
+            run("DELETE FROM files WHERE path = ?", (path,))
+            del known[path]
+        waiting = [path for path in found if path not in known]
+        self.unread = len(waiting)
+        for path in waiting:
+            if time.monotonic() > deadline:
+                break
+            record, adr, problem = load(self._root, path, found[path])
+            values = (path, found[path].signature, problem, json.dumps(record), json.dumps(adr))
+            number = run("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values).lastrowid
+            if record:
+                run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", (number, *_terms(record)))
+            self.unread -= 1
+
+    def _relink(self) -> list[Record]:
+        from stillgood.records.adr.read import Adr
+        from stillgood.records.loading import Loaded, link
+
+        rows = self._connection.execute("SELECT record, adr FROM files WHERE record != 'null' ORDER BY path")
+        parsed = [(json.loads(record), json.loads(adr)) for record, adr in rows]
+        records = link([Loaded(_record(record), adr and Adr(*adr)) for record, adr in parsed])
+        self._connection.execute("DELETE FROM records")
+        values = ((record.id, record.path, json.dumps(record)) for record in records)
+        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?)", values)
+        return records
+
+
+def _terms(record: Record) -> tuple[str, str]:
+    body = (record.id, record.text, record.why, record.quote, *map(str, record.anchors))
+    return searchable(f"{record.label} {record.title}"), searchable(" ".join(body))
+
+
+def _record(fields: list[Any]) -> Record:
+    """JSON turned the tuples into lists."""
+    record = Record._make([tuple(field) if type(field) is list else field for field in fields])
+    return (
+        record._replace(anchors=tuple(Anchor(*anchor) for anchor in record.anchors))
+        if record.anchors
+        else record
+    )

@@ -1,0 +1,102 @@
+"""From files to records: each file on its own, then the names and links that depend on the others."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stillgood.model import paths
+from stillgood.model.errors import BadFileError
+from stillgood.model.records import BINDING, Record
+from stillgood.records.adr.links import successors
+from stillgood.records.adr.read import Adr, read_adr
+from stillgood.records.decisions import record_of
+from stillgood.records.notes import read_note
+from stillgood.records.shelves import Shelved
+from stillgood.system.files import Document
+
+
+class Loaded(NamedTuple):
+    """Neither a record nor a problem means a page that is not a record, such as a template."""
+
+    record: Record | None = None
+    adr: Adr | None = None
+    problem: str = ""
+
+
+def load(root: str, path: str, shelved: Shelved) -> Loaded:
+    try:
+        return _load(root, path, shelved)
+    except BadFileError as error:
+        return Loaded(problem=str(error).removeprefix(f"{path}: "))
+    except OSError as error:
+        return Loaded(problem=f"{error.strerror}. Make it readable.")
+    except ValueError as error:
+        return Loaded(problem=f"{error}. Correct the file, or upgrade stillgood if it is newer.")
+
+
+def _load(root: str, path: str, shelved: Shelved) -> Loaded:
+    kind = shelved.shelf.kind
+    is_in_tree = kind in ("notes", "decisions")
+    if is_in_tree and paths.within(paths.normal(root), paths.normal(os.path.realpath(shelved.file))) is None:
+        raise BadFileError(path, "a link that leaves the repository", "Replace it with the file itself.")
+    text = Document(shelved.file, path).text
+    if line := _conflict_line(text):
+        raise BadFileError(path, f"merge conflict markers at line {line}", "Resolve the conflict.")
+    if kind == "decisions":
+        adr = read_adr(path, text)
+        record = adr and record_of(adr)
+    else:
+        adr = None
+        record = None if path.lower().endswith("/readme.md") else read_note(path, text)
+    if record is None:
+        return Loaded()
+    # Where a file lies decides these, so that a cloned record cannot pose as the user's own.
+    if kind == "proposals":
+        status = record.status if record.status not in BINDING else "proposed"
+        return Loaded(record._replace(unreviewed=True, status=status))
+    scope = "user" if kind == "user" else "task" if record.task else "repo"
+    return Loaded(record._replace(scope=scope), adr)
+
+
+def _conflict_line(text: str) -> int:
+    opening = re.search(r"^<{7}(?: |\r?$)", text, re.MULTILINE) if "<<<<<<<" in text else None
+    if opening and "\n>>>>>>>" in text[opening.end() :] and text.count("```", 0, opening.start()) % 2 == 0:
+        return text.count("\n", 0, opening.start()) + 1
+    return 0
+
+
+def link(loaded: Sequence[Loaded]) -> list[Record]:
+    """The records, each with a unique id, and with supersession applied from either end."""
+    records = _named([item.record for item in loaded if item.record])
+    by_path = {record.path: record.id for record in records}
+    ids = {record.label.lower(): record.id for record in records} | {r.id.lower(): r.id for r in records}
+    links = successors([item.adr for item in loaded if item.adr])
+    replaced = {by_path[old]: by_path[new] for old, new in links.items()}
+    for record in records:
+        if record.status not in ("proposed", "rejected"):
+            replaced |= {ids[old.lower()]: record.id for old in record.supersedes if old.lower() in ids}
+    linked = []
+    for record in records:
+        successor = replaced.get(record.id) or ids.get(record.superseded_by.lower(), record.superseded_by)
+        if successor and (record.superseded_by or record.id in replaced) and record.status != "rejected":
+            record = record._replace(status="superseded", superseded_by=successor)
+        linked.append(record)
+    return linked
+
+
+def _named(records: list[Record]) -> list[Record]:
+    # A crash during `accept` can leave the proposal behind its accepted copy.
+    reviewed = {record.id for record in records if not record.unreviewed}
+    records = [record for record in records if not (record.unreviewed and record.id in reviewed)]
+    candidates = [(record.id or record.label, _stem(record.path), record.path) for record in records]
+    uses = Counter(name for names in candidates for name in set(names))
+    return [
+        record._replace(id=next((name for name in names if uses[name] == 1), record.path))
+        for record, names in zip(records, candidates, strict=True)
+    ]
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0].replace(" ", "-")

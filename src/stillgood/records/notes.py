@@ -1,0 +1,77 @@
+"""Our own record format: YAML front matter, the text, and an optional `## Why`."""
+
+import re
+import sys
+from typing import Any
+
+import yaml
+
+from stillgood.model.records import Record
+from stillgood.model.text import cut, slug
+from stillgood.records import frontmatter, metadata
+from stillgood.records.outline import lines_of
+
+_WHY = re.compile(r"^#+ +why\??:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+# Lines of the user's text that would otherwise be read as structure, or as a failed merge.
+_SPECIAL = r"\\*(?:#+ +why\??:?[ \t]*$|<{7}|>{7})"
+_TITLE_BYTES = 160
+
+
+def title_of(text: str) -> str:
+    first_line = text.strip().partition("\n")[0]
+    return cut(re.sub(r"^#+ ", "", first_line).strip(), _TITLE_BYTES)
+
+
+def file_name(record: Record) -> str:
+    return f"{record.id}-{slug(record.title, 40)}".rstrip("-") + ".md"
+
+
+def read_note(path: str, text: str) -> Record:
+    """Raises ValueError with the cause if the file is not a usable record."""
+    fields, length = frontmatter.split(text)
+    body = "".join(lines_of(text)[length:]).replace("\r\n", "\n")
+    if not fields and re.match(r"\s*---\n\w+:", body):
+        raise ValueError("its front matter must begin on line 1 and end with a line of `---`")
+    statement, why = (*map(_unescaped, _WHY.split(body, maxsplit=1)), "")[:2]
+    if not statement:
+        raise ValueError("it has no text")
+    stem = slug(path.rpartition("/")[2].rpartition(".")[0], 80)
+    record = Record(stem, "fact", title_of(statement), statement, why, path=path)
+    return metadata.with_fields(record, fields)
+
+
+def write_note(record: Record) -> str:
+    why = f"\n## Why\n\n{_escaped(record.why)}\n" if record.why else ""
+    return f"---\n{_yaml(metadata.fields_of(record))}---\n\n{_escaped(record.text)}\n{why}"
+
+
+def edit_note(text: str, before: Record, after: Record) -> str:
+    """Change only the lines of the fields that differ."""
+    old = metadata.fields_of(before)
+    for name, value in metadata.fields_of(after).items():
+        if value != old.get(name):
+            serialised = _yaml({name: value}).removeprefix(f"{name}:").strip(" ").rstrip("\n")
+            text = frontmatter.set_field(text, name, serialised)
+    return text
+
+
+class _Dumper(yaml.SafeDumper):
+    """Keeps every text on one line, where it cannot be mistaken for the end of the front matter."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style=None if text.isprintable() else '"')
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def _yaml(fields: dict[str, Any]) -> str:
+    return yaml.dump(fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(f"(?im)^(?={_SPECIAL})", r"\\", text)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(rf"(?im)^\\(?={_SPECIAL})", "", text.strip())

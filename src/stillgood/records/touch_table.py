@@ -1,0 +1,51 @@
+"""Which records bear on which paths, in a flat file that a tool hook reads without SQLite."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from stillgood.model import paths
+from stillgood.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from stillgood.model.records import Record
+
+
+def mark_of(record: Record) -> str:
+    """Names one wording of a record, so that an edited one is delivered again."""
+    wording = f"{record.status}\0{record.text}\0{record.why}".encode("utf-8", "replace")
+    return f"{record.id} {zlib.crc32(wording):08x}"
+
+
+def _path(cache: str) -> str:
+    return os.path.join(cache, "touch-table")
+
+
+def exists(cache: str) -> bool:
+    return os.path.exists(_path(cache))
+
+
+def save(cache: str, records: Iterable[Record]) -> None:
+    rows = (
+        f"{pattern}\t{mark_of(record)}\n"
+        for record in records
+        if record.status not in ("rejected", "deprecated")
+        for pattern in (*(anchor.path for anchor in record.anchors), *record.mentions)
+        if pattern.isprintable()
+    )
+    files.write(_path(cache), "".join(rows), durable=False)
+
+
+def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[str, str]:
+    """The id and mark of each record about any of the paths; unless `exact`, by folder and glob too."""
+    found = {}
+    for row in (files.read(_path(cache)) or "").split("\n"):
+        pattern, _, mark = row.partition("\t")
+        for path in touched:
+            if pattern == path or (pattern and not exact and paths.covers(pattern, path)):
+                found[mark.rpartition(" ")[0]] = mark
+    return found

@@ -1,0 +1,13 @@
+def test_the_demo_shows_each_feature_and_touches_nothing(bare):
+    output = bare.run("demo").stdout
+    for shown in (
+        "Replaced by ADR-002",
+        "You said that the tests pass",
+        "kept 1 of 2",
+        "[2, current] I'd prefer no new dependencies",
+        "FAIL (fresh)",
+        "is called current, but is superseded by ADR-002",
+    ):
+        assert shown in output
+    assert list(bare.home.iterdir()) == []
+    assert not bare.store.exists()

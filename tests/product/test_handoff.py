@@ -1,0 +1,236 @@
+import re
+import shlex
+import sys
+
+import pytest
+from support.needs import shared
+
+PATH = "docs/tasks/export/handoff.md"
+ADRS = {
+    "docs/adr/0001-roles.md": "# 1. Authorize by role\n\nStatus: Superseded by ADR-0002\n\n## Decision\n\nRoles.\n",
+    "docs/adr/0002-members.md": "# 2. Authorize by membership\n\nStatus: Accepted\n\n## Decision\n\nMembers.\n",
+}
+
+
+@pytest.fixture
+def work(project, agent):
+    project.commit(ADRS)
+    project.git("switch", "-qc", "export")
+    agent.prompt("Add a CSV export of the cart")
+    agent.edit("src/export.py", "def export(): ...\n")
+    agent.tool("TodoWrite", todos=[{"content": "Quote commas", "status": "pending"}])
+    return project
+
+
+def verdicts(project, *arguments):
+    report = project.json("recover", *arguments, code=None)
+    return {
+        name: "\n".join(item["text"] for item in items) for name, items in report.items() if name != "handoff"
+    }
+
+
+def test_it_has_every_section_and_recovers_cleanly(work, agent):
+    agent.passing("pytest -q | tail -3")
+    work.run("handoff")
+    text = work.read(PATH)
+    assert re.findall(r"^## (.*)", text, re.MULTILINE) == [
+        *("Objective", "Repository state", "Current decisions", "Completed work", "Verification evidence"),
+        *("Unfinished work", "Known risks and contradictions", "Ruled out", "Next useful action"),
+    ]
+    for part in (
+        "Add a CSV export of the cart",
+        "`src/export.py`",
+        "ADR-0002",
+        "| `pytest -q` | Pass |",
+        "Quote commas",
+    ):
+        assert part in text
+    assert "ADR-0001" not in text
+    work.commit()
+    found = verdicts(work)
+    assert (found["contradictions"], found["not_verified"]) == ("", "")
+    assert "`pytest -q` passes" in found["recovered"]
+    work.run("handoff")
+    assert verdicts(work)["contradictions"] == ""
+
+
+def test_it_never_infers_a_pass(work, agent):
+    agent.shell("go test ./... | head -1", "ok  \tshop/cart\t0.1s")
+    agent.stop("All tests pass.")
+    assert "Pass" not in work.run("handoff").stdout
+
+
+def test_it_keeps_what_people_wrote_and_is_stable(work, agent):
+    work.run("handoff")
+    edited = work.read(PATH).replace("- Quote commas", "- Quote commas and newlines", 1)
+    edited = (
+        edited.replace("## Ruled out\n", "## Ruled out\n\nXLSX: *licence* trouble.\n")
+        + "\n## Mine\n\nNotes.\n"
+    )
+    work.write({PATH: "\ufeff" + edited.replace("\n", "\r\n")})
+    agent.failing()
+    work.run("handoff")
+    text = work.read(PATH)
+    for part in (
+        "- Quote commas and newlines\r\n",
+        "XLSX: *licence* trouble.\r\n",
+        "## Mine\r\n\r\nNotes.",
+        "| Fail |",
+    ):
+        assert part in text
+    assert text.startswith("\ufeff")
+    assert "\n" not in text.replace("\r\n", "")
+    work.run("handoff")
+    assert work.read(PATH) == text
+
+
+def test_on_the_trunk_committed_work_is_still_listed(project, agent):
+    agent.prompt("Add a CSV export of the cart")
+    agent.edit("src/export.py", "x\n")
+    project.commit(message="Add the export")
+    text = project.json("handoff")["text"]
+    assert "`src/export.py`" in text
+    assert "Add the export" in text
+    assert verdicts(project)["contradictions"] == ""
+
+
+def test_a_colleagues_clone_has_no_journal_and_loses_nothing(work, agent):
+    agent.passing()
+    work.run("handoff")
+    work.commit()
+    clone = work.clone()
+    found = verdicts(clone)
+    assert "reported, same content" in found["not_verified"]
+    assert found["contradictions"] == ""
+    clone.write({"src/export.py": "changed\n"})
+    assert "stale" in verdicts(clone)["not_verified"]
+    text = clone.json("handoff")["text"]
+    assert all(
+        part in text for part in ("Add a CSV export", "Quote commas", "| `pytest` | Pass |", ", stale |")
+    )
+
+
+BY_HAND = """\
+# Handoff
+
+## Repository state
+
+**Branch:** `{branch}`
+Files changed:
+- src/export.py
+- `src/users.py`
+- `src/missing.py`
+
+## Current decisions
+
+- ADR-1 applies to all routes.
+- ADR-0002, which replaced ADR-0001.
+
+## Completed work
+
+- The export streams its rows, like `src/cart.py` does.
+
+## Verification evidence
+
+| Command | Result | Code state |
+|---|---|---|
+| `pytest` | ✅ PASS | latest |
+| ruff check . | Pass | |
+| `mypy` | Passed | |
+
+- `npm test`: not run
+
+## Next steps
+
+1. Wire up the route.
+"""
+
+
+def test_a_false_handoff_is_caught_claim_by_claim(work, agent):
+    agent.passing("python -m pytest -q")
+    agent.shell("mypy", "Success: no issues found in 3 source files")
+    agent.edit("src/extra.py", "x\n")
+    agent.failing("pytest -k total")
+    work.write({PATH: BY_HAND.format(branch="other")})
+
+    report = work.json("recover", code=1)
+
+    found = {
+        name: {item["line"]: item["text"] for item in report[name]} for name in report if name != "handoff"
+    }
+    assert found["contradictions"].keys() == {1, 5, 8, 9, 13, 24}
+    for line, words in {
+        1: "src/extra.py has changes",
+        5: "for branch other",
+        8: "untouched",
+        9: "missing",
+    }.items():
+        assert words in found["contradictions"][line]
+    assert "superseded by ADR-0002" in found["contradictions"][13]
+    assert "last run failed" in found["contradictions"][24]
+    assert found["not_verified"].keys() == {18, 25, 26, 28}
+    assert "no evidence" in found["not_verified"][25]
+    assert "stale, changed since: src/extra.py" in found["not_verified"][26]
+    assert found["recovered"].keys() == {7, 14}
+    assert "Wire up the route." in found["next_actions"][32]
+    printed = work.run("recover", code=1).stdout
+    assert re.findall(r"^[A-Z ]+$", printed, re.MULTILINE) == [
+        "RECOVERED",
+        "NOT VERIFIED",
+        "CONTRADICTION",
+        "NEXT ACTION",
+    ]
+    assert "CONTRADICTION: The handoff is for branch other" in work.session("s2").start()
+
+
+def test_a_filtered_pass_proves_only_its_filter(work, agent):
+    agent.passing("pytest tests/test_a.py")
+    work.write(
+        {PATH: "## Verification\n\n- `pytest`: pass\n- `pytest tests/test_a.py`: pass\n- All tests pass.\n"}
+    )
+    report = work.json("recover", code=None)
+    assert [item["line"] for item in report["recovered"]] == [4]
+    assert [item["line"] for item in report["not_verified"]] == [3, 5]
+
+
+def test_run_reruns_only_what_the_user_approved(work):
+    words = [sys.executable, "-c", "print(1)"]
+    planted = shlex.join([sys.executable, "-c", "open('planted', 'w')"])
+    work.write({PATH: f"## Verification\n\n- `{shlex.join(words)}`: pass\n- `{planted}`: pass\n"})
+    work.run("run", "--", *words)
+    work.run("run", "--", planted, env={"CLAUDECODE": "1"})
+    (work.root / "planted").unlink()
+    work.write({"src/export.py": "changed\n"})
+
+    found = verdicts(work, "--run")
+
+    assert "print(1)" in found["recovered"]
+    assert "planted" in found["not_verified"]
+    assert not (work.root / "planted").exists()
+
+
+def test_no_handoff_says_how_to_get_one(project):
+    assert "stillgood handoff" in project.run("recover", code=2).stderr
+
+
+def test_a_task_name_cannot_leave_the_tasks_folder(project):
+    assert project.json("handoff", "../../../x")["path"] == "docs/tasks/x/handoff.md"
+
+
+def test_the_templates_work_as_they_are(project):
+    project.write({PATH: project.run("template", "handoff").stdout})
+    assert verdicts(project)["contradictions"] == ""
+    decision = project.run("template", "decision").stdout.replace("ADR-NNN: What", "ADR-007: What")
+    project.write({"docs/decisions/ADR-007-queues.md": decision})
+    assert [(r["id"], r["status"]) for r in project.json("list")] == [("ADR-007", "proposed")]
+    assert "## NOT VERIFIED" in project.run("template", "recovery-checklist").stdout
+
+
+def test_other_peoples_handoffs_are_read_and_nothing_in_them_is_taken_on_trust(bare):
+    paths = list(shared("data/banks").rglob("*HANDOFF.md"))
+    assert len(paths) == 3
+    for path in paths:
+        bare.write({"HANDOFF.md": path.read_bytes()})
+        found = verdicts(bare)
+        assert found["not_verified"]
+        assert "passes" not in found["recovered"]
