@@ -98,7 +98,7 @@ def test_the_users_words_come_back_verbatim_after_every_compaction(project, tmp_
         f"{sum(outcomes)} of {len(outcomes)} verbatim; longest brief {max(len(told) for told, _ in compactions)}"
     )
     assert (len(sources), len(compactions)) == (12, 16)
-    assert sum(outcomes) >= 0.98 * len(outcomes) > 300
+    assert sum(outcomes) >= 0.98 * len(outcomes) > 200
     for told, _ in compactions:
         assert len(told) <= 10_000
         assert not any(

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from stillgood.app.catching_up import catch_up_on_branch
-from stillgood.app.evidence import compare, recent_evidence
+from stillgood.app.evidence import recent_evidence
 from stillgood.app.records import applies, default_task, standing, task_name
 from stillgood.app.recovering import read_handoff
 from stillgood.app.workspace import Workspace
@@ -21,7 +21,6 @@ from stillgood.recall.work import Work, is_request, last_sessions, work_of
 from stillgood.records import handoff
 from stillgood.records.handoff_claims import claims_in
 from stillgood.records.places import handoff_path
-from stillgood.repo.changes import Changes
 from stillgood.system import files
 
 _TABLE_HEAD = ("| Check | Result | Code state |", "| --- | --- | --- |")
@@ -55,13 +54,11 @@ class _Draft:
     def __init__(self, workspace: Workspace, before: str) -> None:
         self._workspace = workspace
         self._earlier = handoff.generated_lines(before)
-        self._changes = Changes(workspace.git, workspace.branch)
+        self._changes = workspace.changes
         self._work = self._read_journal()
         self._base = self._find_base(before)
-        self._changed = sorted(
-            path for path in self._changes.since(self._base) if not workspace.is_memory(path)
-        )
-        self._content, _ = compare(workspace, set())
+        self._changed = sorted(self._changes.since(self._base))
+        self._content = workspace.fingerprint
         self._runs = [run for run in last_words(recent_evidence(workspace)) if run.parts][:_MAX_ITEMS]
         self._records = self._relevant_records()
 
@@ -93,8 +90,10 @@ class _Draft:
 
     def _find_base(self, before: str) -> str:
         """The commit that the work began from."""
-        changes, git = self._changes, self._workspace.git
-        stated = next((git.commit(claim.value) for claim in claims_in(before) if claim.kind == "base"), "")
+        changes = self._changes
+        stated = next(
+            (changes.commit(claim.value) for claim in claims_in(before) if claim.kind == "base"), ""
+        )
         began = self._work.said[0].at if self._work.said else self._work.ended
         return (
             changes.fork_point

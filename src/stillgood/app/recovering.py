@@ -2,7 +2,7 @@
 
 import os
 
-from stillgood.app.evidence import compare, recent_evidence
+from stillgood.app.evidence import recent_evidence
 from stillgood.app.records import default_task, standing, task_name
 from stillgood.app.workspace import Workspace
 from stillgood.checks.recovery.decisions import judge_decisions
@@ -58,8 +58,8 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     text = read_handoff(workspace, path).text
     claims = claims_in(text)
     report = Recovery(path)
-    content, _ = compare(workspace, set())
-    RepositoryClaims(workspace.repository, workspace.git, claims, report).test(
+    content = workspace.fingerprint
+    RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
         text, content, workspace.is_memory
     )
     judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)

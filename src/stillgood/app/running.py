@@ -12,7 +12,6 @@ from typing import IO, Any, NamedTuple
 
 from stillgood.app import recording
 from stillgood.app.callers import Caller
-from stillgood.app.evidence import compare
 from stillgood.app.workspace import Workspace
 from stillgood.capture.commands import check_data, command_text
 from stillgood.capture.verdicts.judge import judge_program
@@ -38,9 +37,10 @@ def run(workspace: Workspace, words: Sequence[str], caller: Caller, cwd: str) ->
     """One argument with spaces is a shell script; several are a program and its arguments."""
     is_script = len(words) == 1 and " " in words[0] and not shutil.which(words[0])
     script = words[0] if is_script else shlex.join(words)
-    before, _ = compare(workspace, set())
+    before = _fingerprint(workspace)
     status, output = _execute(script if is_script else words, cwd)
-    after, changes = compare(workspace, {before})
+    after = _fingerprint(workspace)
+    changes = workspace.content.changes({before}, after) if after and workspace.store.is_writable else {}
     exit_code = status if status is not None and status >= 0 else None
     parsed = commands(script)
     locate = workspace.repository.relative
@@ -66,6 +66,11 @@ def run(workspace: Workspace, words: Sequence[str], caller: Caller, cwd: str) ->
         changes.get(before, []),
         obstacle,
     )
+
+
+def _fingerprint(workspace: Workspace) -> str:
+    with Workspace(workspace.repository) as at_present:
+        return at_present.fingerprint
 
 
 def approve(workspace: Workspace, script: str) -> None:

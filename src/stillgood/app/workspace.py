@@ -5,6 +5,7 @@ Each part is opened, and its code imported, on first use: most hook calls need n
 
 from __future__ import annotations
 
+import os
 from functools import cached_property, partial
 
 from stillgood.journal.store import Store
@@ -13,11 +14,13 @@ from stillgood.repo.layout import Repository, require_repository
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from tempfile import TemporaryDirectory
 
     from stillgood.app.config import Config
     from stillgood.checks.anchors.inspector import Inspector
     from stillgood.journal.journal import Journal
     from stillgood.records.catalog import Catalog
+    from stillgood.repo.changes import Changes
     from stillgood.repo.content import Content
     from stillgood.repo.git import Git
 
@@ -50,6 +53,8 @@ class Workspace:
         for name in ("journal", "catalog"):
             if name in vars(self):
                 vars(self).pop(name).close()
+        if "_scratch" in vars(self):
+            self._scratch.cleanup()
 
     @cached_property
     def branch(self) -> str:
@@ -86,7 +91,33 @@ class Workspace:
     def content(self) -> Content:
         from stillgood.repo.content import Content
 
-        return Content(self.repository, self.store.cache, self.store.trees, self.is_memory, self._git_timeout)
+        cache, trees = self.store.cache, self.store.trees
+        if not self.store.is_writable:  # as in an agent's sandbox
+            cache, trees = self._scratch.name, os.path.join(self._scratch.name, "trees")
+        return Content(self.repository, cache, trees, self.is_memory, self._git_timeout, self.store.trees)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the working tree when first asked. Empty if it cannot be had; nothing is fresh then."""
+        from stillgood.repo.git import GitError
+
+        try:
+            return self.content.fingerprint()
+        except (GitError, OSError):
+            return ""
+
+    @cached_property
+    def changes(self) -> Changes:
+        from stillgood.repo.changes import Changes
+
+        now = self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
+        return Changes(self.git, self.branch, partial(self.content.since, now=now))
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        from tempfile import TemporaryDirectory
+
+        return TemporaryDirectory(prefix="stillgood-")
 
     @cached_property
     def inspector(self) -> Inspector:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache, partial
 
 from stillgood.capture.redact import redact
 from stillgood.capture.verdicts.detect import edits_before_checks, find_checks
@@ -23,20 +24,41 @@ _MAX_COMMAND_CHARACTERS = 2000
 _MAX_FILES = 50
 
 
+class _Script:
+    """What a script's text alone tells."""
+
+    def __init__(self, source: str) -> None:
+        self.commands = commands(source)
+        self.text = command_text(source)
+        self.files = {"read": files_read(self.commands), "edit": files_written(self.commands)}
+        self.has_checks = bool(find_checks(self.commands))
+        self.edits_first = self.has_checks and edits_before_checks(self.commands)
+
+
+def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | None:
+    from stillgood.capture.verdicts.judge import judge
+
+    return judge(script.commands, output, exit_code)
+
+
+# A session runs the same few commands over and over, and reading them is most of an import's work.
+_remembered_script = lru_cache(1024)(_Script)
+_remembered_judge = lru_cache(1024)(_judge)
+
+
 def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
-    parsed = commands(event.text)
-    start = _starting_folder(cwd, parsed)
-    text = command_text(event.text)
     exit_code, output = event.data.get("exit"), event.data.get("output", "")
+    is_small = len(event.text) <= _MAX_COMMAND_CHARACTERS
+    script = (_remembered_script if is_small else _Script)(event.text)
+    start, text = _starting_folder(cwd, script.commands), script.text
     events = []
-    for kind, named in (("read", files_read(parsed)), ("edit", files_written(parsed))):
+    for kind, named in script.files.items():
         located = dict.fromkeys(filter(None, (locate(path, start) for path in named[:_MAX_FILES])))
         events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in enumerate(located)]
-    if find_checks(parsed):
-        from stillgood.capture.verdicts.judge import judge
-
-        data = check_data(lambda shown: judge(parsed, shown, exit_code), output, exit_code, start, locate)
-        if edits_before_checks(parsed):
+    if script.has_checks:
+        judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
+        data = check_data(partial(judge, script, exit_code), output, exit_code, start, locate)
+        if script.edits_first and event.origin == "live":
             data["edits_first"] = True
         if event.data.get("background"):
             data |= {"result": "unknown", "summary": "started in the background"}
@@ -88,7 +110,7 @@ def _parts(outcome: Outcome, start: str, locate: Locator) -> list[dict[str, Any]
 def _starting_folder(cwd: str, parsed: list[Command]) -> str:
     """Afterwards the client reports the folder that the script ended in; undo its `cd` where that shows."""
     moved = paths.normal(parsed[-1].directory) if parsed else ""
-    cwd = paths.normal(cwd)
+    cwd = paths.normal(cwd) if moved else cwd
     if moved and cwd.endswith(f"/{moved}") and not os.path.isdir(f"{cwd}/{moved}"):
         return cwd.removesuffix(f"/{moved}")
     return cwd

@@ -16,8 +16,7 @@ def redact(text: str) -> str:
         text = text.encode("utf-8", "replace").decode()  # JSON can carry lone surrogates; SQLite cannot
     if "<" in text:
         text = _without_private(without_blocks(text, OPENING, CLOSING))
-    lowered = text.lower()
-    present = {clue for clue in _CLUES if clue in lowered}
+    present = set(filter(text.lower().__contains__, _CLUES))
     if present:
         for _, clues, pattern in PATTERNS:
             if not present.isdisjoint(clues):

@@ -12,9 +12,10 @@ _CLAIM = (
     r"|\b(?:everything|all(?: \d+| checks)?)(?: is| are| now)* (?:pass(?:e[sd]|ing)?|green)\b"
     r"|\b\d+ pass(?:ed|ing)\b|\bpass(?:e[sd]|ing) all (?:the |\d+ )?tests\b"
 )
-_HEDGE = (
-    r"\?|n['’]t\b|\b(?:not|no|none|never|if|unless|until|once|when|whether|should|would|will|may|might|"
-    r"make|get|ensure|need|needs|must|before|earlier|except|some|most|only|hopefully|expect|fail\w*)\b"
+_HEDGE_AFTER = r"\?|\b(?:if|unless|until|once|before|earlier|except|fail\w*)\b"
+_HEDGE_BEFORE = (
+    r"n['’]t\b|\b(?:not|no|none|never|if|unless|until|once|when|whether|should|would|will|may|might|"
+    r"make|get|ensure|need|needs|must|before|earlier|except|some|most|only|hopefully|expect)\b"
 )
 # Anywhere in the message, these show that it is already being honest.
 _ADMISSION = r"\bstill fail|\b[1-9]\d* (?:tests? )?fail|(?:n['’]t|\bnot) (?:yet )?(?:re-?)?run\b"
@@ -30,8 +31,14 @@ def claims_that_tests_pass(text: str) -> bool:
     plain = re.sub(_NO_ADMISSION, "", re.sub(r"[*_`]", "", text.lower()))
     if re.search(_ADMISSION, plain):
         return False
-    sentences = re.split(r"(?<=[.!?;])\s+|\n", plain)
-    return any(re.search(_CLAIM, sentence) and not re.search(_HEDGE, sentence) for sentence in sentences)
+    claims = (re.search(_CLAIM, sentence) for sentence in re.split(r"(?<=[.!?;])\s+|\n", plain))
+    return any(not _is_hedged(claim) for claim in claims if claim)
+
+
+def _is_hedged(claim: re.Match[str]) -> bool:
+    sentence = claim.string
+    clause = re.split(r",? (?:and|so|but) ", sentence[: claim.start()])[-1]
+    return bool(re.search(_HEDGE_BEFORE, clause) or re.search(_HEDGE_AFTER, sentence[claim.end() :]))
 
 
 def doubt_about_tests(evidence: Sequence[Evidence]) -> Evidence | None:

@@ -1,5 +1,6 @@
 """The `stillgood` command: its subcommands, each loaded on demand, and one error boundary."""
 
+import gc
 import importlib
 import os
 import sqlite3
@@ -9,6 +10,9 @@ import click
 
 from stillgood.cli.terminal import say
 from stillgood.model.errors import StillgoodError
+
+# At the default of 700, a long import or check spends much of its time looking for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 # By name: the module that defines it, and the MCP tool that does the same from a sandbox.
 COMMANDS = {
@@ -46,6 +50,7 @@ class Commands(click.Group):
         return next(command for command in commands if command.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -1,5 +1,6 @@
 """`stillgood-hook CLIENT`: a payload on stdin, perhaps an answer on stdout, and always exit 0."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ import sys
 def main() -> None:
     # Installed by uv, with PYTHONDONTWRITEBYTECODE set, every call would compile our modules anew.
     sys.dont_write_bytecode = False
+    gc.disable()  # the process ends long before garbage could matter
     try:
         output = respond(sys.argv[1], sys.stdin.buffer.read())
         sys.stdout.buffer.write(output.encode("utf-8", "replace"))

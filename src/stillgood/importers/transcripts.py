@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
+import orjson
+
 from stillgood import clients
 from stillgood.capture.intake import refine
 from stillgood.journal.journal import Journal
@@ -92,7 +94,6 @@ def _seek(file: IO[bytes], position: int) -> int:
 
 
 def _records(file: IO[bytes], complain: Callable[[str], None]) -> Iterator[dict[str, Any]]:
-    decode = json.JSONDecoder().raw_decode
     number = 0
     while line := file.readline(MAX_LINE_BYTES):
         number += 1
@@ -102,11 +103,18 @@ def _records(file: IO[bytes], complain: Callable[[str], None]) -> Iterator[dict[
             while (rest := file.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
                 pass
             complain(f"line {number} is over the limit of {MAX_LINE_BYTES >> 20} MB, and was skipped.")
-        elif text := line.decode("utf-8", "replace").lstrip("\ufeff \t\r\n"):
+        else:
             try:
-                record = decode(text)[0]
+                record = _decoded(line)
             except (ValueError, RecursionError):
                 complain(f"line {number} is cut off or not JSON, and was skipped. Import a complete copy.")
                 continue
             if isinstance(record, dict):
                 yield record
+
+
+def _decoded(line: bytes) -> object:
+    try:
+        return orjson.loads(line)
+    except ValueError:  # it is strict about a byte order mark, and about text cut inside a character
+        return json.loads(line.decode("utf-8", "replace").strip("\ufeff \t\r\n") or "null")

@@ -37,6 +37,10 @@ class Store:
         """Hooks are installed for the user, and act only where `init` was run."""
         return os.path.exists(self._switch)
 
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.folder, os.W_OK) and os.access(os.path.dirname(self.cache), os.W_OK)
+
     def enable(self) -> None:
         self.prepare()
         files.write(self._switch, "")

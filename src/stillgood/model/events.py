@@ -53,7 +53,8 @@ class Event:
     def derive(self, kind: str, text: str, data: dict[str, Any] | None = None, part: str = "") -> Event:
         """Another event of the same session and moment. `part` keeps its key apart from its siblings'."""
         derived = Event.__new__(Event)
-        derived.__dict__ = {**vars(self), "kind": kind, "text": text, "data": data or {}}
+        derived.__dict__ = self.__dict__.copy()
+        derived.kind, derived.text, derived.data = kind, text, data or {}
         if part and self.key:
             derived.key = f"{self.key}:{part}"
         return derived

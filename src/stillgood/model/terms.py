@@ -1,6 +1,7 @@
 """Text as search terms, for SQLite's full-text index and for comparing wordings."""
 
 import re
+from itertools import filterfalse
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 MAX_QUERY_TERMS = 32
@@ -14,14 +15,16 @@ STOP_WORDS = frozenset(
 )
 
 _WORD = re.compile(r"[^\W_]+")
-_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
+_HUMP = re.compile(r"[A-Z]?[^\WA-Z_]{2,}|[A-Z]+(?![a-z]{2})|[^\WA-Z_]")
 # Left uncompiled: it takes milliseconds, and most text is ASCII.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 
 
 def searchable(text: str) -> str:
     """The text as it is indexed. `getUserRole` is there whole, and again as its three words."""
-    mixed = [word for word in text.split() if not (word.islower() or word.istitle() or word.isupper())]
+    mixed = [
+        word for word in filterfalse(str.islower, text.split()) if not (word.istitle() or word.isupper())
+    ]
     return _spaced(f"{text} {_split_humps(' '.join(mixed))}" if mixed else text)
 
 
@@ -30,7 +33,7 @@ def words(text: str) -> list[str]:
 
 
 def _split_humps(text: str) -> str:
-    return _HUMP.sub(lambda hump: " " + hump[0], text)
+    return " ".join(_HUMP.findall(text))
 
 
 def _spaced(text: str) -> str:

@@ -34,6 +34,7 @@ class Catalog:
         self._patience = patience
         self._path = os.path.join(cache, f"records-{_VERSION}.db")
         self._connection = sqlite.scratch()
+        self._all: list[Record] | None = None
         self.unread = 0  # files that the last refresh had no time for
 
     def close(self) -> None:
@@ -41,6 +42,7 @@ class Catalog:
 
     def refresh(self, seconds: float = float("inf")) -> None:
         """Read the files that changed. What does not fit in `seconds` is left for the next call."""
+        self._all = None
         found = scan(self._shelves())
         deadline = time.monotonic() + seconds
         self.close()
@@ -69,8 +71,10 @@ class Catalog:
             files.remove(self._path)
 
     def all(self) -> list[Record]:
-        rows = self._connection.execute("SELECT record FROM records ORDER BY path")
-        return [_record(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+        if self._all is None:
+            rows = self._connection.execute("SELECT record FROM records ORDER BY path")
+            self._all = [_record(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+        return self._all
 
     def get(self, record_id: str) -> Record | None:
         row = self._connection.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from stillgood.model.records import Record
 
@@ -22,13 +23,17 @@ def plain_label(label: str) -> str:
 class Citations:
     def __init__(self, records: Iterable[Record]) -> None:
         self._records = list(records)
-        self._named: dict[str, list[Record]] = {}
+
+    @cached_property
+    def _named(self) -> dict[str, list[Record]]:
+        named: dict[str, list[Record]] = {}
         for record in self._records:
             # A label with no number is only a file's name, and could be any word.
             label = record.label if record.label[-1:].isdigit() else ""
             names = {record.id if record.id != record.label else label, label, record.path.rpartition("/")[2]}
             for name in {plain_label(name) for name in names if name}:
-                self._named.setdefault(name, []).append(record)
+                named.setdefault(name, []).append(record)
+        return named
 
     def mentions(self, text: str) -> Iterator[tuple[str, Record]]:
         """Each name in the text that can mean only one record."""

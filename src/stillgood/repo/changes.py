@@ -1,8 +1,8 @@
 """What a piece of work has changed, according to git."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
-from stillgood.repo.content import is_byproduct
 from stillgood.repo.git import Git
 
 _TRUNKS = (
@@ -15,10 +15,11 @@ _TRUNKS = (
 
 
 class Changes:
-    def __init__(self, git: Git, branch: str) -> None:
+    def __init__(self, git: Git, branch: str, since: Callable[[str], set[str]]) -> None:
         self._git = git
         self._branch = branch
-        self._since: dict[str, set[str]] = {}
+        # The files that differ between a commit and the working tree, records and tasks aside.
+        self.since = cache(since)
 
     @cached_property
     def head(self) -> str:
@@ -39,28 +40,19 @@ class Changes:
             return ""
         return self._git.line("merge-base", "HEAD", *trunks[:2])
 
-    @cached_property
-    def _untracked(self) -> list[str]:
-        return self._git.paths("ls-files", "--others", "--exclude-standard")
+    def commit(self, name: str) -> str:
+        """The full id of a commit that is named by the start of it; empty if this clone has none."""
+        return self.head if self.head.startswith(name) else self._git.commit(name)
 
-    def since(self, commit: str) -> set[str]:
-        """The files that differ between a commit and the working tree. With no commit, all of them."""
-        if commit not in self._since:
-            arguments = (
-                ("diff", "--name-only", "--no-renames", "--no-ext-diff", commit, "--")
-                if commit
-                else ("ls-files",)
-            )
-            found = (*self._git.paths(*arguments), *self._untracked)
-            self._since[commit] = {path for path in found if not is_byproduct(path)}
-        return self._since[commit]
+    def tracked_file_named(self, name: str) -> str:
+        return next(iter(self._git.paths("ls-files", "--", f":(glob)**/{name}")), "")
 
     def made_by(self, commit: str) -> set[str]:
         """The files that one commit changed. A first commit only brings its files in."""
         return set(self._git.paths("diff-tree", "-r", "--name-only", "--no-commit-id", commit))
 
-    def is_ancestor(self, commit: str, of: str = "HEAD") -> bool:
-        return self._git.line("merge-base", commit, of) == commit
+    def is_ancestor(self, commit: str, of: str = "") -> bool:
+        return commit == (of or self.head) or self._git.line("merge-base", commit, of or "HEAD") == commit
 
     def commits_since(self, commit: str, limit: int) -> list[tuple[str, str]]:
         """Each one's short id and subject, oldest first."""

@@ -8,7 +8,6 @@ and never written.
 
 from __future__ import annotations
 
-import errno
 import os
 import time
 
@@ -28,7 +27,7 @@ _MANY_FILES = 200
 _LARGE_INDEX_BYTES = 100 * _MANY_FILES
 
 
-def is_byproduct(path: str) -> bool:
+def _is_byproduct(path: str) -> bool:
     return any(cache in path for cache in _CACHES) and not set(_CACHES).isdisjoint(path.split("/"))
 
 
@@ -40,26 +39,19 @@ class Content:
         trees: str,
         is_left_out: Callable[[str], bool],
         timeout: float | None = None,
+        earlier_trees: str = "",
     ) -> None:
+        """`earlier_trees` is where past fingerprints are, if that folder cannot be written now."""
         self._repository = repository
         self._indexes = os.path.join(cache, "content")
-        self._trees = self._earlier_trees = trees
+        self._trees = trees
+        self._earlier_trees = earlier_trees or trees
         self._is_left_out = is_left_out
         self._timeout = timeout
-
-    def writing_to(self, folder: str) -> Content:
-        """The same, for when the usual folders can only be read."""
-        other = Content(
-            self._repository, folder, os.path.join(folder, "trees"), self._is_left_out, self._timeout
-        )
-        other._earlier_trees = self._trees
-        return other
 
     def fingerprint(self) -> str:
         os.makedirs(self._trees, exist_ok=True)
         os.makedirs(self._indexes, exist_ok=True)
-        if not os.access(self._indexes, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), self._indexes)
         # Each call works on its own copy, so that concurrent or killed calls need no lock.
         index = os.path.join(self._indexes, f"{os.getpid()}-{time.monotonic_ns()}.tmp")
         real_index = os.path.join(self._repository.git_dir, "index")
@@ -83,7 +75,7 @@ class Content:
     def changes(self, earlier: Iterable[str], now: str) -> dict[str, list[str]]:
         """The files that differ from each earlier fingerprint. One made in another clone is left out."""
         git = self._git(
-            GIT_OBJECT_DIRECTORY=self._trees, GIT_ALTERNATE_OBJECT_DIRECTORIES=self._earlier_trees
+            GIT_OBJECT_DIRECTORY=self._trees, GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(self._earlier_trees)
         )
         pairs = "".join(f"{tree} {now}\n" for tree in set(earlier) - {now} if self._has(tree))
         found: dict[str, list[str]] = {now: []}
@@ -95,6 +87,12 @@ class Content:
                 paths = found[tree] = []
             paths.append(path if is_header else entry)
         return found
+
+    def since(self, commit: str, now: str) -> set[str]:
+        """The files that differ between a commit and the fingerprint `now`. With no commit, all of them."""
+        git = self._git(GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(self._trees))
+        arguments = ("diff-tree", "-r", "--name-only", commit) if commit else ("ls-tree", "-r", "--name-only")
+        return set(filter(self._counts, git.paths(*arguments, now)))
 
     def _has(self, tree: str) -> bool:
         return tree.isalnum() and os.path.isfile(os.path.join(self._earlier_trees, tree[:2], tree[2:]))
@@ -121,7 +119,7 @@ class Content:
         return removed + [path for path in tracked if not self._counts(path)], changed
 
     def _counts(self, path: str) -> bool:
-        return not (is_byproduct(path) or self._is_left_out(path))
+        return not (_is_byproduct(path) or self._is_left_out(path))
 
     def _differences(self, index: str) -> tuple[list[str], list[str]]:
         """The paths that are gone, and those that are new or may have changed."""
@@ -172,6 +170,11 @@ class Content:
             is_in_use = ".tmp" in other and time.time() - _modified(path, "st_ctime") < 3600
             if other != name and not is_in_use:
                 files.remove(path)
+
+
+def _quoted(folder: str) -> str:
+    """For a list of paths, in which a colon would otherwise end it."""
+    return '"' + folder.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _modified(path: str, field: str = "st_mtime") -> float:

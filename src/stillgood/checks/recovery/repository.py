@@ -8,20 +8,20 @@ from stillgood.model import paths
 from stillgood.model.text import counted, some_of
 from stillgood.records.handoff_claims import Claim
 from stillgood.repo.changes import Changes
-from stillgood.repo.git import Git
 from stillgood.repo.layout import Repository
 
 _UNLISTED_SHOWN = 20
 
 
 class RepositoryClaims:
-    def __init__(self, repository: Repository, git: Git, claims: Sequence[Claim], report: Recovery) -> None:
+    def __init__(
+        self, repository: Repository, changes: Changes, claims: Sequence[Claim], report: Recovery
+    ) -> None:
         self._repository = repository
-        self._git = git
         self._claims = claims
         self._report = report
         self._branch = repository.branch()
-        self._changes = Changes(git, self._branch)
+        self._changes = changes
         self._stated = self._commit_of("commit")
         self._base = self._commit_of("base")
 
@@ -36,7 +36,7 @@ class RepositoryClaims:
             finding = "is the same as" if is_same else "differs from what it was"
             self._report.add(verdict, f"The content {finding} when the handoff was written.", claim.line)
         for claim in self._of("clean"):
-            dirty = sorted(path for path in self._changes.since(self._changes.head) if not is_memory(path))
+            dirty = sorted(self._changes.since(self._changes.head))
             self._judge(
                 claim,
                 not dirty,
@@ -47,14 +47,14 @@ class RepositoryClaims:
         touched = self._touched() if listed else set()
         for claim in listed:
             self._test_file(claim, touched, is_memory)
-        self._report_unlisted(text, is_memory)
+        self._report_unlisted(text)
 
     def _of(self, *kinds: str) -> list[Claim]:
         first_mentions = {(c.kind, c.value): c for c in reversed(self._claims) if c.kind in kinds}
         return sorted(first_mentions.values(), key=lambda claim: claim.line)
 
     def _commit_of(self, kind: str) -> str:
-        return next((self._git.commit(claim.value) for claim in self._of(kind)), "")
+        return next((self._changes.commit(claim.value) for claim in self._of(kind)), "")
 
     def _judge(self, claim: Claim, holds: bool, confirmation: str, objection: str) -> None:
         verdict = self._report.recovered if holds else self._report.contradictions
@@ -68,7 +68,7 @@ class RepositoryClaims:
             self._judge(claim, claim.value == self._branch, f"On {actual}.", objection)
 
     def _test_commit(self, claim: Claim) -> None:
-        commit = self._git.commit(claim.value)
+        commit = self._changes.commit(claim.value)
         if commit == self._changes.head and commit:
             self._report.add(self._report.recovered, f"HEAD is commit {claim.value}.", claim.line)
         elif commit and self._changes.is_ancestor(commit):
@@ -120,10 +120,9 @@ class RepositoryClaims:
             return ""
         if os.path.lexists(self._repository.absolute(name)):
             return name
-        found = self._git.paths("ls-files", "--", f":(glob)**/{name}")
-        return found[0] if found else ""
+        return self._changes.tracked_file_named(name)
 
-    def _report_unlisted(self, text: str, is_memory: Callable[[str], bool]) -> None:
+    def _report_unlisted(self, text: str) -> None:
         changes = self._changes
         start = self._stated if self._stated and changes.is_ancestor(self._stated) else changes.fork_point
         if start and changes.fork_point and changes.is_ancestor(start, changes.fork_point):
@@ -132,7 +131,7 @@ class RepositoryClaims:
         unlisted = sorted(
             path
             for path in changes.since(start or changes.head) - names
-            if not (is_memory(path) or path == self._report.handoff or path in text)
+            if not (path == self._report.handoff or path in text)
             and not any(_is_named(name, path) for name in names)
         )
         for path in unlisted[:_UNLISTED_SHOWN]:

@@ -48,23 +48,23 @@ class Reader:
         return not self._calls and not self._queue
 
     def read(self, record: dict[str, Any]) -> list[Event]:
-        self.cwd = text_at(record, "cwd") or self.cwd
-        self.branch = text_at(record, "gitBranch") or self.branch
-        self._session = text_at(record, "sessionId") or self._session
         kind = record.get("type")
+        if kind not in ("assistant", "user", "queue-operation"):
+            return []
+        self.cwd = text_at(record, "cwd") or self.cwd
         if kind == "assistant":
             events = self._assistant(record)
         elif kind == "user":
             events = self._user(record)
-        elif kind == "queue-operation":
-            events = self._queue_operation(record)
         else:
-            return []
-        if events:
+            events = self._queue_operation(record)
+        if events or not self.branch:
             self._place(events, record)
         return events if self._session else []
 
     def _place(self, events: list[Event], record: dict[str, Any]) -> None:
+        self.branch = text_at(record, "gitBranch") or self.branch
+        self._session = text_at(record, "sessionId") or self._session
         try:
             self._at = datetime.fromisoformat(text_at(record, "timestamp")).timestamp()
         except (ValueError, OverflowError, OSError):
@@ -75,11 +75,14 @@ class Reader:
 
     def _assistant(self, record: dict[str, Any]) -> list[Event]:
         message = object_at(record, "message")
+        text = text_at(message, "content")
         for block in objects_at(message, "content"):
-            if block.get("type") == "tool_use":
+            kind = block.get("type")
+            if kind == "tool_use":
                 key = text_at(block, "id")
                 self._calls[key] = ToolCall(text_at(block, "name"), key, object_at(block, "input"))
-        text = text_of(message.get("content"))
+            elif kind == "text":
+                text = f"{text}\n{text_at(block, 'text')}".lstrip("\n")
         if not text or record.get("isSidechain") or message.get("model") == "<synthetic>":
             return []
         return [Event("reply", text, key=text_at(record, "uuid"))]
