@@ -152,7 +152,7 @@ class Bench:
             usage = os.wait4(process.pid, 0)[2]
         size, peak = path.stat().st_size / 1e6, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
         speed = size / (time.perf_counter() - began)
-        print(f"import, {label}: {imported} events, {size:.0f} MB, {speed:.1f} MB/s, peak {peak:.0f} MB")
+        print(f"import, {label}: {imported} events, {size:.0f} MB, {speed:.1f} MB/s, {peak:.0f} MB a process")
 
     def touch_everything(self) -> None:
         for number in range(self.files):

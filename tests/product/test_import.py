@@ -116,6 +116,17 @@ def test_init_imports_this_repositorys_sessions_and_no_others(bare):
     assert {session["id"] for session in bare.json("sessions")} == {"root", "subfolder"}
 
 
+def test_a_large_import_gives_the_same_events_and_ignores_the_projects_modules(bare, transcript):
+    bare.write({"pickle.py": "raise SystemExit('shadowed')\n"})
+    for number in range(100):
+        transcript.user(f"Message {number}").tool(
+            "Bash", {"command": "pytest"}, "." * 100_000 + "\n1 failed in 1s"
+        )
+    assert bare.json("import", transcript.path) == {"imported": 200, "skipped": 0, "problems": []}
+    assert said(bare) == [f"Message {number}" for number in range(100)]
+    assert {run["result"] for run in bare.json("evidence")} == {"fail"}
+
+
 def test_all_real_transcripts_import_once(bare):
     folder = shared("data/transcripts")
     first = bare.json("import", folder)

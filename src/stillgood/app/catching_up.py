@@ -17,10 +17,10 @@ def catch_up(workspace: Workspace, client: str, transcript: str) -> None:
     if not os.path.isfile(transcript) or not os.access(transcript, os.R_OK):
         return
     if os.path.getsize(transcript) != workspace.journal.position_in(transcript):
-        from stillgood.importers.transcripts import import_transcript
+        from stillgood.importers.transcripts import TranscriptImport
 
         roots = {workspace.repository.worktree: paths.normal(workspace.root)}
-        import_transcript(workspace.journal, transcript, client, roots, seconds=_SECONDS)
+        TranscriptImport(workspace.journal, client, roots).rest_of(transcript, _SECONDS)
 
 
 def catch_up_on_branch(workspace: Workspace, apart_from: str = "") -> None:

@@ -1,15 +1,14 @@
 """Bringing in sessions that the hooks did not see, or saw only in part."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from stillgood import clients
 from stillgood.app.health import writable_journal
 from stillgood.app.workspace import Workspace
-from stillgood.importers.transcripts import Imported, import_transcript, origin_of
+from stillgood.importers.transcripts import Imported, TranscriptImport, origin_of
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
-from stillgood.model.records import Problem
 from stillgood.repo.layout import find_repository
 
 _CLIENT = "claude"
@@ -33,7 +32,7 @@ def past_transcripts(workspace: Workspace) -> list[str]:
 def _began_here(workspace: Workspace, path: str) -> bool:
     try:
         cwd = origin_of(path, _CLIENT).cwd
-    except (OSError, UnicodeError):
+    except OSError:
         return False
     repository = find_repository(cwd) if cwd and "\0" not in cwd else None
     return repository is not None and repository.common_dir == workspace.repository.common_dir
@@ -53,15 +52,9 @@ def transcripts_in(named: Sequence[str]) -> list[str]:
     return found
 
 
-def import_transcripts(workspace: Workspace, transcripts: Iterable[str]) -> Imported:
-    journal, roots = writable_journal(workspace), worktrees(workspace)
-    imported = skipped = 0
-    problems: list[Problem] = []
-    for path in transcripts:
-        try:
-            result = import_transcript(journal, os.path.abspath(path), _CLIENT, roots)
-        except (PermissionError, UnicodeError) as error:
-            result = Imported(0, 0, [Problem(path, f"cannot be read: {error}.")])
-        imported, skipped = imported + result.imported, skipped + result.skipped
-        problems += [problem._replace(path=path) for problem in result.problems]
-    return Imported(imported, skipped, problems)
+def import_transcripts(
+    workspace: Workspace, transcripts: Sequence[str], progress: Callable[[str], None] = lambda _: None
+) -> Imported:
+    return TranscriptImport(writable_journal(workspace), _CLIENT, worktrees(workspace)).whole(
+        transcripts, progress
+    )

@@ -32,7 +32,6 @@ class _Script:
         self.text = command_text(source)
         self.files = {"read": files_read(self.commands), "edit": files_written(self.commands)}
         self.has_checks = bool(find_checks(self.commands))
-        self.edits_first = self.has_checks and edits_before_checks(self.commands)
 
 
 def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | None:
@@ -58,7 +57,7 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
     if script.has_checks:
         judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
         data = check_data(partial(judge, script, exit_code), output, exit_code, start, locate)
-        if script.edits_first and event.origin == "live":
+        if event.origin == "live" and edits_before_checks(script.commands):
             data["edits_first"] = True
         if event.data.get("background"):
             data |= {"result": "unknown", "summary": "started in the background"}

@@ -17,10 +17,9 @@ def redact(text: str) -> str:
     if "<" in text:
         text = _without_private(without_blocks(text, OPENING, CLOSING))
     present = set(filter(text.lower().__contains__, _CLUES))
-    if present:
-        for _, clues, pattern in PATTERNS:
-            if not present.isdisjoint(clues):
-                text = re.sub(pattern, _mask, text)
+    for _, clues, pattern in PATTERNS if present else ():
+        if not present.isdisjoint(clues):
+            text = re.sub(pattern, _mask, text)
     return text
 
 

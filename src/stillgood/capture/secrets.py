@@ -52,13 +52,13 @@ PATTERNS = (
     ("login", ("curl ",), r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>(?![$\[])[^\s"']{3,})"""),
     (
         "password",
-        ("pass", "_pwd"),
-        rf"(?i)(?:{_PASSWORD}(?:{_ASSIGNED}| is [\"'`]?)|--password[ =][\"']?)"
+        ("passw", "passphrase", "_pass", "_pwd"),
+        rf"(?i:{_PASSWORD}(?:{_ASSIGNED}| is [\"'`]?)|--password[ =][\"']?)"
         r"(?P<secret>(?![$<{*\[])(?=[^\s]{0,200}[\d!@#%^])[^\s\"'`,;&()\[\\]{6,200})" + _END,
     ),
     (
         "password-value",
-        ("pass", "_pwd"),
+        ("passw", "_pass", "_pwd"),
         r"""(?:(?:PASSWORD|PASSWD|_PASS|_PWD)=["']?|(?i:password)["']? ?[:=] ?["']|--password=)"""
         r"""(?P<secret>(?![$<{*\[])[^\s"'`;]{4,200})""",
     ),
@@ -71,7 +71,7 @@ PATTERNS = (
     (
         "unnamed-key",
         ("secret", "token", "key"),
-        r"(?i:secret|token|key)\b[^\n]{0,24}?(?<![\w/.+-])"
+        r"(?:[Ss]ecret|[Tt]oken|[Kk]ey|SECRET|TOKEN|KEY)\b[^\n]{0,24}?(?<![\w/.+-])"
         r"(?P<secret>(?=(?:[A-Za-z_+-]{0,20}\d){3})(?=[^\sa-z]{0,40}[a-z])(?=[^\sA-Z]{0,40}[A-Z])[\w+-]{24,}={0,2})",
     ),
 )

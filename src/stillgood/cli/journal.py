@@ -122,7 +122,7 @@ def import_history(named: tuple[str, ...], as_json: bool) -> None:
     workspace = open_workspace()
     transcripts = importing.transcripts_in(named) if named else importing.past_transcripts(workspace)
     with click.progressbar(transcripts, file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
-        result = importing.import_transcripts(workspace, progress)
+        result = importing.import_transcripts(workspace, transcripts, lambda _: progress.update(1))
     if as_json:
         say_json({**result._asdict(), "problems": [problem._asdict() for problem in result.problems]})
     else:

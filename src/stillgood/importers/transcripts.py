@@ -1,23 +1,20 @@
-"""Streaming a client's transcript into the journal, by the same road as its hook events."""
+"""Streaming a client's transcripts into the journal, by the same road as its hook events."""
 
-import json
+import os
 import time
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import IO, Any, NamedTuple
-
-import orjson
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import IO, NamedTuple
 
 from stillgood import clients
-from stillgood.capture.intake import refine
+from stillgood.importers.lines import records_in
+from stillgood.importers.refinery import Chunk, refined, refined_alongside
 from stillgood.journal.journal import Journal
 from stillgood.model import paths
-from stillgood.model.events import Event
 from stillgood.model.records import Problem
 
-MAX_LINE_BYTES = 16 * 1024 * 1024
-_BATCH_EVENTS = 10_000
-_BATCH_BYTES = 32 * 1024 * 1024
+_CHUNK_BYTES = 2 * 1024 * 1024
+_WORTH_A_PROCESS_BYTES = 4 * _CHUNK_BYTES
 _MAX_PROBLEMS = 10
 _HEAD_LINES = 200
 
@@ -37,84 +34,84 @@ def origin_of(path: str, client: str) -> Origin:
     """Where a session began. Its very first records may not say."""
     reader = clients.transcripts(client).reader()
     with open(path, "rb") as file:
-        for _, record in zip(range(_HEAD_LINES), _records(file, lambda _: None), strict=False):
+        for record, _ in islice(records_in(file, lambda _: None), _HEAD_LINES):
             reader.read(record)
             if reader.cwd:
                 break
     return Origin(reader.cwd, reader.branch)
 
 
-def import_transcript(
-    journal: Journal, path: str, client: str, roots: dict[str, str], *, seconds: float | None = None
-) -> Imported:
-    """Read a transcript in bounded memory. `roots` gives the folder of each worktree by name.
+class TranscriptImport:
+    def __init__(self, journal: Journal, client: str, roots: dict[str, str]) -> None:
+        """`roots` gives the folder of each worktree by name."""
+        self._journal = journal
+        self._client = client
+        self._roots = roots
+        self._problems: list[Problem] = []
 
-    With `seconds`, only what was added since the last call is read, and for no longer than that.
-    """
-    problems: list[Problem] = []
-    reader = clients.transcripts(client).reader()
-    reader.cwd, reader.branch = origin_of(path, client)
-    worktree, root = _worktree(paths.normal(reader.cwd), roots)
-    locate = lru_cache(4096)(lambda path, cwd: paths.within(root, paths.join(cwd, path)))
-    deadline = time.monotonic() + seconds if seconds else float("inf")
-    imported = seen = 0
-    with open(path, "rb") as file:
-        settled = flushed = _seek(file, journal.position_in(path) if seconds else 0)
-        batch: list[Event] = []
-        for record in _records(file, lambda message: problems.append(Problem(path, message))):
-            for reported in reader.read(record):
-                reported.client, reported.worktree, reported.origin = client, worktree, "transcript"
-                batch += refine(reported, reader.cwd, locate)
-            if reader.is_settled:
-                settled = file.tell()
-            if len(batch) >= _BATCH_EVENTS or settled - flushed > _BATCH_BYTES:
-                imported, seen = imported + journal.add(batch), seen + len(batch)
-                batch, flushed = [], settled
-            if seconds and time.monotonic() > deadline:
-                break
-        if batch or settled != journal.position_in(path):
-            imported, seen = imported + journal.add(batch, (path, settled)), seen + len(batch)
-    if not seen and not reader.cwd:
-        problems = [
-            Problem(path, f"not a {clients.CLIENTS[client]} transcript. Name a session's .jsonl file.")
-        ]
-    return Imported(imported, seen - imported, problems[:_MAX_PROBLEMS])
+    def whole(self, transcripts: Sequence[str], progress: Callable[[str], None]) -> Imported:
+        def chunks() -> Iterator[Chunk]:
+            for path in transcripts:
+                try:
+                    yield from self._chunks(path, 0)
+                except PermissionError as error:
+                    self._problems.append(Problem(path, f"{error.strerror}. Make it readable."))
+                progress(path)
 
+        is_large = sum(map(os.path.getsize, transcripts)) > _WORTH_A_PROCESS_BYTES and os.cpu_count() != 1
+        imported = seen = 0
+        for chunk in refined_alongside(chunks()) if is_large else map(refined, chunks()):
+            imported, seen = imported + self._store(chunk), seen + len(chunk.events)
+        return Imported(imported, seen - imported, self._problems)
 
-def _worktree(cwd: str, roots: dict[str, str]) -> tuple[str, str]:
-    """The worktree that holds `cwd`. A session from elsewhere is taken to have begun at its root."""
-    holding = [(name, root) for name, root in roots.items() if paths.within(root, cwd) is not None]
-    return max(holding, key=lambda pair: len(pair[1]), default=("", cwd))
+    def rest_of(self, transcript: str, seconds: float) -> None:
+        """What was added since the last read, as far as the time allows."""
+        deadline = time.monotonic() + seconds
+        for chunk in self._chunks(transcript, self._journal.position_in(os.path.abspath(transcript))):
+            self._store(refined(chunk))
+            if time.monotonic() > deadline:
+                return
+
+    def _store(self, chunk: Chunk) -> int:
+        return self._journal.add(chunk.events, (os.path.abspath(chunk.transcript), chunk.position))
+
+    def _chunks(self, path: str, start: int) -> Iterator[Chunk]:
+        complaints: list[str] = []
+
+        def complain(message: str) -> None:
+            complaints.extend([message] if len(complaints) < _MAX_PROBLEMS else [])
+
+        reader = clients.transcripts(self._client).reader()
+        reader.cwd, reader.branch = origin_of(path, self._client)
+        worktree, root = self._worktree(paths.normal(reader.cwd))
+        is_recognised = bool(reader.cwd)
+        with open(path, "rb") as file:
+            settled = sent = _seek(file, start)
+            chunk = Chunk(path, settled, root, [], [])
+            for record, position in records_in(file, complain):
+                for event in reader.read(record):
+                    event.client, event.worktree, event.origin = self._client, worktree, "transcript"
+                    chunk.events.append(event)
+                    chunk.folders.append(reader.cwd)
+                    is_recognised = True
+                if reader.is_settled:
+                    settled = position
+                # Not between a queued message and its withdrawal, if that can be helped.
+                if position - sent > _CHUNK_BYTES * (1 if reader.is_settled else 4):
+                    yield chunk._replace(position=settled)
+                    chunk, sent = Chunk(path, settled, root, [], []), position
+            yield chunk._replace(position=settled)
+        if not is_recognised and not any("UTF-16" in message for message in complaints):
+            complaints = [f"not a {clients.CLIENTS[self._client]} transcript. Name a session's .jsonl file."]
+        self._problems += [Problem(path, message) for message in complaints]
+
+    def _worktree(self, cwd: str) -> tuple[str, str]:
+        """The worktree that holds `cwd`. A session from elsewhere is taken to have begun at its root."""
+        holding = [(name, root) for name, root in self._roots.items() if paths.within(root, cwd) is not None]
+        return max(holding, key=lambda pair: len(pair[1]), default=("", cwd))
 
 
 def _seek(file: IO[bytes], position: int) -> int:
     """Go to where reading stopped, unless the file has been replaced since."""
     file.seek(max(position - 1, 0))
     return file.seek(position if position and file.read(1) == b"\n" else 0)
-
-
-def _records(file: IO[bytes], complain: Callable[[str], None]) -> Iterator[dict[str, Any]]:
-    number = 0
-    while line := file.readline(MAX_LINE_BYTES):
-        number += 1
-        if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise UnicodeError("it is UTF-16. Save it as UTF-8")
-        if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
-            while (rest := file.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
-                pass
-            complain(f"line {number} is over the limit of {MAX_LINE_BYTES >> 20} MB, and was skipped.")
-        else:
-            try:
-                record = _decoded(line)
-            except (ValueError, RecursionError):
-                complain(f"line {number} is cut off or not JSON, and was skipped. Import a complete copy.")
-                continue
-            if isinstance(record, dict):
-                yield record
-
-
-def _decoded(line: bytes) -> object:
-    try:
-        return orjson.loads(line)
-    except ValueError:  # it is strict about a byte order mark, and about text cut inside a character
-        return json.loads(line.decode("utf-8", "replace").strip("\ufeff \t\r\n") or "null")

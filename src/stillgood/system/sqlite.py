@@ -13,6 +13,7 @@ def connect(path: str, patience: float) -> sqlite3.Connection:
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
     connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA cache_size = -24000")  # kilobytes, taken only as needed
     return connection
 
 
