@@ -152,6 +152,31 @@ def test_a_false_claim_is_answered_once_and_a_subagent_gets_the_rules(project):
 
 
 @isolated
+def test_deleting_a_deliberate_retry_wrapper_is_denied_with_its_reason(project):
+    wrapper = "def with_retry(send):\n    for _ in range(3):\n        send()\n"
+    project.write({"src/net.py": f"{wrapper}\n\nTIMEOUT = 5\n"})
+    project.note(
+        "deliberate",
+        "Retries look needless",
+        "--why",
+        "The gateway drops calls",
+        "--file",
+        "src/net.py#with_retry",
+    )
+    claude, path = Claude(project), str(project.root / "src/net.py")
+    steps = [
+        call("Read", file_path=path),
+        call("Edit", file_path=path, old_string=wrapper, new_string=""),
+        bash("sed -i 1,3d src/net.py"),
+        call("Edit", file_path=path, old_string="= 5", new_string="= 9"),
+    ]
+    requests = claude.ask("Tidy up", main=steps)
+    assert [request.count("Denied by a guard") for request in requests] == [0, 0, 1, 2, 2]
+    assert "The gateway drops calls" in requests[2].partition("Denied by a guard")[2]
+    assert project.read("src/net.py") == f"{wrapper}\n\nTIMEOUT = 9\n"
+
+
+@isolated
 def test_the_agent_can_propose_but_not_accept(project):
     claude = Claude(project)
     steps = [call("mcp__stillgood__note", kind="fact", text="By MCP"), bash("stillgood note rule 'By shell'")]

@@ -144,6 +144,18 @@ class Session:
             return self.told("PostToolUseFailure", **call, error=f"Exit code {exit_code}\n{output}")
         return self.told("PostToolUse", **call, tool_response={"stdout": output, "stderr": ""})
 
+    def denial(self, name, **arguments):
+        """Why a tool call would be denied; empty if it would run."""
+        answer = self.send("PreToolUse", **tool_call(name, **arguments)).get("hookSpecificOutput", {})
+        return answer["permissionDecisionReason"] if answer.get("permissionDecision") == "deny" else ""
+
+    def really_run(self, command):
+        call = tool_call("Bash", command=command)
+        assert self.send("PreToolUse", **call) == {}
+        done = self.project.call("sh", "-c", command)
+        assert done.returncode == 0, done.stderr
+        return self.told("PostToolUse", **call, tool_response={"stdout": done.stdout})
+
     def passing(self, command="pytest", **options):
         return self.shell(command, "===== 3 passed in 0.10s =====", **options)
 

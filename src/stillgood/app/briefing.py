@@ -5,6 +5,7 @@ import os
 from stillgood.app import health
 from stillgood.app.evidence import recent_evidence, session_evidence
 from stillgood.app.records import applies, default_task, session_note, wording
+from stillgood.app.standing import violated
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.model.errors import StillgoodError
@@ -43,7 +44,9 @@ def of_sessions(workspace: Workspace, sessions: list[str]) -> Memory:
     records = [record for record in workspace.catalog.all() if applies(workspace, record)]
     for session in sessions or [""]:
         records += map(session_note, workspace.journal.recent(session, ("note",), 50))
-    return Memory(records, wording(workspace), work_of(workspace.journal, sessions))
+    return Memory(
+        records, wording(workspace), work_of(workspace.journal, sessions), violated=violated(workspace)
+    )
 
 
 def _distinct(events: list[Event]) -> list[Event]:

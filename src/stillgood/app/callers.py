@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from stillgood.journal.store import Store
     from stillgood.repo.shell import Command
 
-ONLY_FOR_THE_USER = ("accept", "forget", "uninstall")
+ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
 
 # Long enough for the user to answer a permission prompt.
 _ANNOUNCEMENT_SECONDS = 600

@@ -62,6 +62,7 @@ def amend(workspace: Workspace, before: Record, after: Record, successor: Record
 
 def reread(workspace: Workspace, record: Record) -> Record:
     workspace.catalog.refresh()
+    workspace.guards_from_records()
     return workspace.catalog.get(record.id) or record
 
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from stillgood.app.catching_up import catch_up_on_branch
 from stillgood.app.evidence import recent_evidence
-from stillgood.app.records import applies, default_task, standing, task_name
+from stillgood.app.records import applies, default_task
 from stillgood.app.recovering import read_handoff
+from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence, last_words
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
+from stillgood.model.paths import task_name
 from stillgood.model.records import BINDING, Record
 from stillgood.model.text import one_line, some_of
 from stillgood.recall.work import Work, is_request, last_sessions, work_of

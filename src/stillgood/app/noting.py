@@ -36,6 +36,10 @@ class Note(NamedTuple):
     scope: str = "repo"
     quote: str = ""
     supersedes: str = ""
+    forbid: str = ""
+    protect: bool = False
+    forbid_command: str = ""
+    enforces: str = ""
 
 
 def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> Record:
@@ -63,8 +67,17 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         quote=_users_sentence(workspace, request.quote),
         anchors=tuple(_anchor(workspace, named, cwd) for named in request.files),
         supersedes=(replaced.id,) if replaced else (),
+        forbid=request.forbid,
+        protect=request.protect,
+        forbid_command=_cleaned(request.forbid_command),
+        enforces=require_record(workspace, request.enforces).id if request.enforces else "",
         unreviewed=caller.is_agent,
     )
+    if redact(record.forbid) != record.forbid:
+        raise RefusedError(
+            "The pattern holds a secret, and would put it into git. Describe its shape instead."
+        )
+    record = _armed(workspace, record)
     if request.scope == "session":
         session = caller.session or next(iter(workspace.journal.sessions_on(workspace.branch, 1)), "")
         return file_record(workspace, record, session)
@@ -78,7 +91,8 @@ def accept(workspace: Workspace, name: str) -> Record:
         raise RefusedError(f"{record.id} ends with its session. To keep it, note it again with --scope repo.")
     if record.status == "superseded":
         raise RefusedError(f"{record.id} is superseded. To bring it back, note it again with --supersedes.")
-    accepted = record._replace(status="accepted", anchors=_pinned_again(workspace, record))
+    anchors = record.anchors if record.forbid or record.protect else _pinned_again(workspace, record)
+    accepted = _armed(workspace, record._replace(status="accepted", anchors=anchors, lifted=False))
     if accepted.anchors != record.anchors:
         accepted = accepted._replace(commit=workspace.git.commit()[:12])
     if record.unreviewed:
@@ -88,6 +102,26 @@ def accept(workspace: Workspace, name: str) -> Record:
     amend(workspace, record, accepted)
     _retire_predecessors(workspace, accepted)
     return reread(workspace, accepted)
+
+
+def lift(workspace: Workspace, name: str, *, for_good: bool) -> Record:
+    """Let the next call that breaks a guard through, or stop enforcing it. The record itself stays."""
+    record = require_record(workspace, name)
+    if not record.is_guard:
+        raise RefusedError(f"{record.id} is not a guard in force, so there is nothing to lift.")
+    if for_good:
+        amend(workspace, record, record._replace(lifted=True))
+    else:
+        workspace.store.lifts.put(record.id, "")
+    return reread(workspace, record)
+
+
+def _armed(workspace: Workspace, record: Record) -> Record:
+    if not (record.forbid or record.protect or record.forbid_command):
+        return record
+    from stillgood.app.guarding import armed
+
+    return armed(workspace, record)
 
 
 def require_the_user(caller: Caller, action: str) -> None:

@@ -21,21 +21,6 @@ def stamp(workspace: Workspace, event: Event, session: str, client: str, agent: 
     return event
 
 
-def fingerprint(workspace: Workspace) -> str:
-    """Empty if git could not give one. The result is still worth keeping, though never as fresh."""
-    from stillgood.repo.git import GitError
-
-    try:
-        return workspace.content.fingerprint()
-    except GitError as error:
-        workspace.store.report_trouble(f"The content that a check ran on is unknown: {error}")
-        return ""
-
-
-def begin_check(workspace: Workspace, call: HookCall, key: str) -> None:
-    workspace.store.running(call.session).put(key, fingerprint(workspace))
-
-
 def events_of(workspace: Workspace, call: HookCall) -> list[Event]:
     """What the journal should keep of a hook call."""
     kept = []
@@ -64,7 +49,7 @@ def _attach_content(workspace: Workspace, check: Event, reported: Event, cwd: st
     edits_first = check.data.pop("edits_first", False)
     if any(part["directory"] is None for part in check.data["parts"]):
         return
-    after = fingerprint(workspace)
+    after = workspace.fingerprint
     if before is None or edits_first:
         before = after
     set_content(check, before, after)
@@ -81,7 +66,7 @@ def _finished_in_background(workspace: Workspace, end: Event) -> list[Event]:
     shell.key = f"background:{end.text}"
     checks = [e for e in refine(shell, started["cwd"], workspace.repository.relative) if e.kind == "check"]
     for check in checks:
-        set_content(check, started["content"], fingerprint(workspace))
+        set_content(check, started["content"], workspace.fingerprint)
     return checks
 
 

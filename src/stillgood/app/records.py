@@ -1,24 +1,22 @@
 """Looking records up, wherever they are kept."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 
+from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
-from stillgood.model.records import Record, Standing
-from stillgood.model.text import slug, some_of
+from stillgood.model.records import Record
+from stillgood.model.text import some_of
 from stillgood.recall.wording import Wording
+
+__all__ = ["standing", "standings", "task_name"]
+from stillgood.app.standing import standings
+from stillgood.model.paths import task_name
 
 
 def default_task(workspace: Workspace) -> str:
-    return task_name(workspace.branch)
-
-
-def task_name(text: str) -> str:
-    """A task or branch name as one folder's name."""
-    name = "".join(mark if mark.isalnum() or mark in "-_." else "-" for mark in text).strip("-.")
-    return name[:100] or slug(text) or "task"
+    return workspace.task
 
 
 def all_records(workspace: Workspace) -> list[Record]:
@@ -57,22 +55,6 @@ def require_record(workspace: Workspace, name: str) -> Record:
     if record is None:
         raise StillgoodError(f"There is no record {name!r}. `stillgood list` shows the ids.")
     return record
-
-
-def standing(workspace: Workspace, record: Record) -> Standing:
-    if not record.anchors:
-        return Standing("unchecked")
-    from stillgood.checks.standing import standing_of
-
-    return standing_of(record, workspace.inspector)
-
-
-def standings(workspace: Workspace, records: Sequence[Record]) -> list[Standing]:
-    """Like `standing` for each, with the questions to git asked once for all."""
-    workspace.inspector.examine_all(
-        (anchor, record.commit) for record in records for anchor in record.anchors
-    )
-    return [standing(workspace, record) for record in records]
 
 
 def is_own(workspace: Workspace, record: Record) -> bool:

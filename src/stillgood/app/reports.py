@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from stillgood.app.filing import file_of
-from stillgood.app.records import require_record, standing
+from stillgood.app.records import require_record
 from stillgood.app.searching import Hit
+from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
 from stillgood.checks.recovery.report import Recovery
@@ -32,7 +33,9 @@ def record_fields(workspace: Workspace, record: Record) -> dict[str, Any]:
         "standing": found.state,
         "detail": found.detail,
         "anchors": [{"path": a.path, "symbol": a.symbol or None, "lines": a.lines or None} for a in anchors],
-        **{name: getattr(record, name) for name in ("text", "why", "supersedes", "unreviewed")},
+        **{name: getattr(record, name) for name in ("text", "why", "supersedes", "unreviewed", "protect")},
+        "enforced": record.is_guard,
+        **{name: getattr(record, name) or None for name in ("forbid", "forbid_command", "enforces")},
         **{name: getattr(record, name) or None for name in ("label", "date", "commit", "task", "quote")},
     }
 
@@ -52,6 +55,8 @@ def record_text(workspace: Workspace, record: Record) -> str:
             filter(None, (record.source, record.date, record.commit and f"at {record.commit}"))
         ),
         "Anchors": ", ".join(map(str, record.anchors)),
+        "Guard": _guard_text(record),
+        "Enforces": record.enforces,
         "Supersedes": ", ".join(record.supersedes),
         "File": record.path,
         "Quote": record.quote,
@@ -65,6 +70,22 @@ def record_text(workspace: Workspace, record: Record) -> str:
     else:
         body = record.text + (f"\n\nWhy: {record.why}" if record.why else "")
     return "\n".join([*head, "", body])
+
+
+def _guard_text(record: Record) -> str:
+    is_pinned = any(anchor.symbol or anchor.lines for anchor in record.anchors)
+    walls = {
+        f"edits that add /{record.forbid}/": record.forbid,
+        "every edit to its files": record.protect,
+        f"the command `{record.forbid_command}`": record.forbid_command,
+        "changes to its code"
+        if is_pinned
+        else "deleting its files (name a #symbol or :lines to guard code)": (
+            record.kind == "deliberate" and record.anchors and not (record.forbid or record.protect)
+        ),
+    }
+    denied = " and ".join(wall for wall, is_set in walls.items() if is_set)
+    return denied and (f"denies {denied}" if record.is_guard else f"not enforced; would deny {denied}")
 
 
 def event_fields(event: Event) -> dict[str, Any]:
@@ -147,7 +168,8 @@ def saved_text(record: Record) -> str:
         return f"Saved {record.id} for this session."
     if record.unreviewed:
         return f"Proposed {record.id}. It is unreviewed until the user runs `stillgood accept {record.id}`."
-    return f"Saved {record.id} in {record.path}"
+    guard = f"\nIt {_guard_text(record)}." if record.is_guard else ""
+    return f"Saved {record.id} in {record.path}{guard}"
 
 
 def shown_text(workspace: Workspace, name: str) -> str:

@@ -9,6 +9,7 @@ import os
 from functools import cached_property, partial
 
 from stillgood.journal.store import Store
+from stillgood.model.paths import task_name
 from stillgood.repo.layout import Repository, require_repository
 
 TYPE_CHECKING = False
@@ -18,14 +19,17 @@ if TYPE_CHECKING:
 
     from stillgood.app.config import Config
     from stillgood.checks.anchors.inspector import Inspector
+    from stillgood.checks.guards.scan import Hits, Scan
     from stillgood.journal.journal import Journal
+    from stillgood.model.guards import Guard
     from stillgood.records.catalog import Catalog
     from stillgood.repo.changes import Changes
     from stillgood.repo.content import Content
     from stillgood.repo.git import Git
+    from stillgood.repo.inventory import Inventory
 
 # Seconds that a hook may spend on each, before it goes on without.
-_HOOK_LOCK, _HOOK_GIT, _HOOK_INDEXING = 0.5, 5.0, 3.0
+_HOOK_LOCK, _HOOK_GIT, _HOOK_INDEXING, _HOOK_SCAN = 0.5, 5.0, 3.0, 3.0
 _COMMAND_LOCK = 5.0
 
 
@@ -112,6 +116,47 @@ class Workspace:
 
         now = self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
         return Changes(self.git, self.branch, partial(self.content.since, now=now))
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        from stillgood.repo.inventory import Inventory
+
+        return Inventory(self.repository)
+
+    @cached_property
+    def guards(self) -> list[Guard]:
+        """Those in force. A hook takes them from a table, as of the last time the records were read."""
+        from stillgood.records import guard_table
+
+        listed = guard_table.load(self.store.cache) if self.in_hook and "catalog" not in vars(self) else None
+        return self.guards_from_records() if listed is None else self._applying(listed)
+
+    def guards_from_records(self) -> list[Guard]:
+        from stillgood.records.guard_table import guards_in
+
+        self.guards = self._applying(guards_in(self.catalog.guard_records()))
+        vars(self).pop("guard_hits", None)
+        return self.guards
+
+    def _applying(self, guards: list[Guard]) -> list[Guard]:
+        return [guard for guard in guards if not guard.task or guard.task == self.task]
+
+    @cached_property
+    def task(self) -> str:
+        return task_name(self.branch)
+
+    @cached_property
+    def scan(self) -> Scan:
+        from stillgood.checks.guards.scan import Scan
+
+        return Scan(self.root, self.store.cache, self.content, self.fingerprint or self.content.fingerprint())
+
+    @cached_property
+    def guard_hits(self) -> dict[str, Hits]:
+        """For each guard on files that could be checked, where the tree breaks it."""
+        scanned = [guard for guard in self.guards if guard.forbid or guard.protect]
+        seconds = _HOOK_SCAN if self.in_hook else float("inf")
+        return self.scan.hits(scanned, seconds) if scanned and self.fingerprint else {}
 
     @cached_property
     def _scratch(self) -> TemporaryDirectory[str]:

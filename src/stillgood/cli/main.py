@@ -24,6 +24,7 @@ COMMANDS = {
     "list": ("records", ""),
     "show": ("records", ""),
     "accept": ("records", ""),
+    "lift": ("records", ""),
     "forget": ("records", ""),
     "brief": ("journal", ""),
     "recall": ("journal", ""),
@@ -33,6 +34,7 @@ COMMANDS = {
     "evidence": ("evidence", ""),
     "handoff": ("handoffs", "handoff"),
     "recover": ("handoffs", ""),
+    "check": ("check", ""),
     "template": ("handoffs", ""),
     "mcp": ("serve", ""),
 }

@@ -1,4 +1,4 @@
-"""note, list, show, accept and forget."""
+"""note, list, show, accept, lift and forget."""
 
 import os
 import sys
@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from stillgood.app import noting, reports
-from stillgood.app.records import all_records, require_record, standings
+from stillgood.app.records import all_records, require_record
+from stillgood.app.standing import standings
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.records import KINDS, SCOPES, STATUSES
@@ -24,6 +25,10 @@ from stillgood.model.text import one_line
 )
 @click.option("--quote", default="", help="The user's own words. Kept only if the journal confirms them.")
 @click.option("--supersedes", default="", metavar="ID", help="The record that this one replaces.")
+@click.option("--forbid", default="", metavar="REGEX", help="Guard: deny edits that add this to the files.")
+@click.option("--protect", is_flag=True, help="Guard: deny every edit to the files.")
+@click.option("--forbid-command", default="", metavar="WORDS", help="Guard: deny this command.")
+@click.option("--enforces", default="", metavar="ID", help="The decision that this guard upholds.")
 @json_option
 def note(as_json: bool, **fields: Any) -> None:
     """Save a record.
@@ -92,6 +97,20 @@ def accept(name: str, as_json: bool) -> None:
         say_json(reports.record_fields(workspace, record))
     else:
         say(f"Accepted {reports.record_text(workspace, record)}")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@click.option("--for-good", is_flag=True, help="Stop enforcing it, until `accept`.")
+def lift(name: str, for_good: bool) -> None:
+    """Let the agent past a guard, once or for good."""
+    workspace = open_workspace()
+    noting.require_the_user(caller_in(workspace), "lift a guard")
+    record = noting.lift(workspace, name, for_good=for_good)
+    if for_good:
+        say(f"{record.id} is no longer enforced. `stillgood accept {record.id}` enforces it again.")
+    else:
+        say(f"The next call that breaks {record.id} will be let through.")
 
 
 @click.command()

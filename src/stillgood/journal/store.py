@@ -23,6 +23,7 @@ class Store:
         self.approved_commands = Marks(os.path.join(self.folder, "approved"))
         self.own_records = Marks(os.path.join(self.folder, "own"))
         self.agent_calls = Marks(os.path.join(self.folder, "agent-calls"))
+        self.lifts = Marks(os.path.join(self.folder, "lifts"))
         self._switch = os.path.join(self.folder, "enabled")
         self._trouble = os.path.join(self.folder, "trouble")
         self._sessions = os.path.join(self.folder, "sessions")

@@ -69,11 +69,17 @@ def note(
     scope: Literal["repo", "user", "task", "session"] = "repo",
     quote: str = "",
     supersedes: str = "",
+    forbid: str = "",
+    protect: bool = False,
+    forbid_command: str = "",
 ) -> str:
     """Propose a lasting record of what the code cannot tell; the user reviews it. deliberate: code that \
-looks wrong and is not. files: path, path#symbol or path:10-20. quote: the user's exact words."""
+looks wrong and is not. files: path, path#symbol or path:10-20. quote: the user's exact words. Guards, \
+once accepted: forbid (regex in files), protect (files), forbid_command."""
     with _workspace() as workspace:
-        request = noting.Note(kind, text, why, files, scope, quote, supersedes)
+        request = noting.Note(
+            kind, text, why, files, scope, quote, supersedes, forbid, protect, forbid_command
+        )
         record = noting.note(workspace, request, Caller(is_agent=True))
         unconfirmed = " The quote is in none of the user's messages, so it was left out."
         return reports.saved_text(record) + (unconfirmed if quote and not record.quote else "")

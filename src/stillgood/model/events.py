@@ -80,8 +80,11 @@ class HookCall:
 class Answer:
     """What the hook has to say. Each client puts it in its own shape."""
 
-    def __init__(self, *, context: str = "", notice: str = "", ask: str = "", block: str = "") -> None:
+    def __init__(
+        self, *, context: str = "", notice: str = "", ask: str = "", deny: str = "", block: str = ""
+    ) -> None:
         self.context = context  # for the model
         self.notice = notice  # for the user
         self.ask = ask  # why the user must confirm the tool call
+        self.deny = deny  # why the tool call must not run
         self.block = block  # why the agent must not stop yet

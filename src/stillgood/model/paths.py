@@ -10,6 +10,12 @@ RECORDS_FOLDER = ".stillgood"
 TASKS_FOLDER = "docs/tasks"
 
 
+def task_name(text: str) -> str:
+    """A task or branch name as one folder's name."""
+    name = "".join(mark if mark.isalnum() or mark in "-_." else "-" for mark in text).strip("-.")
+    return name[:100] or "task"
+
+
 def is_absolute(path: str) -> bool:
     return path.startswith(("/", "\\")) or path[1:3] in (":/", ":\\")
 

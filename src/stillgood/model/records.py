@@ -42,11 +42,27 @@ class Record(NamedTuple):
     anchors: tuple[Anchor, ...] = ()
     supersedes: tuple[str, ...] = ()
     superseded_by: str = ""
+    forbid: str = ""  # a pattern, in the anchored files
+    protect: bool = False  # the anchored files
+    seal: str = ""  # a hash of the protected files, as the user last accepted them
+    forbid_command: str = ""
+    enforces: str = ""  # the id of the decision that this guards
+    lifted: bool = False  # still delivered, no longer enforced
     # The rest follows from where and how the record was found.
     path: str = ""
     label: str = ""  # how people cite an ADR, such as ADR-002
     mentions: tuple[str, ...] = ()  # files an ADR names without claiming to govern them
     unreviewed: bool = False  # a proposal that has not entered the working tree
+
+    @property
+    def is_binding(self) -> bool:
+        return self.status in BINDING and not self.unreviewed
+
+    @property
+    def is_guard(self) -> bool:
+        guards_code = self.kind == "deliberate" and bool(self.anchors)
+        has_a_wall = bool(self.forbid or self.protect or self.forbid_command) or guards_code
+        return has_a_wall and self.is_binding and not self.lifted and self.scope != "session"
 
 
 class Standing(NamedTuple):

@@ -36,6 +36,7 @@ class Memory(NamedTuple):
     conclusions: Sequence[Event] = ()  # decisions and ruled-out options from summaries
     handoff: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    violated: Container[str] = ()
 
 
 def session_brief(memory: Memory, budget: int) -> Delivery:
@@ -133,12 +134,15 @@ def _in_order(records: Sequence[Record]) -> list[Record]:
 
 
 def _opening(page: Page, memory: Memory) -> tuple[Section, Section, Section, Section]:
-    orders = _in_order([record for record in memory.records if _is_standing_order(record)])
+    violated = [record for record in memory.records if record.id in memory.violated]
+    orders = _in_order([r for r in memory.records if _is_standing_order(r) and r.id not in memory.violated])
     say = memory.wording.line
     return (
         page.section("", [LEGEND] if any(record.status in LIVE for record in memory.records) else []),
         page.section("## Tell the user", [f"- {one_line(warning, 500)}" for warning in memory.warnings]),
-        page.section("## Rules", [say(record) for record in orders if record.scope != "user"]),
+        page.section(
+            "## Rules", map(say, [*violated, *(record for record in orders if record.scope != "user")])
+        ),
         page.section(
             "## The user's preferences", [say(record) for record in orders if record.scope == "user"]
         ),
@@ -148,7 +152,9 @@ def _opening(page: Page, memory: Memory) -> tuple[Section, Section, Section, Sec
 def _decisions(page: Page, memory: Memory) -> tuple[Section, Section]:
     """Other records wait until a file or a prompt calls for them."""
     lines = []
-    for record in _in_order([record for record in memory.records if not _is_standing_order(record)]):
+    for record in _in_order(
+        [r for r in memory.records if not (_is_standing_order(r) or r.id in memory.violated)]
+    ):
         if record.scope in ("task", "session") or (record.kind == "dead-end" and not record.anchors):
             lines.append(memory.wording.line(record))
         elif record.kind == "decision":

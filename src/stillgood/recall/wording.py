@@ -82,6 +82,8 @@ def headline_mark(record: Record) -> str:
 
 
 def _caveat(record: Record, standing: Standing) -> str:
+    if standing.state == "violated":
+        return f"(Still binding, and {one_line(standing.detail)})"
     if standing.state == "changed":
         return f"(Verify first: {one_line(standing.detail)})"
     return (

@@ -9,7 +9,7 @@ from typing import Any
 
 from stillgood.model.records import Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, searchable
-from stillgood.records import touch_table
+from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
 from stillgood.system import files, sqlite
 
@@ -19,7 +19,7 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
     "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
     "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
-    "CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, record TEXT)",
+    "CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, is_guard, record)",
     f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
 )
 
@@ -76,6 +76,16 @@ class Catalog:
             self._all = [_record(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
         return self._all
 
+    def guard_records(self) -> list[Record]:
+        """The guards, and the decisions that they enforce."""
+        rows = self._connection.execute("SELECT record FROM records WHERE is_guard ORDER BY path")
+        guards = [_record(json.loads(row[0])) for row in rows]
+        return list(
+            dict.fromkeys(
+                [*guards, *filter(None, (self.get(guard.enforces) for guard in guards if guard.enforces))]
+            )
+        )
+
     def get(self, record_id: str) -> Record | None:
         row = self._connection.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()
         return _record(json.loads(row[0])) if row else None
@@ -103,7 +113,7 @@ class Catalog:
 
     def _update(self, found: dict[str, Shelved], deadline: float, *, on_disk: bool) -> None:
         is_current = self._known() == {path: shelved.signature for path, shelved in found.items()}
-        if is_current and (not on_disk or touch_table.exists(self._cache)):
+        if is_current and (not on_disk or self._has_tables()):
             return
         with sqlite.transaction(self._connection):
             for statement in _TABLES:
@@ -112,6 +122,10 @@ class Catalog:
             records = self._relink()
             if on_disk:
                 touch_table.save(self._cache, records)
+                guard_table.save(self._cache, records)
+
+    def _has_tables(self) -> bool:
+        return touch_table.exists(self._cache) and os.path.exists(guard_table.path_in(self._cache))
 
     def _read_changed(self, found: dict[str, Shelved], deadline: float) -> None:
         from stillgood.records.loading import load
@@ -142,8 +156,8 @@ class Catalog:
         parsed = [(json.loads(record), json.loads(adr)) for record, adr in rows]
         records = link([Loaded(_record(record), adr and Adr(*adr)) for record, adr in parsed])
         self._connection.execute("DELETE FROM records")
-        values = ((record.id, record.path, json.dumps(record)) for record in records)
-        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?)", values)
+        values = ((record.id, record.path, record.is_guard, json.dumps(record)) for record in records)
+        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", values)
         return records
 
 

@@ -33,7 +33,7 @@ def load(root: str, path: str, shelved: Shelved) -> Loaded:
     except OSError as error:
         return Loaded(problem=f"{error.strerror}. Make it readable.")
     except ValueError as error:
-        return Loaded(problem=f"{error}. Correct the file, or upgrade stillgood if it is newer.")
+        return Loaded(problem=f"{error}. Correct the file.")
 
 
 def _load(root: str, path: str, shelved: Shelved) -> Loaded:
@@ -41,9 +41,13 @@ def _load(root: str, path: str, shelved: Shelved) -> Loaded:
     is_in_tree = kind in ("notes", "decisions")
     if is_in_tree and paths.within(paths.normal(root), paths.normal(os.path.realpath(shelved.file))) is None:
         raise BadFileError(path, "a link that leaves the repository", "Replace it with the file itself.")
-    text = Document(shelved.file, path).text
+    return parse(path, Document(shelved.file, path).text, kind)
+
+
+def parse(path: str, text: str, kind: str) -> Loaded:
+    """`kind` is that of the shelf. Raises ValueError with the cause."""
     if line := _conflict_line(text):
-        raise BadFileError(path, f"merge conflict markers at line {line}", "Resolve the conflict.")
+        raise ValueError(f"it has merge conflict markers at line {line}")
     if kind == "decisions":
         adr = read_adr(path, text)
         record = adr and record_of(adr)

@@ -9,12 +9,13 @@ from stillgood.model.records import KINDS, SCOPES, SOURCES, STATUSES, Anchor, Re
 FORMAT = 1
 
 _CHOICES = {"kind": KINDS, "status": STATUSES, "scope": SCOPES, "source": SOURCES}
-_TEXTS = ("id", "date", "commit", "task", "quote", "superseded_by")
+_TEXTS = ("id", "date", "commit", "task", "quote", "superseded_by", "forbid_command", "enforces", "seal")
+_SWITCHES = ("protect", "lifted")
 
 
 def fields_of(record: Record) -> dict[str, Any]:
     fields: dict[str, Any] = {"format": FORMAT, "id": record.id}
-    fields |= {name: getattr(record, name) for name in (*_CHOICES, *_TEXTS)}
+    fields |= {name: getattr(record, name) for name in (*_CHOICES, *_TEXTS, "forbid", *_SWITCHES)}
     fields["supersedes"] = list(record.supersedes)
     fields["anchors"] = [
         {name: value for name, value in anchor._asdict().items() if value} for anchor in record.anchors
@@ -24,15 +25,21 @@ def fields_of(record: Record) -> dict[str, Any]:
 
 def with_fields(record: Record, fields: Mapping[str, object]) -> Record:
     """The record with the fields that are given. Raises ValueError naming the one that is wrong."""
+    fields = {name.replace("-", "_"): value for name, value in fields.items()}
     version = str(fields.get("format") or FORMAT)
     if version.isdecimal() and int(version) > FORMAT:
-        raise ValueError(f"it has format {version}, which needs a newer stillgood")
+        raise ValueError(f"it has format {version}, which needs a newer stillgood; upgrade")
     changes: dict[str, Any] = {name: _text(fields, name) for name in _TEXTS if fields.get(name)}
     for name, choices in _CHOICES.items():
         if value := _text(fields, name).lower().replace(" ", "-").replace("_", "-"):
             if value not in choices:
                 raise ValueError(f"{name} is {value!r}, and must be one of {', '.join(choices)}")
             changes[name] = value
+    changes |= {name: _switch(fields, name) for name in _SWITCHES}
+    if isinstance(pattern := fields.get("forbid"), str):  # its spaces count
+        changes["forbid"] = pattern
+    elif pattern:
+        raise ValueError("forbid must be one pattern, in quotes")
     if "id" in changes and not is_id(changes["id"]):
         raise ValueError("an id has at most 80 letters, digits, dots and dashes")
     if fields.get("supersedes"):
@@ -67,6 +74,13 @@ def _anchor(item: object) -> Anchor:
     else:
         raise ValueError("each anchor needs a path")
     return anchor._replace(path=paths.normal(anchor.path))
+
+
+def _switch(fields: Mapping[str, object], name: str) -> bool:
+    value = str(fields.get(name) or "false").lower()
+    if value not in ("true", "yes", "on", "false", "no", "off"):
+        raise ValueError(f"{name} must be true or false")
+    return value in ("true", "yes", "on")
 
 
 def _items(value: object) -> list[object]:

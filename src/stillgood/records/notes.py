@@ -48,7 +48,9 @@ def write_note(record: Record) -> str:
 def edit_note(text: str, before: Record, after: Record) -> str:
     """Change only the lines of the fields that differ."""
     old = metadata.fields_of(before)
-    for name, value in metadata.fields_of(after).items():
+    for name, value in (
+        metadata.fields_of(after) | ({"lifted": after.lifted} if before.lifted else {})
+    ).items():
         if value != old.get(name):
             serialised = _yaml({name: value}).removeprefix(f"{name}:").strip(" ").rstrip("\n")
             text = frontmatter.set_field(text, name, serialised)

@@ -6,6 +6,7 @@ import os
 import zlib
 
 from stillgood.model import paths
+from stillgood.records import moves
 from stillgood.system import files
 
 TYPE_CHECKING = False
@@ -42,10 +43,21 @@ def save(cache: str, records: Iterable[Record]) -> None:
 
 def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[str, str]:
     """The id and mark of each record about any of the paths; unless `exact`, by folder and glob too."""
+    moved_here = {record_id for record_id, path in moves.load(cache) if path in touched}
     found = {}
-    for row in (files.read(_path(cache)) or "").split("\n"):
-        pattern, _, mark = row.partition("\t")
-        for path in touched:
-            if pattern == path or (pattern and not exact and paths.covers(pattern, path)):
-                found[mark.rpartition(" ")[0]] = mark
+    for pattern, mark in _rows(cache):
+        record_id = mark.rpartition(" ")[0]
+        is_covered = not exact and any(paths.covers(pattern, path) for path in touched)
+        if is_covered or pattern in touched or record_id in moved_here:
+            found[record_id] = mark
     return found
+
+
+def missing(cache: str, root: str) -> list[str]:
+    """The ids of records that name a file which is no longer there."""
+    named = ((path, mark) for path, mark in _rows(cache) if not paths.is_glob(path))
+    return sorted({mark.rpartition(" ")[0] for path, mark in named if not os.path.lexists(f"{root}/{path}")})
+
+
+def _rows(cache: str) -> list[list[str]]:
+    return [row.split("\t", 1) for row in (files.read(_path(cache)) or "").split("\n") if "\t" in row]

@@ -94,6 +94,14 @@ class Content:
         arguments = ("diff-tree", "-r", "--name-only", commit) if commit else ("ls-tree", "-r", "--name-only")
         return set(filter(self._counts, git.paths(*arguments, now)))
 
+    def listing(self, now: str) -> dict[str, str]:
+        """Each regular file in a fingerprint, with the hash of its content."""
+        entries = (
+            entry.partition("\t")
+            for entry in self._git(GIT_OBJECT_DIRECTORY=self._trees).paths("ls-tree", "-r", now)
+        )
+        return {path: head.rpartition(" ")[2] for head, _, path in entries if head.startswith("100")}
+
     def _has(self, tree: str) -> bool:
         return tree.isalnum() and os.path.isfile(os.path.join(self._earlier_trees, tree[:2], tree[2:]))
 

@@ -1,5 +1,6 @@
 """When the user has typed a message."""
 
+from stillgood.app.hooks.following import follow_moves
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.model.records import LIVE
@@ -20,6 +21,7 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
         return _remember(workspace, call, typed[len(_REMEMBER) :].strip())
     prompt = Prompt(typed)
     catalog = workspace.catalog
+    follow_moves(workspace, may_have_moved=True)
     named_files = [name for name in prompt.names if "/" in name or "." in name][:20]
     about_files = list(touch_table.marks_for(workspace.store.cache, named_files, exact=True))[:_MAX_RECORDS]
     matches = [

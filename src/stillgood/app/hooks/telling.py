@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from stillgood.app.records import applies, wording
+from stillgood.app.standing import violated
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import HookCall
 from stillgood.model.records import BINDING, Record
@@ -17,7 +18,14 @@ def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[R
     window = workspace.store.window(call.session, call.agent)
     # Claimed before they are said, so that of two hooks running side by side only one speaks.
     claimed = [record for record in records if claim(window, mark_of(record)) and applies(workspace, record)]
-    claimed.sort(key=lambda record: (record.status not in BINDING, record.kind not in ("rule", "deliberate")))
+    broken = violated(workspace) if any(r.is_guard or r.kind == "decision" for r in claimed) else set()
+    claimed.sort(
+        key=lambda record: (
+            record.id not in broken,
+            record.status not in BINDING,
+            record.kind not in ("rule", "deliberate"),
+        )
+    )
     page = Page(workspace.config.budget)
     page.fill(page.section(one_line(heading), map(wording(workspace).line, claimed)))
     delivery = page.deliver()

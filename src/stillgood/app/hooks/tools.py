@@ -2,60 +2,124 @@
 
 from __future__ import annotations
 
+from stillgood.app.hooks.following import follow_moves
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.records import touch_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
+    from stillgood.model.guards import Breach
+    from stillgood.repo.shell import Command
 
 
 def before_tool(workspace: Workspace, call: HookCall) -> Answer:
-    for event in call.events:
-        if event.kind == "shell":
-            return _before_shell(workspace, call, event)
-    return Answer()
+    shell = next((event for event in call.events if event.kind == "shell"), None)
+    commands = _commands(shell) if shell else []
+    if call.events and workspace.guards and (reason := _denial(workspace, call, commands)):
+        return Answer(deny=reason)
+    return _before_shell(workspace, call, shell, commands) if shell else Answer()
 
 
-def _before_shell(workspace: Workspace, call: HookCall, shell: Event) -> Answer:
-    from stillgood.app.recording import begin_check
-    from stillgood.capture.verdicts.detect import find_checks
+def after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
+    shell = next((event for event in call.events if event.kind == "shell"), None)
+    slips = _after_shell(workspace, call, shell) if shell else ""
+    touched = [event.text for event in events if event.kind in ("read", "edit")]
+    if touched:
+        follow_moves(workspace, may_have_moved=shell is not None and "mv " in shell.text)
+    # One or the other keeps within the client's limit. The records come at the next touch.
+    return Answer(context=slips or (_about(workspace, call, touched) if touched else ""))
+
+
+def _commands(shell: Event) -> list[Command]:
     from stillgood.repo.shell import commands
 
-    parsed = commands(shell.text)
-    if find_checks(parsed):
-        begin_check(workspace, call, shell.key or shell.text)
+    return commands(shell.text)
+
+
+def _call_key(event: Event) -> str:
+    return event.key or event.text
+
+
+def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> str:
+    from stillgood.app.hooks.walls import breaches_of_edit, breaches_of_script
+
+    follow_moves(workspace)
+    breaches: list[Breach] = list(breaches_of_script(workspace, commands, call.cwd)) if commands else []
+    for event in call.events:
+        breaches += breaches_of_edit(workspace, event, call.cwd) if event.kind == "write" else ()
+    if not breaches:
+        return ""
+    from stillgood.app.hooks.denials import denial
+
+    return denial(workspace, breaches, _call_key(call.events[0]))
+
+
+def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:
+    if all(guard.forbid_command and not guard.scope and not guard.forbid for guard in workspace.guards):
+        return False
+    from stillgood.checks.guards.commands import may_write_unseen
+
+    return any(map(may_write_unseen, commands))
+
+
+def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: list[Command]) -> Answer:
+    from stillgood.capture.verdicts.detect import find_checks
+
+    running = workspace.store.running(call.session)
+    if find_checks(commands):
+        running.put(_call_key(shell), workspace.fingerprint)
+    if _is_watched(workspace, commands):
+        from stillgood.app.hooks.slips import snapshot
+
+        running.put(f"guards {_call_key(shell)}", snapshot(workspace))
     if "stillgood" not in shell.text:
         return Answer()
     from stillgood.app.callers import ONLY_FOR_THE_USER, own_calls
 
     reserved = []
-    for name, arguments in own_calls(parsed).items():
+    for name, arguments in own_calls(commands).items():
         workspace.store.agent_calls.put(name, call.session)
         if arguments[0] in ONLY_FOR_THE_USER and "--help" not in arguments:
             reserved.append(f"`stillgood {arguments[0]}`")
     return Answer(ask=f"The agent wants to run {reserved[0]}, which is yours to decide." if reserved else "")
 
 
-def after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
-    for reported in call.events:
-        if reported.kind == "shell" and "stillgood" in reported.text:
-            from stillgood.app.callers import own_calls
-            from stillgood.repo.shell import commands
+def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
+    commands = _commands(shell) if workspace.guards or "stillgood" in shell.text else []
+    if "stillgood" in shell.text:
+        from stillgood.app.callers import own_calls
 
-            for name in own_calls(commands(reported.text)):
-                workspace.store.agent_calls.discard(name)
-    touched = [event.text for event in events if event.kind in ("read", "edit")]
-    if not touched:
-        return Answer()
+        for name in own_calls(commands):
+            workspace.store.agent_calls.discard(name)
+    if not _is_watched(workspace, commands):
+        return ""
+    from stillgood.app.hooks.denials import slip_report
+    from stillgood.app.hooks.slips import slips_since
+
+    key, window = _call_key(shell), workspace.store.window(call.session, call.agent)
+    slips = slips_since(workspace, workspace.store.running(call.session).take(f"guards {key}"))
+    news = [
+        s
+        for s in slips
+        if workspace.store.lifts.get(s.guard.id) != key and window.claim(f"{s.guard.id} {s.what}")
+    ]
+    return slip_report(workspace, news)
+
+
+def _about(workspace: Workspace, call: HookCall, touched: list[str]) -> str:
     if not touch_table.exists(workspace.store.cache):
         workspace.catalog.refresh()
     window = workspace.store.window(call.session, call.agent)
     marks = touch_table.marks_for(workspace.store.cache, touched)
     untold = [record_id for record_id, mark in marks.items() if mark not in window]
     if not untold:
-        return Answer()
+        return ""
     from stillgood.app.hooks.telling import tell
 
-    records = filter(None, map(workspace.catalog.get, untold))
-    return Answer(context=tell(workspace, call, f"Records about {', '.join(touched[:3])}:", records))
+    return tell(
+        workspace,
+        call,
+        f"Records about {', '.join(touched[:3])}:",
+        filter(None, map(workspace.catalog.get, untold)),
+    )

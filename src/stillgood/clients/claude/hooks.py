@@ -6,7 +6,7 @@ import json
 import os
 
 from stillgood.clients.claude.messages import message_events, summary_event
-from stillgood.clients.claude.tools import SHELLS, ToolCall, notification_events, tool_events
+from stillgood.clients.claude.tools import ToolCall, intentions, notification_events, tool_events
 from stillgood.clients.payloads import object_at, text_at, text_of
 from stillgood.model.events import Answer, Event, HookCall
 
@@ -53,7 +53,7 @@ def _events(moment: str, payload: dict[str, Any]) -> list[Event]:
             return notification_events(prompt)
         return message_events(prompt, turn)
     if moment == "before-tool":
-        return _intentions(_tool_call(payload))
+        return intentions(_tool_call(payload))
     if moment == "after-tool":
         return tool_events(_tool_call(payload))
     if moment == "before-compaction":
@@ -76,19 +76,14 @@ def _tool_call(payload: dict[str, Any]) -> ToolCall:
     return call
 
 
-def _intentions(call: ToolCall) -> list[Event]:
-    if call.name in SHELLS:
-        return [Event("shell", text_at(call.arguments, "command"), key=call.key)]
-    return []
-
-
 def render(payload: dict[str, Any], answer: Answer) -> str:
     event = payload["hook_event_name"]
     if event == "PreCompact":
         return answer.context  # only plain text reaches the summariser
     specific = {"additionalContext": answer.context} if answer.context else {}
-    if answer.ask:
-        specific |= {"permissionDecision": "ask", "permissionDecisionReason": answer.ask}
+    if answer.deny or answer.ask:
+        decision = "deny" if answer.deny else "ask"
+        specific |= {"permissionDecision": decision, "permissionDecisionReason": answer.deny or answer.ask}
     output: dict[str, Any] = {"hookSpecificOutput": {"hookEventName": event, **specific}} if specific else {}
     if answer.notice:
         output["systemMessage"] = answer.notice

@@ -11,11 +11,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from stillgood.clients.claude.hooks import MOMENTS
-from stillgood.clients.claude.tools import SHELLS, TRANSLATORS
+from stillgood.clients.claude.tools import EDITORS, SHELLS, TRANSLATORS
 from stillgood.clients.protocols import Entry
 from stillgood.system import files
 
-_MATCHERS = {"PreToolUse": SHELLS, "PostToolUse": tuple(TRANSLATORS), "PostToolUseFailure": SHELLS}
+_MATCHERS = {
+    "PreToolUse": (*SHELLS, *EDITORS),
+    "PostToolUse": tuple(TRANSLATORS),
+    "PostToolUseFailure": SHELLS,
+}
 _TIMEOUT_SECONDS = 15
 
 

@@ -41,6 +41,26 @@ def tool_events(call: ToolCall) -> list[Event]:
     return translate(call)
 
 
+def intentions(call: ToolCall) -> list[Event]:
+    """What a call that has not yet run would do."""
+    if call.name in SHELLS:
+        return [Event("shell", text_at(call.arguments, "command"), key=call.key)]
+    if call.name not in EDITORS:
+        return []
+    change: dict[str, Any]
+    if call.name == "Write":
+        change = {"content": text_at(call.arguments, "content")}
+    elif call.name == "NotebookEdit":
+        change = {"added": text_at(call.arguments, "new_source")}
+    else:
+        edits = objects_at(call.arguments, "edits") or [call.arguments]
+        parts = [
+            (text_at(e, "old_string"), text_at(e, "new_string"), bool(e.get("replace_all"))) for e in edits
+        ]
+        change = {"replacements": parts}
+    return [Event("write", event.text, change, call.key) for event in _file(call)]
+
+
 def notification_events(message: str) -> list[Event]:
     """The end of a background command, which Claude Code announces as if it were a prompt."""
     digits = between(message, "<summary>", "</summary>").rpartition("exit code ")[2].rstrip(").")

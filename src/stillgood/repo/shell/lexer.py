@@ -92,6 +92,7 @@ class Lexer:
                     break
                 line_start = self._position
             self.heredoc_bodies.append((start, line_start))
+            heredoc.body = self._script[start:line_start]
         self._awaiting_body.clear()
 
     def _skip_arithmetic(self) -> bool:

@@ -35,12 +35,13 @@ class Word:
 class Redirection:
     """`2>&1` has descriptor "2", operator ">&" and target "1". A heredoc's target is its delimiter."""
 
-    __slots__ = ("descriptor", "operator", "target")
+    __slots__ = ("body", "descriptor", "operator", "target")
 
     def __init__(self, descriptor: str, operator: str, target: Word) -> None:
         self.descriptor = descriptor
         self.operator = operator
         self.target = target
+        self.body: str | None = None  # of a heredoc
 
     @property
     def writes_file(self) -> bool:

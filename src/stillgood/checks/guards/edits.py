@@ -1,0 +1,52 @@
+"""Whether a write would break a guard."""
+
+from __future__ import annotations
+
+from stillgood.model import paths
+from stillgood.model.guards import Breach, Guard, Write
+from stillgood.records.places import is_prose
+
+
+def forbids_in(guard: Guard, path: str) -> bool:
+    """With no files named, a pattern applies to all code. Prose may well quote it."""
+    return bool(guard.forbid) and (guard.covers(path) if guard.scope else not is_prose(path))
+
+
+def reaches(write: Write, patterns: list[str]) -> bool:
+    """Whether it is to one of these files or, by removing a folder, takes some of them with it."""
+    if write.effect in ("remove", "move"):
+        folder = f"{write.path}/" if write.path else ""
+        if any(pattern.startswith(folder) and not pattern.startswith("*") for pattern in patterns):
+            return True
+    return any(paths.covers(pattern, write.path) for pattern in patterns)
+
+
+def new_match(guard: Guard, write: Write, before: str) -> Breach | None:
+    """Only what the write adds counts, so that a file with an old violation can be edited, and mended."""
+    from stillgood.checks.guards.patterns import Pattern, as_searched
+
+    pattern = Pattern(guard.forbid)
+    found = list(pattern.matches(as_searched(write.added if write.after is None else write.after)))
+    old = (
+        [text for _, text in pattern.matches(as_searched(before))]
+        if found and write.after is not None
+        else []
+    )
+    for line, text in found:
+        if text not in old:
+            return Breach(
+                guard, f"it adds `{text[:80]}` to {write.path}, which is forbidden there", write.path, line
+            )
+        old.remove(text)
+    return None
+
+
+def edited(before: str, replacements: list[tuple[str, str, bool]]) -> str | None:
+    """The text after each old part is replaced, once or everywhere. None if one of them is not there."""
+    text = before.replace("\r\n", "\n")
+    for old, new, is_everywhere in replacements:
+        old = old.replace("\r\n", "\n")
+        if old not in text:
+            return None
+        text = text.replace(old, new, -1 if is_everywhere and old else 1)
+    return text

@@ -1,0 +1,135 @@
+"""What the usual shell commands would do to files, as far as that can be told without running them."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood.model import paths
+from stillgood.model.guards import Write
+from stillgood.repo.shell import Command
+from stillgood.repo.shell_files import files_written
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+_MAX_EXPANSIONS = 500
+_SED_SECONDS = 1
+
+
+def writes_of(commands: list[Command], cwd: str, text_of: Callable[[str], str | None]) -> Iterator[Write]:
+    """Paths are absolute, both in the result and for `text_of`."""
+    for index, command in enumerate(commands):
+        targets = [path for named in files_written([command]) for path in _expanded(paths.join(cwd, named))]
+        source = commands[index - 1] if command.joint == "|" and index else command
+        for path in targets:
+            yield from _writes(command, source, path, paths.join(cwd, command.directory), text_of)
+
+
+def _expanded(path: str) -> list[str]:
+    if not paths.is_glob(path):
+        return [path]
+    from glob import iglob
+    from itertools import islice
+
+    return [paths.normal(found) for found in islice(iglob(path), _MAX_EXPANSIONS)]
+
+
+def _writes(
+    command: Command, source: Command, path: str, cwd: str, text_of: Callable[[str], str | None]
+) -> Iterator[Write]:
+    program = command.words[1] if command.program == "git" and command.words[1:] else command.program
+    operators = [each.operator for each in command.redirections if paths.join(cwd, each.target.text) == path]
+    if operators or program == "tee":
+        appends = ">>" in operators[0] if operators else not {"-a", "--append"}.isdisjoint(command.words)
+        is_fed = program == "tee" and not operators
+        printed = (
+            _printed(command) if not is_fed else _heredoc(command) if source is command else _printed(source)
+        )
+        yield _written(path, printed, text_of(path) or "" if appends else None)
+    elif program in ("rm", "unlink"):
+        yield Write(path, effect="remove")
+    elif program in ("mv", "cp"):
+        yield from _moved_or_copied(command, path, cwd, text_of)
+    elif program in ("sed", "gsed"):
+        yield Write(path, _after_sed(command, path, cwd, text_of(path)))
+    elif program != "touch" or not os.path.exists(path):
+        yield Write(path)
+
+
+def _written(path: str, printed: str | None, kept: str | None) -> Write:
+    if kept is None:
+        return Write(path, printed)
+    return Write(path, None if printed is None else kept + printed, effect="append")
+
+
+def _printed(command: Command) -> str | None:
+    """What a command writes to its output, if that is plain to see."""
+    if any(word.expands for word in command.tokens):
+        return None
+    arguments = command.words[1:]
+    if command.program == "echo":
+        return " ".join(word for word in arguments if word not in ("-n", "-e")) + "\n"
+    if command.program == "printf" and arguments:
+        text = arguments[0].replace("\\n", "\n").replace("\\t", "\t")
+        return "".join(text.replace("%s", value, 1) for value in arguments[1:]) or text
+    if command.program == "cat" and not arguments:
+        return _heredoc(command)
+    return "" if command.program in ("", ":", "true") else None
+
+
+def _heredoc(command: Command) -> str | None:
+    return next((each.body for each in command.redirections if each.body is not None), None)
+
+
+def _moved_or_copied(
+    command: Command, path: str, cwd: str, text_of: Callable[[str], str | None]
+) -> Iterator[Write]:
+    words = command.words[2 if command.program == "git" else 1 :]
+    operands = [paths.join(cwd, word) for word in words if not word.startswith("-")]
+    destination = operands.pop(0 if "-t" in words else -1)
+    is_folder = os.path.isdir(destination)
+    if path != destination:
+        # To another name of the same kind, code is still code. To a backup, or elsewhere, it is gone.
+        keeps_kind = is_folder or os.path.splitext(path)[1] == os.path.splitext(destination)[1]
+        yield (
+            Write(path, effect="move", destination=destination)
+            if keeps_kind
+            else Write(path, effect="remove")
+        )
+        return
+    for origin in (found for operand in operands for found in _expanded(operand)):
+        yield Write(
+            f"{destination}/{os.path.basename(origin)}" if is_folder else destination, text_of(origin)
+        )
+
+
+def _after_sed(command: Command, path: str, cwd: str, before: str | None) -> str | None:
+    """GNU sed's sandbox can neither run a command nor open a file, so the edit can be tried on a copy."""
+    if before is None or any(word.expands for word in command.tokens):
+        return None
+    import subprocess
+
+    named = {paths.join(cwd, each) for each in files_written([command])} | {path}
+    arguments = []
+    for word in command.words[1:]:
+        if word.startswith("-") and not word.startswith("--") and word[1:].lstrip("Ernsuz").startswith("i"):
+            word = word.partition("i")[0].rstrip("-")
+        is_file = paths.join(cwd, word) in named or path in _expanded(paths.join(cwd, word))
+        if word and not is_file and not word.startswith("--in-place"):
+            arguments.append(word)
+    if any(word.startswith("-") and not _is_plain_option(word) for word in arguments):
+        return None
+    try:
+        sed = [command.program, "--sandbox", *arguments]
+        done = subprocess.run(
+            sed, input=before.encode(), capture_output=True, timeout=_SED_SECONDS, check=True
+        )
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+    return done.stdout.decode("utf-8", "replace")
+
+
+def _is_plain_option(word: str) -> bool:
+    """None of these makes sed write anywhere but to its output."""
+    return not word[1:].strip("Ernsuze") or word.startswith(("--expression=", "--regexp-extended", "--quiet"))

@@ -1,0 +1,1 @@
+"""What becomes of a finding: it is ignored, already known, or fixed."""

@@ -1,0 +1,54 @@
+"""The guards in force, in a file that a tool hook reads without SQLite."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from stillgood.model.guards import Guard
+from stillgood.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from stillgood.model.records import Record
+
+
+def guards_in(records: Sequence[Record]) -> list[Guard]:
+    """A guard lapses with the decision that it enforces."""
+    by_id = {record.id: record for record in records}
+    guards = []
+    for record in records:
+        enforced = by_id.get(record.enforces)
+        if record.is_guard and (enforced is None or enforced.is_binding):
+            guards.append(
+                Guard(
+                    record.id,
+                    [each.path for each in (record, enforced) if each],
+                    [anchor.path for anchor in record.anchors],
+                    record.forbid,
+                    record.protect,
+                    record.seal,
+                    record.forbid_command,
+                    record.kind == "deliberate" and not (record.forbid or record.protect),
+                    record.task,
+                )
+            )
+    return guards
+
+
+def path_in(cache: str) -> str:
+    return os.path.join(cache, "guard-table")
+
+
+def save(cache: str, records: Sequence[Record]) -> None:
+    files.write(path_in(cache), json.dumps([vars(guard) for guard in guards_in(records)]), durable=False)
+
+
+def load(cache: str) -> list[Guard] | None:
+    """None if the table is missing or damaged."""
+    try:
+        return [Guard(**fields) for fields in json.loads(files.read(path_in(cache)) or "")]
+    except (ValueError, TypeError):
+        return None
