@@ -5,8 +5,9 @@ import os
 from stillgood.app.evidence import recent_evidence
 from stillgood.app.records import default_task, standing, task_name
 from stillgood.app.workspace import Workspace
+from stillgood.checks.contradictions.succession import successions
 from stillgood.checks.recovery.decisions import judge_decisions
-from stillgood.checks.recovery.report import Recovery
+from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.checks.recovery.repository import RepositoryClaims
 from stillgood.checks.recovery.verification import judge_checks
 from stillgood.model.errors import StillgoodError
@@ -64,6 +65,7 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     )
     judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
+    report.contradictions += _leftovers(workspace)
     if report.contradictions:
         first = report.contradictions[0]
         advice = (
@@ -78,6 +80,23 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     if not claims:
         report.add(report.not_verified, "The handoff makes no claim that can be checked.", 1)
     return report
+
+
+def _leftovers(workspace: Workspace) -> list[Item]:
+    """Code that still follows a superseded decision. A session's start loads no more unless there is one."""
+    superseded = successions(workspace.catalog.all())
+    if not superseded:
+        return []
+    from stillgood.checks.contradictions.leftovers import leftovers
+    from stillgood.checks.triage.ignores import without_ignored
+    from stillgood.repo.inventory import Inventory
+
+    inventory = Inventory(workspace.repository)
+    found = without_ignored(
+        leftovers(inventory, superseded, workspace.is_memory),
+        lambda path: inventory.content(path).decode("utf-8", "replace"),
+    )
+    return [Item(f"{each.path}:{each.line}: {each.message}.", each.path, each.line) for each in found]
 
 
 def summary_lines(report: Recovery) -> list[str]:

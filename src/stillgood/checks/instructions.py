@@ -48,7 +48,8 @@ def cut_files(startups: Sequence[Startup]) -> Iterator[Finding]:
     for startup in startups:
         for portion in startup.at_start:
             if portion.lines_cut:
-                message = f"{startup.client} stops loading here, and leaves out {counted(portion.lines_cut, 'line')}"
+                lost = counted(portion.lines_cut, "line")
+                message = f"{startup.client} stops loading here, and leaves out {lost}"
                 yield Finding("cut-at-start", "warning", portion.path, portion.lines + 1, "", message)
 
 

@@ -7,3 +7,4 @@ class Source(NamedTuple):
     path: str  # how findings name the file; it may lie outside the repository
     text: str
     folder: str = ""  # the repository folder that its relative paths start from
+    scope: str = ""  # the globs or anchors that it is limited to, if any

@@ -1,0 +1,1 @@
+"""`stillgood check`: everything that is remembered, against the repository."""

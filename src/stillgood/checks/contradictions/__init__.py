@@ -1,0 +1,1 @@
+"""Places that cannot both be right. Both are cited, and neither is preferred."""
