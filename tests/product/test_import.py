@@ -89,7 +89,7 @@ def test_damage_is_named_and_the_rest_is_kept(bare, transcript, tmp_path):
         "line 6",
     ]
     assert said(bare) == ["before", "after"]
-    assert "not a Claude Code transcript" in bare.run("import", "README.md", code=1).stderr
+    assert "not a transcript of a known client" in bare.run("import", "README.md", code=1).stderr
     assert "no such file" in bare.run("import", "nope.jsonl", code=2).stderr
 
 

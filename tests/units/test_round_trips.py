@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from stillgood.clients.protocols import Entry
 from stillgood.install import json_text
-from stillgood.install.entries import is_current, with_entry, without_entry
+from stillgood.install.json_entries import installed, with_entry, without_entry
 from stillgood.model.records import KINDS, STATUSES, Anchor, Record
 from stillgood.records import handoff
-from stillgood.records.handoff_claims import claims_in
+from stillgood.records.claims.reading import claims_in
 from stillgood.records.notes import edit_note, read_note, title_of, write_note
 
 AWKWARD = st.sampled_from(
@@ -51,11 +51,11 @@ def test_removing_a_settings_entry_restores_every_byte(settings, indent, data):
     ):
         text = text[:position] + data.draw(GAPS) + text[position:]
 
-    installed, created = with_entry(text, ENTRY)
+    changed, created = with_entry(text, ENTRY)
 
     assert json_text.parse(text).value == settings
-    assert is_current(json_text.parse(installed), ENTRY)
-    assert without_entry(installed, ENTRY, created) == text
+    assert installed(changed, ENTRY) == [ENTRY.value]
+    assert without_entry(changed, ENTRY, set(created)) == text
 
 
 @given(st.lists(st.tuples(st.integers(0, 60), st.text("abc|-#` ", min_size=1)), max_size=6))

@@ -6,6 +6,7 @@ a queued message that it has not yet taken up.
 
 import os
 
+from stillgood import clients
 from stillgood.app.workspace import Workspace
 from stillgood.model import paths
 from stillgood.recall.work import last_sessions
@@ -16,11 +17,12 @@ _SECONDS = 2.0
 def catch_up(workspace: Workspace, client: str, transcript: str) -> None:
     if not os.path.isfile(transcript) or not os.access(transcript, os.R_OK):
         return
-    if os.path.getsize(transcript) != workspace.journal.position_in(transcript):
+    has_grown = os.path.getsize(transcript) != workspace.journal.position_in(transcript)
+    if has_grown and clients.keeps_transcripts(client):
         from stillgood.importers.transcripts import TranscriptImport
 
         roots = {workspace.repository.worktree: paths.normal(workspace.root)}
-        TranscriptImport(workspace.journal, client, roots).rest_of(transcript, _SECONDS)
+        TranscriptImport(workspace.journal, roots).rest_of(transcript, _SECONDS)
 
 
 def catch_up_on_branch(workspace: Workspace, apart_from: str = "") -> None:

@@ -11,8 +11,6 @@ from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.repo.layout import find_repository
 
-_CLIENT = "claude"
-
 
 def worktrees(workspace: Workspace) -> dict[str, str]:
     """Each worktree's folder, by name."""
@@ -24,16 +22,18 @@ def worktrees(workspace: Workspace) -> dict[str, str]:
 
 
 def past_transcripts(workspace: Workspace) -> list[str]:
-    """The client's transcripts of sessions in this repository, and in no other."""
+    """Every client's transcripts of sessions in this repository, and in no other."""
     roots = list(worktrees(workspace).values())
-    return [path for path in clients.transcripts(_CLIENT).find(roots) if _began_here(workspace, path)]
+    keepers = map(clients.transcripts, filter(clients.keeps_transcripts, clients.CLIENTS))
+    return [path for keeper in keepers for path in keeper.find(roots) if _began_here(workspace, path)]
 
 
 def _began_here(workspace: Workspace, path: str) -> bool:
     try:
-        cwd = origin_of(path, _CLIENT).cwd
+        origin = origin_of(path)
     except OSError:
         return False
+    cwd = origin.cwd if origin else ""
     repository = find_repository(cwd) if cwd and "\0" not in cwd else None
     return repository is not None and repository.common_dir == workspace.repository.common_dir
 
@@ -55,6 +55,4 @@ def transcripts_in(named: Sequence[str]) -> list[str]:
 def import_transcripts(
     workspace: Workspace, transcripts: Sequence[str], progress: Callable[[str], None] = lambda _: None
 ) -> Imported:
-    return TranscriptImport(writable_journal(workspace), _CLIENT, worktrees(workspace)).whole(
-        transcripts, progress
-    )
+    return TranscriptImport(writable_journal(workspace), worktrees(workspace)).whole(transcripts, progress)

@@ -1,17 +1,22 @@
 """Switching stillgood on and off for a repository."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from stillgood import clients
 from stillgood.app.workspace import Workspace
-from stillgood.clients.protocols import Entry
-from stillgood.install import changes
+from stillgood.clients.protocols import Entry, Site
+from stillgood.install import changes, programs
 from stillgood.install.changes import Change
 from stillgood.install.ledger import Ledger
-from stillgood.install.programs import hook_command, program
+from stillgood.install.presence import personal_clients
+from stillgood.install.setups import Setup, note, noted
 from stillgood.journal.store import Store
+from stillgood.model import paths
+from stillgood.model.errors import BadFileError
+from stillgood.repo.layout import find_repository
 
 
 class Removal(NamedTuple):
@@ -19,33 +24,57 @@ class Removal(NamedTuple):
     still_used_by: list[str]  # other repositories, for whose sake the user-level hooks stay
 
 
-def entries_for(workspace: Workspace, client: str) -> list[Entry]:
-    # Clients file a linked worktree under the main one.
-    common = workspace.repository.common_dir
-    main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else workspace.root
-    return clients.settings(client).entries(main_root, hook_command(client), program("stillgood"))
+def setups_for(workspace: Workspace, chosen: Iterable[str], *, is_team: bool) -> list[Setup]:
+    """With no client chosen, those that are in use."""
+    in_use = (client for client in clients.CLIENTS if clients.settings(client).is_in_use(workspace.root))
+    names = list(dict.fromkeys(chosen)) or list(in_use) or [clients.DEFAULT]
+    return [Setup(client, is_team, _main_root(workspace)) for client in names]
 
 
-def plan_init(workspace: Workspace, chosen: Sequence[str]) -> list[Change]:
-    return changes.plan_install([entry for client in chosen for entry in entries_for(workspace, client)])
+def entries_of(workspace: Workspace, setup: Setup) -> list[Entry]:
+    return clients.settings(setup.client).entries(_site(workspace, setup))
 
 
-def init(workspace: Workspace, planned: Sequence[Change]) -> None:
+def obstacles_to(workspace: Workspace, setup: Setup) -> list[str]:
+    return clients.settings(setup.client).obstacles(_site(workspace, setup))
+
+
+def plan_init(workspace: Workspace, setups: Sequence[Setup]) -> list[Change]:
+    for entry in (entry for setup in setups if setup.is_team for entry in entries_of(workspace, setup)):
+        root, file = (paths.normal(os.path.realpath(path)) for path in (workspace.root, entry.file))
+        if paths.within(root, file) is None:
+            raise BadFileError(entry.file, "a link leads it out of the repository", "Remove the link.")
+    return changes.plan_install([entry for setup in setups for entry in entries_of(workspace, setup)])
+
+
+def init(workspace: Workspace, setups: Sequence[Setup], planned: Sequence[Change]) -> None:
     workspace.store.enable()
+    note(workspace.store, noted(workspace.store).union(setups))
     ledger = Ledger()
     ledger.repositories.add(workspace.repository.common_dir)
     for change in planned:
         changes.apply(change, ledger)
     ledger.save()
+    for setup in setups:
+        if not setup.is_team and any(entry.shared for entry in entries_of(workspace, setup)):
+            personal_clients().claim(setup.client)
 
 
 def plan_uninstall(workspace: Workspace) -> Removal:
+    """A team's set-up is removed only from the clone that made it."""
     others = sorted(Ledger().repositories - {workspace.repository.common_dir})
     in_use = [folder for folder in others if Store(folder, folder).enabled]
-    entries = [entry for client in clients.CLIENTS for entry in entries_for(workspace, client)]
-    return Removal(
-        changes.plan_removal([entry for entry in entries if not (entry.shared and in_use)]), in_use
-    )
+
+    def removal_of(setups: Iterable[Setup]) -> list[Change]:
+        entries = [entry for setup in setups for entry in entries_of(workspace, setup)]
+        distinct = {(entry.file, entry.keys): entry for entry in entries if not (entry.shared and in_use)}
+        return changes.plan_removal(list(distinct.values()))
+
+    own = [setup for setup in sorted(noted(workspace.store)) if not _is_another_clones(workspace, setup)]
+    for setup in setups_for(workspace, clients.CLIENTS, is_team=False):
+        with suppress(BadFileError):  # the broken settings of a client that we never set up
+            own += [setup] if removal_of([setup]) else []
+    return Removal(removal_of(own), in_use)
 
 
 def uninstall(workspace: Workspace, removal: Removal) -> None:
@@ -55,3 +84,27 @@ def uninstall(workspace: Workspace, removal: Removal) -> None:
     for change in removal.changes:
         changes.apply(change, ledger)
     ledger.save()
+    note(workspace.store, ())
+    if not removal.still_used_by:
+        personal_clients().clear()
+
+
+def _site(workspace: Workspace, setup: Setup) -> Site:
+    if setup.is_team:
+        calls = programs.team_hook_command(setup.client), programs.PROGRAM
+    else:
+        calls = programs.hook_command(setup.client), programs.program(programs.PROGRAM)
+    return Site(workspace.root, setup.main_root, setup.is_team, *calls)
+
+
+def _main_root(workspace: Workspace) -> str:
+    common = workspace.repository.common_dir
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else workspace.root
+
+
+def _is_another_clones(workspace: Workspace, setup: Setup) -> bool:
+    """True in a copy, whose original is still in use at the noted place."""
+    other = find_repository(setup.main_root) if os.path.isdir(setup.main_root) else None
+    if other is None or other.common_dir == workspace.repository.common_dir:
+        return False
+    return setup in noted(Store(other.common_dir, other.common_dir))

@@ -13,7 +13,7 @@ from stillgood.app.noting import require_the_user
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import ask, confirm, json_option, say, say_json, say_table, yes_option
-from stillgood.install.changes import Change
+from stillgood.install.changes import Change, is_hook, name_of
 from stillgood.model.text import counted, some_of
 
 
@@ -23,20 +23,21 @@ from stillgood.model.text import counted, some_of
     "chosen",
     multiple=True,
     type=click.Choice(list(clients.CLIENTS), case_sensitive=False),
-    help="Set up this agent. May be repeated.",
+    help="Set up this agent. May be repeated. By default, those found in use.",
 )
+@click.option("--team", is_flag=True, help="Put the hooks in the repository, to be committed.")
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 @click.option("--no-import", is_flag=True, help="Leave past sessions out.")
-def init(chosen: tuple[str, ...], yes: bool, dry_run: bool, no_import: bool) -> None:
+def init(chosen: tuple[str, ...], team: bool, yes: bool, dry_run: bool, no_import: bool) -> None:
     """Switch stillgood on in this repository.
 
     Installs the hooks and the MCP server in your own settings, and offers to import past sessions.
-    Nothing in the working tree changes.
+    Without --team, nothing in the working tree changes.
     """
     workspace = open_workspace(prepare=not dry_run)
-    chosen = chosen or tuple(clients.CLIENTS)
-    planned = installing.plan_init(workspace, chosen)
+    setups = installing.setups_for(workspace, chosen, is_team=team)
+    planned = installing.plan_init(workspace, setups)
     if planned or not workspace.store.enabled:
         say("This will:")
         say(f"  keep a private journal in {workspace.store.folder}")
@@ -48,22 +49,22 @@ def init(chosen: tuple[str, ...], yes: bool, dry_run: bool, no_import: bool) -> 
         say("Already set up; nothing to change.")
         if dry_run:
             return
-    installing.init(workspace, planned)
+    installing.init(workspace, setups, planned)
     past = [] if no_import else importing.past_transcripts(workspace)
     if past and (
         yes or ask(f"Import {counted(len(past), 'past session')} of this repository?", default=True)
     ):
         for path, message in importing.import_transcripts(workspace, past).problems:
             say(f"stillgood: {path}: {message}", to_stderr=True)
-    for client in chosen:
-        for obstacle in clients.settings(client).obstacles(workspace.root):
+    for setup in setups:
+        for obstacle in installing.obstacles_to(workspace, setup):
             say(f"stillgood: {obstacle}", to_stderr=True)
     _say_findings(workspace)
 
 
 def _say_changes(changes: Sequence[Change]) -> None:
     for change in changes:
-        hooks = [entry.keys[-1] for entry in change.entries if entry.in_list]
+        hooks = [name_of(entry) for entry in change.entries if is_hook(entry)]
         what = [f"hooks for {some_of(hooks, len(hooks))}"] if hooks else []
         what += ["the MCP server"] if len(hooks) < len(change.entries) else []
         action = "remove from" if change.is_removal else "add to"

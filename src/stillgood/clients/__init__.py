@@ -10,11 +10,19 @@ if TYPE_CHECKING:
 
     from stillgood.clients.protocols import Hooks, Settings, Transcripts
 
-CLIENTS = {"claude": "Claude Code"}
+CLIENTS = {
+    "claude": "Claude Code",
+}
+DEFAULT = "claude"
 
 
 def hooks(client: str) -> Hooks:
     module: Hooks = _load(client, "hooks")
+    return module
+
+
+def settings(client: str) -> Settings:
+    module: Settings = _load(client, "settings")
     return module
 
 
@@ -23,9 +31,10 @@ def transcripts(client: str) -> Transcripts:
     return module
 
 
-def settings(client: str) -> Settings:
-    module: Settings = _load(client, "settings")
-    return module
+def keeps_transcripts(client: str) -> bool:
+    from importlib.util import find_spec
+
+    return client in CLIENTS and find_spec(f"{__name__}.{client}.transcripts") is not None
 
 
 def _load(client: str, part: str) -> Any:

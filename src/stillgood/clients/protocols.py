@@ -1,7 +1,7 @@
 """What the rest of stillgood needs from a client."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from stillgood.model.events import Answer, Event, HookCall
 
@@ -17,6 +17,7 @@ class Hooks(Protocol):
 class TranscriptReader(Protocol):
     cwd: str
     branch: str
+    session: str
 
     @property
     def is_settled(self) -> bool:
@@ -26,30 +27,52 @@ class TranscriptReader(Protocol):
 
 
 class Transcripts(Protocol):
-    def reader(self) -> TranscriptReader: ...
+    """A client that keeps no readable transcripts has no such module."""
+
+    def reader(self, path: str) -> TranscriptReader: ...
 
     def find(self, roots: Sequence[str]) -> list[str]:
         """Transcripts that may have been recorded in or below these folders."""
 
 
+class Site(NamedTuple):
+    """Where a set-up goes, and how it calls us."""
+
+    root: str
+    main_root: str  # of the main worktree, under which clients file the linked ones
+    is_team: bool  # to be committed: only files under `root`, and no absolute path in them
+    hook_command: str  # a shell command; the team's is silent where stillgood is not installed
+    program: str
+
+    @property
+    def unfailing_hook_command(self) -> str:
+        """For clients that block the agent when a hook is not found. Valid in sh and PowerShell."""
+        return self.hook_command if self.is_team else f"{self.hook_command}; exit 0"
+
+
 class Entry(NamedTuple):
-    """A value that we add to a client's JSON settings."""
+    """Something that we add to a client's settings."""
 
     file: str
-    keys: tuple[str, ...]
-    value: Any
-    in_list: bool = False  # one item of the list at `keys`, rather than the value there
+    keys: tuple[str, ...]  # empty for a whole file
+    value: Any  # JSON; for "toml" a flat table; for "file" and "script" the text, which names stillgood
+    in_list: bool = False  # one item of the JSON list at `keys`, rather than the value there
     shared: bool = False  # serves every repository, so it stays until the last one is uninstalled
+    form: Literal["json", "toml", "file", "script"] = "json"  # a script is an executable file
+    needs: tuple[tuple[str, Any], ...] = ()  # top-level JSON members to add if absent, such as a version
 
 
 class Settings(Protocol):
-    def entries(self, main_root: str, hook_command: str, program: str) -> list[Entry]: ...
+    def is_in_use(self, root: str) -> bool:
+        """Whether the client has left its traces in this repository or in the user's home."""
+
+    def entries(self, site: Site) -> list[Entry]: ...
 
     def probe(self, session: str, cwd: str, text: str) -> dict[str, Any]:
         """The payload that the client would send for a typed message."""
 
-    def obstacles(self, root: str) -> list[str]:
-        """Settings that keep installed hooks from running, each with its fix."""
+    def obstacles(self, site: Site) -> list[str]:
+        """What keeps installed hooks from running, each with its fix."""
 
     def session_in(self, environment: Mapping[str, str]) -> str | None:
         """None outside the client's shell; inside it, the session id or an empty string."""

@@ -10,7 +10,7 @@ def main() -> None:
     sys.dont_write_bytecode = False
     gc.disable()  # the process ends long before garbage could matter
     try:
-        output = respond(sys.argv[1], sys.stdin.buffer.read())
+        output = respond(sys.argv[1], sys.stdin.buffer.read(), is_from_team_setup="--team" in sys.argv)
         sys.stdout.buffer.write(output.encode("utf-8", "replace"))
         sys.stdout.buffer.flush()
     finally:
@@ -18,7 +18,7 @@ def main() -> None:
         os._exit(0)
 
 
-def respond(client: str, stdin: bytes) -> str:
+def respond(client: str, stdin: bytes, *, is_from_team_setup: bool = False) -> str:
     import json
 
     from stillgood import clients
@@ -31,5 +31,5 @@ def respond(client: str, stdin: bytes) -> str:
     call = hooks.parse(payload)
     if call is None:
         return ""
-    call.client = client
+    call.client, call.is_from_team_setup = client, is_from_team_setup
     return hooks.render(payload, handle(call))

@@ -26,26 +26,34 @@ class Imported(NamedTuple):
 
 
 class Origin(NamedTuple):
+    client: str
+    session: str
     cwd: str
     branch: str
 
 
-def origin_of(path: str, client: str) -> Origin:
-    """Where a session began. Its very first records may not say."""
-    reader = clients.transcripts(client).reader()
+def origin_of(path: str) -> Origin | None:
+    """Whose transcript this is, and where the session began. Its very first records may not say."""
+    readers = {
+        client: clients.transcripts(client).reader(path)
+        for client in filter(clients.keeps_transcripts, clients.CLIENTS)
+    }
     with open(path, "rb") as file:
         for record, _ in islice(records_in(file, lambda _: None), _HEAD_LINES):
-            reader.read(record)
-            if reader.cwd:
+            for reader in readers.values():
+                reader.read(record)
+            if any(reader.session and reader.cwd for reader in readers.values()):
                 break
-    return Origin(reader.cwd, reader.branch)
+    found = (
+        Origin(client, r.session, r.cwd, r.branch) for client, r in readers.items() if r.session or r.cwd
+    )
+    return next(found, None)
 
 
 class TranscriptImport:
-    def __init__(self, journal: Journal, client: str, roots: dict[str, str]) -> None:
+    def __init__(self, journal: Journal, roots: dict[str, str]) -> None:
         """`roots` gives the folder of each worktree by name."""
         self._journal = journal
-        self._client = client
         self._roots = roots
         self._problems: list[Problem] = []
 
@@ -81,16 +89,18 @@ class TranscriptImport:
         def complain(message: str) -> None:
             complaints.extend([message] if len(complaints) < _MAX_PROBLEMS else [])
 
-        reader = clients.transcripts(self._client).reader()
-        reader.cwd, reader.branch = origin_of(path, self._client)
+        origin = origin_of(path)
+        client, session, cwd, branch = origin or Origin(clients.DEFAULT, "", "", "")
+        reader = clients.transcripts(client).reader(path)
+        reader.session, reader.cwd, reader.branch = session, cwd, branch
         worktree, root = self._worktree(paths.normal(reader.cwd))
-        is_recognised = bool(reader.cwd)
+        is_recognised = origin is not None
         with open(path, "rb") as file:
             settled = sent = _seek(file, start)
             chunk = Chunk(path, settled, root, [], [])
             for record, position in records_in(file, complain):
                 for event in reader.read(record):
-                    event.client, event.worktree, event.origin = self._client, worktree, "transcript"
+                    event.client, event.worktree, event.origin = client, worktree, "transcript"
                     chunk.events.append(event)
                     chunk.folders.append(reader.cwd)
                     is_recognised = True
@@ -102,7 +112,7 @@ class TranscriptImport:
                     chunk, sent = Chunk(path, settled, root, [], []), position
             yield chunk._replace(position=settled)
         if not is_recognised and not any("UTF-16" in message for message in complaints):
-            complaints = [f"not a {clients.CLIENTS[self._client]} transcript. Name a session's .jsonl file."]
+            complaints = ["not a transcript of a known client. Name a session's .jsonl file."]
         self._problems += [Problem(path, message) for message in complaints]
 
     def _worktree(self, cwd: str) -> tuple[str, str]:

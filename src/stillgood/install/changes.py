@@ -1,20 +1,44 @@
 """Planning changes to settings files, so that they can be shown before any is made."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Protocol
 
 from stillgood.clients.protocols import Entry
-from stillgood.install import json_text
-from stillgood.install.entries import installed, is_current, with_entry, without_entry
+from stillgood.install import file_entries, json_entries, toml_entries
 from stillgood.install.ledger import Ledger
+from stillgood.install.programs import HOOK_PROGRAM, PROGRAM
 from stillgood.model.errors import BadFileError
 from stillgood.system import files
 from stillgood.system.files import Document
 
+Keys = tuple[str, ...]
+
+
+class Form(Protocol):
+    """A kind of settings file. Each function raises ValueError for text that it cannot work on."""
+
+    EMPTY: str
+
+    def installed(self, text: str, entry: Entry) -> list[Any]:
+        """Our versions of an entry, also from another release or another location of the program."""
+
+    def with_entry(self, text: str, entry: Entry) -> tuple[str, list[Keys]]:
+        """The text with the entry, and the keys of what had to be created around it."""
+
+    def without_entry(self, text: str, entry: Entry, created: set[Keys]) -> str:
+        """The exact inverse. What it removes of `created`, it also takes out of that set."""
+
+
+_FORMS: dict[str, Form] = {
+    "json": json_entries,
+    "toml": toml_entries,
+    "file": file_entries,
+    "script": file_entries,
+}
 _MAX_SETTINGS_BYTES = 64 * 1024 * 1024
-_PROGRAM = "stillgood"
-_EMPTY = "{}\n"
 # Stand for the file itself among the containers that we created.
 _WAS_ABSENT, _WAS_BLANK = (), ("",)
 
@@ -24,28 +48,35 @@ class Change(NamedTuple):
     entries: list[Entry]
     is_removal: bool
 
+    @property
+    def form(self) -> Form:
+        return _FORMS[self.entries[0].form]
+
+
+def is_hook(entry: Entry) -> bool:
+    return HOOK_PROGRAM in json.dumps(entry.value)
+
+
+def name_of(entry: Entry) -> str:
+    return entry.keys[-1] if entry.keys else os.path.basename(entry.file)
+
+
+def installed_values(entry: Entry) -> list[Any]:
+    form = _FORMS[entry.form]
+    with _naming(entry.file):
+        return form.installed(_text_of(_read(entry.file), form), entry)
+
 
 def plan_install(entries: Sequence[Entry]) -> list[Change]:
-    changes = []
-    for file, root, its_entries in _by_file(entries):
-        if missing := [entry for entry in its_entries if not is_current(root, entry)]:
-            _installed_text(file, _read(file), missing)  # fail now rather than half-way through
-            changes.append(Change(file, missing, is_removal=False))
+    missing = [entry for entry in entries if installed_values(entry) != [entry.value]]
+    changes = _by_file(missing, is_removal=False)
+    for change in changes:
+        _installed_text(change, _read(change.file))  # fail now rather than half-way through
     return changes
 
 
 def plan_removal(entries: Sequence[Entry]) -> list[Change]:
-    found = (
-        (file, [e for e in its_entries if installed(root, e)])
-        for file, root, its_entries in _by_file(entries)
-    )
-    return [Change(file, present, is_removal=True) for file, present in found if present]
-
-
-def installed_values(entries: Sequence[Entry]) -> list[object]:
-    return [
-        node.value for _, root, its in _by_file(entries) for entry in its for node in installed(root, entry)
-    ]
+    return _by_file(list(filter(installed_values, entries)), is_removal=True)
 
 
 def apply(change: Change, ledger: Ledger) -> None:
@@ -56,64 +87,60 @@ def apply(change: Change, ledger: Ledger) -> None:
         if document:
             _remove(change, document, created)
         return
-    text, containers = _installed_text(change.file, document, change.entries)
+    text, containers = _installed_text(change, document)
     created |= containers
     ledger.save()
     if document is None:
-        files.create(change.file, text, mode=0o600)
+        files.create(change.file, text, mode=0o700 if change.entries[0].form == "script" else 0o600)
     else:
         document.save(text)
 
 
-def _remove(change: Change, document: Document, created: set[tuple[str, ...]]) -> None:
-    text = document.text
-    for entry in reversed(change.entries):
-        text = without_entry(text, entry, created)
-    root = json_text.parse(text)
-    is_ours_alone = text.strip() == _EMPTY.strip()
+def _remove(change: Change, document: Document, created: set[Keys]) -> None:
+    text, empty = document.text, change.form.EMPTY
+    with _naming(change.file):
+        for entry in reversed(change.entries):
+            text = change.form.without_entry(text, entry, created)
+    is_ours_alone = text.strip() == empty.strip()
     if is_ours_alone and _WAS_ABSENT in created:
         files.remove(change.file)
     else:
-        document.save(text.replace(_EMPTY, "", 1) if is_ours_alone and _WAS_BLANK in created else text)
-    if _PROGRAM in text:  # another repository's entries remain
-        created -= {keys for keys in created if keys != _WAS_BLANK and not root.at(keys)}
-    else:
+        document.save(text.replace(empty, "", 1) if is_ours_alone and _WAS_BLANK in created else text)
+    if PROGRAM not in text:  # else another repository's entries remain
         created.clear()
 
 
-def _installed_text(
-    file: str, document: Document | None, entries: Sequence[Entry]
-) -> tuple[str, set[tuple[str, ...]]]:
-    text = _text_of(document)
-    created: set[tuple[str, ...]] = (
+def _installed_text(change: Change, document: Document | None) -> tuple[str, set[Keys]]:
+    text = _text_of(document, change.form)
+    created: set[Keys] = (
         {_WAS_ABSENT} if document is None else {_WAS_BLANK} if text != document.text else set()
     )
-    try:
-        for entry in entries:
-            text, containers = with_entry(text, entry)
+    with _naming(change.file):
+        for entry in change.entries:
+            text, containers = change.form.with_entry(text, entry)
             created.update(containers)
-    except ValueError as error:
-        raise _unusable(file, error) from None
     return text, created
 
 
-def _by_file(entries: Sequence[Entry]) -> Iterator[tuple[str, json_text.Node, list[Entry]]]:
-    for file in dict.fromkeys(entry.file for entry in entries):
-        try:
-            root = json_text.parse(_text_of(_read(file)))
-        except ValueError as error:
-            raise _unusable(file, error) from None
-        yield file, root, [entry for entry in entries if entry.file == file]
+def _by_file(entries: Sequence[Entry], *, is_removal: bool) -> list[Change]:
+    names = dict.fromkeys(entry.file for entry in entries)
+    return [Change(file, [entry for entry in entries if entry.file == file], is_removal) for file in names]
 
 
 def _read(file: str) -> Document | None:
     return Document(file, limit=_MAX_SETTINGS_BYTES) if os.path.exists(file) else None
 
 
-def _text_of(document: Document | None) -> str:
+def _text_of(document: Document | None, form: Form) -> str:
     text = document.text if document else ""
-    return text if text.strip() else _EMPTY + text
+    return text if text.strip() else form.EMPTY + text
 
 
-def _unusable(file: str, error: ValueError) -> BadFileError:
-    return BadFileError(file, str(error), "It was left as it is. Correct it, then run this again.")
+@contextmanager
+def _naming(file: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise BadFileError(
+            file, str(error), "It was left as it is. Correct it, then run this again."
+        ) from None

@@ -8,6 +8,9 @@ import sysconfig
 
 from stillgood.model.errors import StillgoodError
 
+PROGRAM = "stillgood"
+HOOK_PROGRAM = "stillgood-hook"
+
 
 def program(name: str) -> str:
     folders = (sysconfig.get_path("scripts"), os.path.dirname(os.path.abspath(sys.argv[0])))
@@ -18,4 +21,9 @@ def program(name: str) -> str:
 
 
 def hook_command(client: str) -> str:
-    return f"{shlex.quote(program('stillgood-hook'))} {client}"
+    return f"{shlex.quote(program(HOOK_PROGRAM))} {client}"
+
+
+def team_hook_command(client: str) -> str:
+    """The same on every machine, and silent on one without stillgood."""
+    return f"{HOOK_PROGRAM} {client} --team 2>/dev/null; exit 0"

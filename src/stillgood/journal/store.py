@@ -24,7 +24,9 @@ class Store:
         self.own_records = Marks(os.path.join(self.folder, "own"))
         self.agent_calls = Marks(os.path.join(self.folder, "agent-calls"))
         self.lifts = Marks(os.path.join(self.folder, "lifts"))
+        self.unfamiliar = Marks(os.path.join(self.folder, "unfamiliar"))
         self._switch = os.path.join(self.folder, "enabled")
+        self._declined = os.path.join(self.folder, "declined")
         self._trouble = os.path.join(self.folder, "trouble")
         self._sessions = os.path.join(self.folder, "sessions")
 
@@ -39,6 +41,11 @@ class Store:
         return os.path.exists(self._switch)
 
     @property
+    def was_declined(self) -> bool:
+        """`uninstall` was run, so a team's committed hooks may not switch it on again."""
+        return os.path.exists(self._declined)
+
+    @property
     def is_writable(self) -> bool:
         return os.access(self.folder, os.W_OK) and os.access(os.path.dirname(self.cache), os.W_OK)
 
@@ -47,6 +54,7 @@ class Store:
         files.write(self._switch, "")
 
     def disable(self) -> None:
+        files.write(self._declined, "")
         files.remove(self._switch)
 
     def probe(self) -> None:

@@ -65,7 +65,7 @@ class HookCall:
 
     def __init__(self, moment: str, session: str, cwd: str) -> None:
         # start, compacted, resume, subagent, prompt, before-tool, after-tool, before-compaction,
-        # after-compaction, stop or end
+        # after-compaction, stop, end, or unknown
         self.moment = moment
         self.session = session
         self.cwd = cwd
@@ -74,6 +74,9 @@ class HookCall:
         self.agent = ""
         self.transcript = ""
         self.may_block = True
+        self.may_ask = True  # False if the client cannot put a tool call to the user
+        self.is_from_team_setup = False
+        self.unfamiliar = ""  # what a newer client sent that was not understood, for `doctor` to name
         self.events: list[Event] = []  # as reported: not yet redacted, paths not yet relative
 
 

@@ -40,6 +40,9 @@ class Marks:
     def get(self, name: str) -> str | None:
         return files.read(self._path(name))
 
+    def values(self) -> list[str]:
+        return [files.read(os.path.join(self.folder, name)) or "" for name in files.names_in(self.folder)]
+
     def age(self, name: str) -> float:
         """Seconds since the name was added; infinite if it is not there."""
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stillgood.app import recording
+from stillgood.app.hooks.locating import worktree_of
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.repo.layout import find_repository
@@ -33,13 +34,19 @@ def handle(call: HookCall) -> Answer:
 def _workspace_of(call: HookCall) -> Workspace | None:
     for folder in filter(None, (call.cwd, call.project)):
         if repository := find_repository(folder):
-            workspace = Workspace(repository, in_hook=True)
+            workspace = Workspace(worktree_of(call, repository), in_hook=True)
+            if call.is_from_team_setup:
+                from stillgood.install.presence import admit_team_hook
+
+                return workspace if admit_team_hook(workspace.store, call.client) else None
             if workspace.store.enabled:
                 return workspace
     return None
 
 
 def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
+    if call.unfamiliar:
+        workspace.store.unfamiliar.put(call.unfamiliar, f"{call.client}: {call.unfamiliar}")
     # Imported here, because a moment should pay only for its own code.
     if call.moment == "after-tool":
         from stillgood.app.hooks.tools import after_tool

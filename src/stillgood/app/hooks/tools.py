@@ -77,11 +77,16 @@ def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: 
         return Answer()
     from stillgood.app.callers import ONLY_FOR_THE_USER, own_calls
 
-    reserved = []
-    for name, arguments in own_calls(commands).items():
+    calls = own_calls(commands)
+    reserved = [
+        f"`stillgood {arguments[0]}`"
+        for arguments in calls.values()
+        if arguments[0] in ONLY_FOR_THE_USER and "--help" not in arguments
+    ]
+    if reserved and not call.may_ask:  # and not announced, so the command itself refuses too
+        return Answer(deny=f"{reserved[0]} is the user's to decide. Ask them to run it in their terminal.")
+    for name in calls:
         workspace.store.agent_calls.put(name, call.session)
-        if arguments[0] in ONLY_FOR_THE_USER and "--help" not in arguments:
-            reserved.append(f"`stillgood {arguments[0]}`")
     return Answer(ask=f"The agent wants to run {reserved[0]}, which is yours to decide." if reserved else "")
 
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from stillgood.clients.claude.hooks import MOMENTS
 from stillgood.clients.claude.tools import EDITORS, SHELLS, TRANSLATORS
-from stillgood.clients.protocols import Entry
+from stillgood.clients.protocols import Entry, Site
+from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries
 from stillgood.system import files
 
 _MATCHERS = {
@@ -20,33 +21,34 @@ _MATCHERS = {
     "PostToolUse": tuple(TRANSLATORS),
     "PostToolUseFailure": SHELLS,
 }
-_TIMEOUT_SECONDS = 15
 
 
 def config_folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
 
 
-def entries(main_root: str, hook_command: str, program: str) -> list[Entry]:
-    settings = os.path.join(config_folder(), "settings.json")
+def is_in_use(root: str) -> bool:
+    return any_exists(config_folder(), os.path.join(root, ".claude"), os.path.join(root, "CLAUDE.md"))
+
+
+def entries(site: Site) -> list[Entry]:
+    folder = os.path.join(site.root, ".claude") if site.is_team else config_folder()
+    handlers = {event: {"command": site.hook_command, "timeout": TIMEOUT_SECONDS} for event in MOMENTS}
+    hooks = hook_entries(site, os.path.join(folder, "settings.json"), handlers, _MATCHERS)
+    if site.is_team:
+        return hooks
     state = os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
-    handler = {"type": "command", "command": hook_command, "timeout": _TIMEOUT_SECONDS}
-    found = []
-    for event in MOMENTS:
-        matcher = {"matcher": "|".join(_MATCHERS[event])} if event in _MATCHERS else {}
-        group = {**matcher, "hooks": [handler]}
-        found.append(Entry(settings, ("hooks", event), group, in_list=True, shared=True))
-    server = {"type": "stdio", "command": program, "args": ["mcp"], "alwaysLoad": True}
-    project = main_root.replace(os.sep, "/")
-    return [*found, Entry(state, ("projects", project, "mcpServers", "stillgood"), server)]
+    server = {"type": "stdio", "command": site.program, "args": ["mcp"], "alwaysLoad": True}
+    project = site.main_root.replace(os.sep, "/")
+    return [*hooks, Entry(state, ("projects", project, "mcpServers", "stillgood"), server)]
 
 
 def probe(session: str, cwd: str, text: str) -> dict[str, Any]:
     return {"hook_event_name": "UserPromptSubmit", "session_id": session, "cwd": cwd, "prompt": text}
 
 
-def obstacles(root: str) -> list[str]:
-    project = os.path.join(root, ".claude")
+def obstacles(site: Site) -> list[str]:
+    project = os.path.join(site.root, ".claude")
     by_precedence = (
         os.path.join(project, "settings.local.json"),
         os.path.join(project, "settings.json"),

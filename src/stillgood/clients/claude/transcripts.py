@@ -38,7 +38,7 @@ class Reader:
     def __init__(self) -> None:
         self.cwd = ""
         self.branch = ""
-        self._session = ""
+        self.session = ""
         self._at = 0.0
         self._calls: dict[str, ToolCall] = {}
         self._queue: list[_Queued] = []
@@ -60,18 +60,18 @@ class Reader:
             events = self._queue_operation(record)
         if events or not self.branch:
             self._place(events, record)
-        return events if self._session else []
+        return events if self.session else []
 
     def _place(self, events: list[Event], record: dict[str, Any]) -> None:
         self.branch = text_at(record, "gitBranch") or self.branch
-        self._session = text_at(record, "sessionId") or self._session
+        self.session = text_at(record, "sessionId") or self.session
         try:
             self._at = datetime.fromisoformat(text_at(record, "timestamp")).timestamp()
         except (ValueError, OverflowError, OSError):
             self._at += 0.001  # keep the order at least
         agent = (text_at(record, "agentId") or "subagent") if record.get("isSidechain") else ""
         for event in events:
-            event.session, event.agent, event.branch, event.at = self._session, agent, self.branch, self._at
+            event.session, event.agent, event.branch, event.at = self.session, agent, self.branch, self._at
 
     def _assistant(self, record: dict[str, Any]) -> list[Event]:
         message = object_at(record, "message")
@@ -148,4 +148,5 @@ class Reader:
         return False
 
 
-reader = Reader
+def reader(path: str) -> Reader:
+    return Reader()
