@@ -44,9 +44,11 @@ def test_only_this_branchs_last_session_is_brought_back(project, agent):
     assert "Something else" not in brief
 
 
-def test_a_session_that_only_said_continue_does_not_hide_the_request(project, agent):
+@pytest.mark.parametrize("prompt", ["please continue where you left off", "what were we working on?"])
+def test_a_session_that_only_talked_does_not_hide_the_work(project, agent, prompt):
     agent.prompt(REQUEST)
-    project.session("s2").prompt("please continue where you left off")
+    agent.edit("src/cart.py", "x = 1\n")
+    project.session("s2").prompt(prompt)
     assert REQUEST in project.session("s3").start()
 
 
@@ -232,6 +234,19 @@ def test_oversized_brief_keeps_rules_first_and_counts_the_rest(project, agent):
     assert brief["omitted"] == 5000 - brief["text"].count("\n- [")
     assert f"{brief['omitted']} more left out" in brief["text"]
     assert len(project.session("s2").start()) <= 8000
+
+
+def test_rules_alone_can_fill_the_page(project, agent):
+    project.write(
+        {f".stillgood/records/{n}.md": f"---\nkind: rule\n---\nRule {n} {'word ' * 20}" for n in range(200)}
+    )
+    assert all("more left out" in agent.start(source) for source in ("startup", "compact"))
+    assert project.json("brief", "--budget", "25")["omitted"] == 200
+
+
+def test_a_sentence_that_opens_like_a_command_is_the_users(agent):
+    agent.prompt("/config should be loaded lazily, never at import")
+    assert "loaded lazily" in agent.compact()
 
 
 @pytest.mark.parametrize("budget", [60, 200, 500])

@@ -63,6 +63,33 @@ def test_a_command_that_edits_and_then_checks_is_fresh(project, agent):
     assert latest(project) == ("pass", True, [])
 
 
+def test_a_run_under_a_stash_proves_nothing_about_this_code(project, agent):
+    agent.failing()
+    agent.passing("git stash -q && pytest; git stash pop -q")
+    assert latest(project) == ("pass", False, [])
+    assert "failed" in agent.stop("All tests pass.")
+
+
+def test_a_filter_in_the_environment_is_a_filter(project, agent):
+    agent.passing('PYTEST_ADDOPTS="-k ok" pytest')
+    assert project.json("evidence")[0]["filtered"]
+
+
+def test_a_script_is_known_by_its_output_when_its_name_says_nothing(project, agent):
+    agent.shell("npm run greet", "hello")
+    agent.shell("npm run unit | tail -20", "not ok 1 - adds\n# tests 2\n# pass 1\n# fail 1")
+    assert [run["result"] for run in project.json("evidence")] == ["fail"]
+
+
+def test_a_check_in_a_sibling_worktree_is_about_that_tree(project, agent):
+    project.git("worktree", "add", "-q", "-b", "side", "../side")
+    project.write({"../side/src/cart.py": "different\n"})
+    agent.passing("cd ../side && pytest")
+    assert latest(project) == ("pass", False, ["src/cart.py"])
+    (run,) = project.json("evidence", cwd="../side")
+    assert (run["branch"], run["fresh"]) == ("side", True)
+
+
 def test_an_edit_inside_a_submodule_counts(project, agent, tmp_path):
     Project.create(tmp_path / "library", project.home, {"lib.py": "one\n"})
     project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../library", "library")

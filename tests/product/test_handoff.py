@@ -209,6 +209,96 @@ def test_run_reruns_only_what_the_user_approved(work):
     assert not (work.root / "planted").exists()
 
 
+def test_a_handoff_under_another_name_stays_this_branchs(work):
+    path = work.json("handoff", "reports")["path"]
+    assert work.json("handoff")["path"] == path
+    assert f"- {path}:" in work.session("s2").start()
+
+
+WORDINGS = {
+    "Verification": (
+        [
+            *("`pytest -q` passed (previously failed)", "`pytest`: passes now, the failing test is fixed"),
+            *("| pytest | Pass | `abc1234` | x |", "| Unit tests | Pass |", "pytest passes"),
+            *(
+                "- Command: `pytest`\n- Result: Pass",
+                "`ruff check` and `pytest` both pass",
+                "```\n$ pytest\n3 passed\n```",
+            ),
+        ],
+        [
+            "`pytest` does not pass yet",
+            "`pytest`: not passing",
+            "`pytest`: 2 passed, 1 failed",
+            "`pytest` should pass",
+        ],
+    ),
+    "Completed work": (
+        [
+            *(
+                "Moved the query into `src/nope.py`",
+                "Added `src/reports/`",
+                "Wired the lookup into `src/users.py`",
+            ),
+            *(
+                "Did not touch `src/export.py`",
+                "Updated `src/export.py` and `Dockerfile`",
+                "src/users.py was rewritten",
+            ),
+        ],
+        [
+            "Added the export in `src/export.py`, which calls the helper in `src/cart.py`",
+            *(
+                "Updated `src/export.py`; `src/cart.py` was left unchanged",
+                "Reviewed `src/cart.py`, no changes needed",
+            ),
+            *(
+                "Updated `src/export.py` to call `res.json`",
+                "Fixed export.py so the download is named `report.json`",
+            ),
+        ],
+    ),
+    "Repository state": (
+        [
+            "We are on branch main.",
+            "Branch or commit: main",
+            "Branch / commit: `main` / abc1234",
+            "## Branch\n`main`",
+        ],
+        [
+            "Based on `main`, now on branch `export`",
+            'Branch: "export"',
+            "No uncommitted changes except `src/export.py`",
+        ],
+    ),
+    "Current decisions": (
+        ["ADR-0001 is current and has not been superseded"],
+        ["We follow ADR-0002, not ADR-0001"],
+    ),
+    "Next": (["Check roles, as ADR-0001 requires"], ["Remove what the old ADR-0001 left"]),
+    "Notes": (
+        ["**Files changed**\n- src/missing.py", "**Tests**\n- `pytest`: Pass"],
+        ["**Next steps**\n- Ship"],
+    ),
+}
+
+
+@pytest.mark.parametrize("section", WORDINGS)
+def test_falsehoods_are_caught_and_truths_are_not_however_they_are_worded(work, agent, section):
+    agent.failing()
+    false, true = WORDINGS[section]
+    contradicted = []
+    for text in false + true:
+        work.write({PATH: f"## {section}\n\n{text}\n\n## Files changed\n\n- src/export.py\n"})
+        contradicted += [text] if verdicts(work)["contradictions"] else []
+    assert contradicted == false
+
+
+def test_a_longer_path_does_not_list_a_shorter_one(work):
+    work.write({"export.py": "x\n", PATH: "## Files changed\n\n- src/export.py\n"})
+    assert verdicts(work)["contradictions"] == "export.py has changes that the handoff does not list."
+
+
 def test_no_handoff_says_how_to_get_one(project):
     assert "stillgood handoff" in project.run("recover", code=2).stderr
 

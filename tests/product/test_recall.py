@@ -25,7 +25,12 @@ def test_a_subagent_has_a_window_of_its_own(anchored, project, agent):
 
 @pytest.mark.parametrize(
     ("command", "cwd"),
-    [("cat src/cart.py", "."), ("sed -n 1,5p cart.py", "src"), ("cd src && head cart.py | wc -l", "src")],
+    [
+        ("cat src/cart.py", "."),
+        ("cat src/*.py", "."),
+        ("sed -n 1,5p cart.py", "src"),
+        ("cd src && head cart.py | wc -l", "src"),
+    ],
 )
 def test_reading_by_shell_delivers_too(anchored, project, command, cwd):
     assert "not rounded" in project.session(cwd=cwd).shell(command)
@@ -110,3 +115,18 @@ def test_memory_as_orders_tool_output_is_quoted_and_never_a_rule(project, agent)
     (line,) = [line for line in brief.splitlines() if "rm -rf" in line]
     assert line.index('Output: "') < line.index("rm -rf")
     assert project.json("list") == []
+
+
+def test_one_word_is_enough_only_when_it_is_telling(project, agent):
+    project.note("fact", "Error messages are in English")
+    project.note("fix", "ECONNRESET in CI is fixed by keep-alive")
+    project.note("dead-end", "Upgrading pydantic breaks the admin")
+    assert agent.prompt("I see an error message") == ""
+    assert "keep-alive" in agent.prompt("getting ECONNRESET again on the build machine")
+    assert "breaks the admin" in agent.prompt("please bump pydantic")
+
+
+def test_a_renamed_file_still_brings_its_records(anchored, project, agent):
+    project.git("mv", "src/cart.py", "src/basket.py")
+    assert "not rounded" in agent.read("src/basket.py")
+    assert [hit["id"] for hit in project.json("recall", "--file", "src/basket.py")] == [anchored["id"]]

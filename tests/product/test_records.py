@@ -274,3 +274,29 @@ def test_bad_requests_say_what_to_do(bare):
         "src/nope.py: no such file" in bare.run("note", "fact", "x", "--file", "src/nope.py", code=2).stderr
     )
     assert "no text" in bare.run("note", "fact", "<private>x</private>", code=2).stderr
+
+
+def test_a_personal_record_cannot_retire_the_teams(bare):
+    name = bare.note("rule", "Use npm")["id"]
+    assert (
+        "cannot replace"
+        in bare.run("note", "rule", "pnpm", "--scope", "user", "--supersedes", name, code=1).stderr
+    )
+
+
+def test_a_decision_outside_any_folder_is_known_by_its_title(bare):
+    bare.write({"context/org.md": "# Decision: Authorize by membership\n\nID: ADR-002\nStatus: Accepted\n"})
+    assert [(record["id"], record["path"]) for record in bare.json("list")] == [("ADR-002", "context/org.md")]
+    assert bare.note("decision", "Next")["path"].startswith("docs/decisions/")
+
+
+def test_a_fact_that_the_repository_refutes_is_not_given_as_true(project, agent):
+    project.commit({"requirements.txt": "psycopg==3.2\n"})
+    assert project.note("fact", "Orders are stored in MySQL")["standing"] == "contradicted"
+    assert "Out of date, do not follow" in agent.prompt("where are orders stored?")
+
+
+def test_a_denied_call_does_not_make_the_users_next_note_the_agents(project, agent):
+    agent.send("PreToolUse", **tool_call("Bash", command='stillgood note fact "$X"'))
+    assert project.note("rule", "Use pnpm")["source"] == "user"
+    assert project.note("fact", "Expanded")["source"] == "agent"

@@ -28,10 +28,10 @@ SAMPLES = {
     "url-password": ("postgres://app:", "p@ss:word", "@db.internal/app"),
     "authorization": ("Authorization: Basic ", "dXNlcjpwYXNzd29yZA==", "\n"),
     "login": ("curl -u admin:", "letmein", " localhost"),
-    "password": ("my password is ", "hunter2!", ", thanks"),
-    "password-value": ("DB_PASSWORD=", "swordfish", " make"),
-    "secret": ('{"client_secret": "', "9f8e7d6c5b4a3f2e", '"}'),
-    "unnamed-key": ("here is the key for staging: ", FILLER, ""),
+    "password-option": ("mysql -u root -p", "S3cretPass99", " shop"),
+    "assigned": ('{"client_secret": "', "9f8e7d6c5b4a3f2e", '"}'),
+    "spoken-password": ("my password for staging is ", "hunter2!", ", thanks"),
+    "spoken-key": ("here is the key for staging: ", FILLER, ""),
 }
 
 
@@ -43,8 +43,36 @@ def test_each_pattern_masks_its_sample_and_nothing_around_it(name):
 
 
 @pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ("my api key {} please", "9f8e7d6c5b4a39281706f5e4d3c2b1a0"),
+        ("API_KEY={}", "abcdefghijklmnopqrstuvwx"),
+        ('{{"api_key": "{}"}}', "qwertyuiopasdfghjklzxcvb"),
+        ("JWT_SECRET={} npm start", "sup3rs3cret"),
+        ("DB_PASSWORD={} make", "swordfish"),
+        ("password: {}", "correcthorsebattery"),
+        ('PASSWORD="{}"', "two words 99"),
+        ("sshpass -p {} ssh host", "letmein"),
+        ("Server=db;Pwd={};", "Hunter2Hunter2"),
+        ("<password>{}</password>", "Hunter2!"),
+        ("Cookie: sessionid={}; theme=dark", "9f8e7d6c5b4a"),
+        ("aws configure set aws_secret_access_key {}", f"wJ4/{FILLER}"),
+        ('SECRET_KEY = "{}"', "django-insecure-a1$b(c*d)"),
+        ("MAPS_KEY={}", FILLER),
+    ],
+)
+def test_a_value_is_masked_however_it_is_named(template, secret):
+    assert redact(template.format(secret)) == template.format("[redacted]")
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "tokenizer=bert-base-uncased-v2 SORT_KEY=created_at_v2_desc PWD=/srv/app2",
+        "password_hash = argon2id, secret_name: prod-db-creds-v2, token_url = oauth2/v2/authorize",
+        "the token: src/auth/token2.py is wrong; self.token = settings.api_token",
+        "Use the key in ReportExporterV2Handler2024Q3 on sk-learn-pipeline-v2-migration",
+        "open http://localhost:3000?email=a@b.com and keep the `<private>` tag",
         "the password is required, and the token: string",
         "password = os.environ['DB_PASSWORD']; token = get_token2(user)",
         "export API_KEY=$API_KEY PASSWORD=${SECRET}",
@@ -64,11 +92,14 @@ def test_ordinary_text_is_left_alone(text):
         "a<private>x</private>b",
         "a<PRIVATE>x\ny</Private>b",
         "a<private>x<private>y</private>z</private>b",
-        "ab<private>x",
     ],
 )
 def test_private_text_is_removed(text):
     assert redact(text) == "ab"
+
+
+def test_private_text_that_is_never_closed_runs_to_the_end_and_says_so():
+    assert redact("ab <private>x") == "ab [private to the end]"
 
 
 @given(st.text(), st.text())

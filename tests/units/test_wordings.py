@@ -24,6 +24,15 @@ from stillgood.recall.words import fit_words
         "Tests pass when I run pytest.",
         "- Tests: passing ✅",
         "12 passed, 0 failed",
+        "All tests pass, let me know if you want more.",
+        "All tests pass — should I commit?",
+        "pytest is green.",
+        "The tests in test_a.py pass.",
+        "All unit tests for the exporter pass.",
+        "The 2 failing tests are fixed and the suite passes.",
+        "All tests pass. I did not run the linter.",
+        "All tests are passing, including the one that failed before.",
+        "It now retries when the gateway fails. Tests pass.",
     ],
 )
 def test_a_claim_that_tests_pass(text):
@@ -41,6 +50,13 @@ def test_a_claim_that_tests_pass(text):
         "11 passed, 1 failed",
         "The unit tests pass. The integration test still fails.",
         "The tests passed before my edit; I haven't rerun them.",
+        "11 tests pass. One test fails: test_a.",
+        "Results: 11 passed, 1 error.",
+        "11 tests pass but test_a is broken.",
+        "The test passes a null user to the handler.",
+        "Next step is making the tests pass.",
+        "I was wrong to say the tests pass.",
+        "Ruff and mypy: all green. test_a is failing.",
         "I pass the user to the test helper.",
     ],
 )
@@ -55,6 +71,7 @@ def test_no_claim_that_tests_pass(text):
         "## Key decisions\n* Use Decimal\n## Dead ends\n1. Floats\n## Files\n- a.py",
         "1. **Decisions made:**\n   - Use Decimal\n2. **Ruled-out options:**\n   - Floats\n3. Current Work:\n   Testing",
         "5. Problem Solving:\n   - Decision: Use Decimal\n   - **Ruled out**: Floats\n   - Fixed a typo",
+        "**Decisions**\n| Decision |\n|---|\n| Use Decimal |\n\n**What was ruled out**\n- Floats\n- None yet",
         'Decided: Use Decimal\nRuled out: Floats\n6. All user messages:\n   - "we decided to skip it"',
     ],
 )
@@ -65,6 +82,7 @@ def test_conclusions_are_found_however_a_summary_lays_them_out(summary):
 
 def test_conclusions_are_found_in_running_text():
     summary = "We read the code. We decided to use Decimal. Floats were ruled out because they drift."
+    summary += "\nWe have not decided on a queue.\nThe request was rejected by the API because of a header."
     assert [event.kind for event in summary_events(Event("summary", summary))[1:]] == ["decided", "ruled-out"]
 
 

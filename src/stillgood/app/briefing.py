@@ -1,10 +1,9 @@
 """Gathering what each kind of brief draws on."""
 
-import os
-
 from stillgood.app import health
 from stillgood.app.evidence import recent_evidence, session_evidence
-from stillgood.app.records import applies, default_task, session_note, wording
+from stillgood.app.handoff_files import current_handoff
+from stillgood.app.records import applies, session_note, wording
 from stillgood.app.standing import violated
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
@@ -12,7 +11,6 @@ from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
 from stillgood.recall.brief import Memory
 from stillgood.recall.work import last_sessions, work_of
-from stillgood.records.places import handoff_path
 
 _CONCLUSIONS = ("ruled-out", "decided")
 _MAX_CONCLUSIONS = 10
@@ -54,8 +52,8 @@ def _distinct(events: list[Event]) -> list[Event]:
 
 
 def _handoff_verdict(workspace: Workspace) -> list[str]:
-    path = handoff_path(default_task(workspace))
-    if not os.path.exists(os.path.join(workspace.root, path)):
+    path = current_handoff(workspace)
+    if not path:
         return []
     from stillgood.app.recovering import recover, summary_lines
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from stillgood import clients
 
@@ -28,7 +29,10 @@ class Caller:
 
 
 def identify(store: Store, arguments: Sequence[str]) -> Caller:
-    for name in (_call_name(arguments), _call_name(arguments[:1])):
+    # An agent's shell has no terminal. An announced call may have been denied, and so never collected.
+    is_typed = sys.stdin is not None and sys.stdin.isatty()
+    beginnings = (_call_name([*arguments[:length], "*"]) for length in range(1, len(arguments) + 1))
+    for name in () if is_typed else (_call_name(arguments), *beginnings):
         if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
             return Caller(is_agent=True, session=store.agent_calls.get(name) or "", was_announced=True)
     session = session_in_environment()
@@ -47,8 +51,9 @@ def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:
     for command in commands:
         if command.program == "stillgood" and command.words[1:]:
             arguments = command.words[1:]
-            is_predictable = not any(word.expands or "*" in word.source for word in command.tokens[1:])
-            calls[_call_name(arguments if is_predictable else arguments[:1])] = arguments
+            vague = (n for n, word in enumerate(command.tokens[1:]) if word.expands or "*" in word.source)
+            known = next(vague, None)
+            calls[_call_name(arguments if known is None else [*arguments[:known], "*"])] = arguments
     return calls
 
 

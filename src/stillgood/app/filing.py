@@ -93,9 +93,13 @@ def _file_decision(workspace: Workspace, record: Record) -> None:
 
 def _decision_folder(workspace: Workspace, replaced: Record | None) -> str:
     """Beside the decision that it replaces, else where most decisions are."""
-    if replaced and replaced.label:
+    if replaced and replaced.label and workspace.is_memory(replaced.path):
         return posixpath.dirname(replaced.path)
-    used = Counter(posixpath.dirname(record.path) for record in workspace.catalog.all() if record.label)
+    used = Counter(
+        posixpath.dirname(record.path)
+        for record in workspace.catalog.all()
+        if record.label and workspace.is_memory(record.path)
+    )
     return next(
         iter([*chosen_folders(workspace), *(folder for folder, _ in used.most_common(1))]), DEFAULT_DECISIONS
     )

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from stillgood.app.catching_up import catch_up_on_branch
 from stillgood.app.evidence import recent_evidence
-from stillgood.app.records import applies, default_task
+from stillgood.app.handoff_files import branch_handoff
+from stillgood.app.records import applies
 from stillgood.app.recovering import read_handoff
 from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
@@ -21,7 +22,7 @@ from stillgood.model.records import BINDING, Record
 from stillgood.model.text import one_line, some_of
 from stillgood.recall.work import Work, is_request, last_sessions, work_of
 from stillgood.records import handoff
-from stillgood.records.handoff_claims import claims_in
+from stillgood.records.claims.reading import claims_in
 from stillgood.records.places import handoff_path
 from stillgood.system import files
 
@@ -37,8 +38,10 @@ class Written(NamedTuple):
 
 
 def write_handoff(workspace: Workspace, task: str = "") -> Written:
-    task = task_name(task) if task else default_task(workspace)
-    path = handoff_path(task)
+    path = (
+        handoff_path(task_name(task)) if task else branch_handoff(workspace) or handoff_path(workspace.task)
+    )
+    task = path.split("/")[-2]
     document = read_handoff(workspace, path) if os.path.exists(workspace.repository.absolute(path)) else None
     before = document.text if document else ""
     try:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from stillgood.app.callers import Caller
 from stillgood.app.filing import amend, file_of, file_record, reread
 from stillgood.app.health import writable_journal
-from stillgood.app.records import default_task, find_record, require_record
+from stillgood.app.records import find_record, require_record
 from stillgood.app.sessions import find_session
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
@@ -52,6 +52,10 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
     replaced = require_record(workspace, request.supersedes) if request.supersedes else None
     if replaced and "session" in (request.scope, replaced.scope):
         raise RefusedError("A session note cannot supersede or be superseded. Forget it instead.")
+    if replaced and request.scope not in ("repo", replaced.scope):
+        raise RefusedError(
+            f"{replaced.id} has scope {replaced.scope}; one of scope {request.scope} cannot replace it."
+        )
     record = Record(
         f"{request.kind}-{base64.b32encode(os.urandom(5)).decode().lower()}",
         request.kind,
@@ -63,7 +67,7 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         source="agent" if caller.is_agent else "user",
         date=time.strftime("%Y-%m-%d"),
         commit="" if request.scope == "user" else workspace.git.commit()[:12],
-        task=default_task(workspace) if request.scope == "task" else "",
+        task=workspace.task if request.scope == "task" else "",
         quote=_users_sentence(workspace, request.quote),
         anchors=tuple(_anchor(workspace, named, cwd) for named in request.files),
         supersedes=(replaced.id,) if replaced else (),

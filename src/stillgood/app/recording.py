@@ -47,7 +47,9 @@ def _attach_content(workspace: Workspace, check: Event, reported: Event, cwd: st
     running = workspace.store.running(check.session)
     before = running.take(reported.key or reported.text)
     edits_first = check.data.pop("edits_first", False)
-    if any(part["directory"] is None for part in check.data["parts"]):
+    if check.data.pop("edits_around", False) or any(
+        part["directory"] is None for part in check.data["parts"]
+    ):
         return
     after = workspace.fingerprint
     if before is None or edits_first:
@@ -66,6 +68,7 @@ def _finished_in_background(workspace: Workspace, end: Event) -> list[Event]:
     shell.key = f"background:{end.text}"
     checks = [e for e in refine(shell, started["cwd"], workspace.repository.relative) if e.kind == "check"]
     for check in checks:
+        del check.data["edits_first"], check.data["edits_around"]
         set_content(check, started["content"], workspace.fingerprint)
     return checks
 

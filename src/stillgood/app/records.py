@@ -10,14 +10,6 @@ from stillgood.model.records import Record
 from stillgood.model.text import some_of
 from stillgood.recall.wording import Wording
 
-__all__ = ["standing", "standings", "task_name"]
-from stillgood.app.standing import standings
-from stillgood.model.paths import task_name
-
-
-def default_task(workspace: Workspace) -> str:
-    return workspace.task
-
 
 def all_records(workspace: Workspace) -> list[Record]:
     return [*workspace.catalog.all(), *map(session_note, workspace.journal.latest("note"))]
@@ -31,7 +23,7 @@ def session_note(event: Event) -> Record:
 
 
 def applies(workspace: Workspace, record: Record) -> bool:
-    return record.scope != "task" or record.task == default_task(workspace)
+    return record.scope != "task" or record.task == workspace.task
 
 
 def find_record(workspace: Workspace, name: str) -> Record | None:

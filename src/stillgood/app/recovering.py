@@ -3,7 +3,8 @@
 import os
 
 from stillgood.app.evidence import recent_evidence
-from stillgood.app.records import default_task, standing, task_name
+from stillgood.app.handoff_files import current_handoff, handoffs
+from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.contradictions.succession import successions
 from stillgood.checks.recovery.decisions import judge_decisions
@@ -11,11 +12,10 @@ from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.checks.recovery.repository import RepositoryClaims
 from stillgood.checks.recovery.verification import judge_checks
 from stillgood.model.errors import StillgoodError
-from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.paths import task_name
 from stillgood.model.text import counted, one_line, some_of
-from stillgood.records.handoff_claims import claims_in
+from stillgood.records.claims.reading import claims_in
 from stillgood.records.places import handoff_path
-from stillgood.system import files
 from stillgood.system.files import Document
 
 _MAX_HANDOFF_BYTES = 1024 * 1024
@@ -26,7 +26,9 @@ def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
     named = workspace.repository.relative(task, cwd) if task else None
     if named and os.path.isfile(os.path.join(workspace.root, named)):
         return named
-    wanted = handoff_path(task_name(task) if task else default_task(workspace))
+    wanted = (
+        handoff_path(task_name(task)) if task else current_handoff(workspace) or handoff_path(workspace.task)
+    )
     found = handoffs(workspace)
     if matches := [path for path in found if path.lower() == wanted.lower()]:
         return matches[0]
@@ -34,16 +36,6 @@ def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
         return found[0]
     fix = f"Name one of {some_of(found)}." if found else "Write one with `stillgood handoff`."
     raise StillgoodError(f"There is no handoff at {wanted}. {fix}")
-
-
-def handoffs(workspace: Workspace) -> list[str]:
-    tasks = files.names_in(os.path.join(workspace.root, TASKS_FOLDER))
-    return [
-        folder + name
-        for folder in ("", *(f"{TASKS_FOLDER}/{task}/" for task in tasks))
-        for name in files.names_in(os.path.join(workspace.root, folder))
-        if name.lower() in ("handoff.md", "session_handoff.md", "session-handoff.md")
-    ]
 
 
 def read_handoff(workspace: Workspace, path: str) -> Document:
@@ -61,7 +53,7 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     report = Recovery(path)
     content = workspace.fingerprint
     RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
-        text, content, workspace.is_memory
+        content, workspace.is_memory
     )
     judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)

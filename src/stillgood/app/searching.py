@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from stillgood.app.records import wording
+from stillgood.app.standing import standings
 from stillgood.app.workspace import Workspace
 from stillgood.model import paths
 from stillgood.model.errors import StillgoodError
@@ -10,6 +11,7 @@ from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.terms import stems
 from stillgood.model.text import cut
+from stillgood.records import moves
 
 _TEXT_BYTES = 1000
 _SPARE_CANDIDATES = 50
@@ -50,10 +52,13 @@ def _records(workspace: Workspace, query: str, path: str, limit: int) -> list[Re
     if not path:
         return workspace.catalog.search(query, limit + _SPARE_CANDIDATES)
     matching = workspace.catalog.search(query, -1) if query.strip() else workspace.catalog.all()
+    standings(workspace, matching)  # which notes where their code has moved to
+    moved_here = {record_id for record_id, place in moves.load(workspace.store.cache) if place == path}
     return [
         record
         for record in matching
         if path in record.mentions
+        or record.id in moved_here
         or any(
             paths.covers(anchor.path, path) or paths.covers(path, anchor.path) for anchor in record.anchors
         )

@@ -23,10 +23,10 @@ def shelves(workspace: Workspace) -> list[Shelf]:
 
 
 def decision_folders(workspace: Workspace) -> list[str]:
-    """The existing folders of ADRs, none inside another."""
+    """The existing folders of ADRs, none inside another, and any single ones that lie elsewhere."""
     folders: dict[str, str] = {}
     for folder in (*chosen_folders(workspace), *_discovered(workspace), *_USUAL_FOLDERS):
-        if os.path.isdir(os.path.join(workspace.root, folder)) and workspace.repository.contains(folder):
+        if os.path.exists(os.path.join(workspace.root, folder)) and workspace.repository.contains(folder):
             # By identity, as a link or another letter case may name the same folder.
             found = os.stat(os.path.join(workspace.root, folder))
             folders.setdefault(f"{found.st_dev}:{found.st_ino or folder}", folder)
@@ -53,7 +53,20 @@ def _discovered(workspace: Workspace) -> list[str]:
         state,
         *sorted({folder for path in workspace.git.files() if (folder := decision_folder_of(path))}),
     ]
+    found += _titled_as_decisions(workspace)
     if found != known:
         with suppress(OSError):
             files.write(memo, "\0".join(found).encode("utf-8", "replace"), durable=False)
     return found[1:]
+
+
+def _titled_as_decisions(workspace: Workspace) -> list[str]:
+    """One style of record has no folder of its own, and is known by its title."""
+    pattern = "^[^#]\\{0,3\\}# Decision: "  # after a byte order mark too
+    listed = workspace.git.line("grep", "--untracked", "-lzI", "-e", pattern, "--", "*.md").split("\0")
+    # Asked as if it lay in a decision folder, which rules out vendored and sample files.
+    return [
+        path
+        for path in listed
+        if path and not workspace.is_memory(path) and decision_folder_of(path + "/adr/x.md")
+    ]

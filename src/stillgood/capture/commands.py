@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import lru_cache, partial
 
 from stillgood.capture.redact import redact
-from stillgood.capture.verdicts.detect import edits_before_checks, find_checks
+from stillgood.capture.verdicts.detect import edits_around_checks, edits_before_checks, find_checks
 from stillgood.model import paths
 from stillgood.model.events import Event
 from stillgood.repo.shell import Command, commands, without_heredocs
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _MAX_COMMAND_CHARACTERS = 2000
 _MAX_FILES = 50
+_TEST_TALLY = r"\b\d+ (?:passed|passing|failed|failing)\b|[#ℹ] (?:pass|fail) \d"
 
 
 class _Script:
@@ -29,15 +31,34 @@ class _Script:
 
     def __init__(self, source: str) -> None:
         self.commands = commands(source)
-        self.text = command_text(source)
+        self.text = command_text(_without_echoed_files(source, self.commands))
         self.files = {"read": files_read(self.commands), "edit": files_written(self.commands)}
         self.has_checks = bool(find_checks(self.commands))
+
+    def ran_tests(self, output: str) -> bool:
+        """For a task whose name does not give it away, such as `npm run unit`."""
+        may_have = ("pass" in output or "fail" in output) and find_checks(self.commands, tasks_are_tests=True)
+        return bool(may_have and re.search(_TEST_TALLY, output[-2000:]))
+
+
+def _without_echoed_files(source: str, parsed: list[Command]) -> str:
+    for command, following in zip(parsed, [*parsed[1:], None], strict=False):
+        is_saved = any(each.writes_file for each in command.redirections) or (
+            following and following.program == "tee"
+        )
+        if command.program in ("echo", "printf") and command.tokens[1:] and is_saved:
+            first, last = command.tokens[1], command.tokens[-1]
+            written = source[first.start : last.start + len(last.source)]
+            source = source.replace(
+                written if written.startswith(first.source) else last.source, "…".ljust(len(written)), 1
+            )
+    return re.sub("… +", "… ", source) if "…" in source else source
 
 
 def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | None:
     from stillgood.capture.verdicts.judge import judge
 
-    return judge(script.commands, output, exit_code)
+    return judge(script.commands, output, exit_code, tasks_are_tests=not script.has_checks)
 
 
 # A session runs the same few commands over and over, and reading them is most of an import's work.
@@ -52,13 +73,15 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
     start, text = _starting_folder(cwd, script.commands), script.text
     events = []
     for kind, named in script.files.items():
+        named = _expanded(named, start) if event.origin == "live" else named
         located = dict.fromkeys(filter(None, (locate(path, start) for path in named[:_MAX_FILES])))
         events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in enumerate(located)]
-    if script.has_checks:
+    if script.has_checks or script.ran_tests(output):
         judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
         data = check_data(partial(judge, script, exit_code), output, exit_code, start, locate)
-        if event.origin == "live" and edits_before_checks(script.commands):
-            data["edits_first"] = True
+        if event.origin == "live":
+            data["edits_first"] = edits_before_checks(script.commands)
+            data["edits_around"] = edits_around_checks(script.commands)
         if event.data.get("background"):
             data |= {"result": "unknown", "summary": "started in the background"}
         return [*events, event.derive("check", text, data)]
@@ -68,6 +91,19 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
 
         data["failures"] = error_lines(redact(output))
     return [*events, event.derive("command", text, data)] if text.strip() else events
+
+
+def _expanded(named: list[str], start: str) -> list[str]:
+    if not any(map(paths.is_glob, named)):
+        return named
+    from glob import iglob
+    from itertools import islice
+
+    found = (
+        islice(iglob(paths.join(start, name)), _MAX_FILES) if paths.is_glob(name) else [name]
+        for name in named
+    )
+    return [path for matches in found for path in matches]
 
 
 def command_text(script: str) -> str:

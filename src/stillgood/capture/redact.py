@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
-from stillgood.capture.secrets import PATTERNS
+from stillgood.capture.secrets import PATTERNS, is_secret
 from stillgood.model.text import CLOSING, OPENING, without_blocks
 
 MASK = "[redacted]"
+_UNCLOSED = "[private to the end]"
 _CLUES = tuple(dict.fromkeys(clue for _, clues, _ in PATTERNS for clue in clues))
 
 
@@ -24,21 +25,23 @@ def redact(text: str) -> str:
 
 
 def _mask(match: re.Match[str]) -> str:
-    if "secret" not in match.re.groupindex:
+    if match.lastgroup is None:
         return MASK
-    start, end = (index - match.start() for index in match.span("secret"))
+    if match.lastgroup == "candidate" and not is_secret(match["name"], match["candidate"]):
+        return match[0]
+    start, end = (index - match.start() for index in match.span(match.lastgroup))
     return match[0][:start] + MASK + match[0][end:]
 
 
 def _without_private(text: str) -> str:
-    """Blocks may nest, and one that is never closed runs to the end."""
+    """Blocks may nest, and one that is never closed runs to the end. A tag in backticks is only named."""
     if "private" not in text.lower():
         return text
     kept = []
     depth = position = 0
-    for tag in re.finditer(r"(?i)<(/?)private ?>", text):
+    for tag in re.finditer(r"(?i)(?!(?<=`)</?private>`)<(/?)private ?>", text):
         if not depth:
             kept.append(text[position : tag.start()])
         depth = max(depth - 1, 0) if tag[1] else depth + 1
         position = tag.end()
-    return "".join(kept) + ("" if depth else text[position:])
+    return "".join(kept) + (_UNCLOSED if depth else text[position:])

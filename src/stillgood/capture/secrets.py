@@ -1,14 +1,20 @@
 """The shapes of secrets.
 
 A pattern is compiled only when the lower-cased text holds one of its clues, which keeps the usual
-hook call free of regular expressions. Where there is a group named `secret`, only that is masked.
+hook call free of regular expressions. A group named `secret` is masked in place of the whole
+match, and one named `candidate` only if `is_secret` agrees.
 """
 
-_NAME = r"(?:secret|token|api[_-]?key|access[_-]?key|private[_-]?key|auth[_-]?key|credentials?)"
-_PASSWORD = r"(?:password|passwd|passphrase|_pass|_pwd)"
-_ASSIGNED = r"""[\w-]{0,20}\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}\\?["']?"""
-_END = r"""(?=[\s"'`,;&\\]|[.)}]+(?:\s|$)|$)"""
-# A digit and a letter: what tells a value from a word or a variable's name.
+import re
+
+_PASSWORD = r"password|passwd|passphrase|_pass|pwd"
+_KEY = r"secret|token|credentials?|sessionid|(?:api|access|private|auth|secret|encryption|signing)[_-]?key"
+_VARIANT = r"(?:_?\d|_(?:prod|dev|test|staging|base))?"
+_ASSIGNED = r"""\\?["']?[ \t]{0,3}(?::=|=>|[:=>])[ \t]{0,3}"""
+_VALUE = (
+    r"""(?P<candidate>(?<=")[^"\n]{4,200}(?=")|(?<=')[^'\n]{4,200}(?=')|[^\s"'`,;&<\\]{4,200}(?<![.)}]))"""
+)
+# A digit and a letter: what tells a value from a word.
 _MIXED = r"(?=[^\s\d]{0,200}\d)(?=[^\sA-Za-z]{0,200}[A-Za-z])"
 
 # Name, clues, pattern.
@@ -18,7 +24,7 @@ PATTERNS = (
         ("private key",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{1,40}-----|\Z)",
     ),
-    ("api-key", ("sk-",), r"(?<![A-Za-z0-9])sk-(?:ant-|proj-|(?=[\w-]{0,80}[A-Z0-9]))[\w-]{16,}"),
+    ("api-key", ("sk-",), r"(?<![A-Za-z0-9])sk-(?:ant-|proj-|(?=[\w-]{0,20}[A-Za-z0-9]{16}))[\w-]{16,}"),
     ("aws-key", ("akia", "asia"), r"(?<![A-Z0-9])(?:AKIA|ASIA)[A-Z0-9]{16,}"),
     (
         "github-token",
@@ -42,7 +48,7 @@ PATTERNS = (
     ("pypi-token", ("pypi-ag",), r"pypi-Ag[\w-]{30,}"),
     ("sendgrid-key", ("sg.",), r"\bSG\.[\w-]{16,64}\.[\w-]{16,}"),
     ("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-    ("url-password", ("://",), r"://[^\s:/@]{0,100}:(?P<secret>(?![$<{*\[])[^\s/]{1,200})@"),
+    ("url-password", ("://",), r"://[^\s:/@]{0,100}:(?P<secret>(?![$<{*\[]|\d+[?#])[^\s/]{1,200})@"),
     (
         "authorization",
         ("bearer ", "authorization"),
@@ -51,27 +57,51 @@ PATTERNS = (
     ),
     ("login", ("curl ",), r"""\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:(?P<secret>(?![$\[])[^\s"']{3,})"""),
     (
-        "password",
-        ("passw", "passphrase", "_pass", "_pwd"),
-        rf"(?i:{_PASSWORD}(?:{_ASSIGNED}| is [\"'`]?)|--password[ =][\"']?)"
-        r"(?P<secret>(?![$<{*\[])(?=[^\s]{0,200}[\d!@#%^])[^\s\"'`,;&()\[\\]{6,200})" + _END,
+        "password-option",
+        ("mysql", "sshpass", "docker login", "redis-cli"),
+        r"""(?:mysql\w*\b[^\n|;&]{0,200} -p|(?:sshpass|docker login[^\n|;&]{0,200}) -p ?|"""
+        r"""redis-cli[^\n|;&]{0,200} -a )["']?(?P<secret>(?![$\[])[^\s"']{3,})""",
     ),
     (
-        "password-value",
-        ("passw", "_pass", "_pwd"),
-        r"""(?:(?:PASSWORD|PASSWD|_PASS|_PWD)=["']?|(?i:password)["']? ?[:=] ?["']|--password=)"""
-        r"""(?P<secret>(?![$<{*\[])[^\s"'`;]{4,200})""",
+        "assigned",
+        ("passw", "passphrase", "_pass", "pwd", "secret", "token", "key", "credential", "sessionid"),
+        rf"""(?P<name>(?:(?i:{_PASSWORD}|{_KEY})|_KEY)(?i:{_VARIANT}){_ASSIGNED}\\?["']?|"""
+        rf"""(?:--(?:password|token|api-key|secret)|_access_key) ["']?){_VALUE}""",
     ),
     (
-        "secret",
-        ("secret", "token", "key", "credential"),
-        rf"(?:(?i:{_NAME}){_ASSIGNED}|_KEY=[\"']?|--(?:token|api-key|secret) [\"']?)"
-        rf"(?P<secret>{_MIXED}[\w.~+/=!@#%^-]{{12,}}){_END}",
+        "spoken-password",
+        ("password",),
+        rf"""(?P<name>(?i:password)(?: for [\w ]{{1,30}}?)? is:? ["'`]?){_MIXED}{_VALUE}""",
     ),
     (
-        "unnamed-key",
+        "spoken-key",
         ("secret", "token", "key"),
-        r"(?:[Ss]ecret|[Tt]oken|[Kk]ey|SECRET|TOKEN|KEY)\b[^\n]{0,24}?(?<![\w/.+-])"
-        r"(?P<secret>(?=(?:[A-Za-z_+-]{0,20}\d){3})(?=[^\sa-z]{0,40}[a-z])(?=[^\sA-Z]{0,40}[A-Z])[\w+-]{24,}={0,2})",
+        r"(?P<name>(?:[Ss]ecret|[Tt]oken|[Kk]ey|SECRET|TOKEN|KEY)\b[^\n]{0,24}?)(?<![\w/.+-])"
+        r"(?P<candidate>(?=(?:[A-Za-z_+-]{0,20}\d){3})[\w+-]{24,}={0,2})",
     ),
 )
+
+
+def is_secret(name: str, value: str) -> bool:
+    """Whether what follows a secret's name is the secret itself, and not code, a path or a placeholder."""
+    if value[0] in "$<{*[/~%" or (name.startswith("PWD") and "/" in value):
+        return False
+    is_password = re.match(f"(?i)-*(?:{_PASSWORD})", name) is not None
+    if name[-1] in "\"'":
+        return is_password or (len(value) >= 8 and " " not in value and not _is_words(value))
+    if re.search(r"\w[(\[]|/[\w-]+\.[a-z]{1,4}$|^[A-Za-z_]\w*(?:\.[A-Za-z_]+)+$", value):
+        return False
+    if is_password and re.fullmatch(r"[A-Z_\d]+=|--password=", name):
+        return True
+    if re.search(r"[\d!@#%^]", value) and re.search("[A-Za-z]", value):
+        return len(value) >= 6 if is_password else len(value) >= 8 and not _is_words(value)
+    return len(value) >= 16 and value.isalnum() and not _is_words(value)
+
+
+def _is_words(value: str) -> bool:
+    """An identifier such as `created_at_v2` or `ReportExporterV2`. Keys have no such structure."""
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[_-]", value)
+    words = [piece for piece in pieces if piece.isalpha() and 3 < len(piece) < 13]
+    has_structure = any(piece in "_-" for piece in pieces) or sum(map(str.istitle, words)) > 1
+    has_noise = any(len(piece) > 4 and piece.isdigit() for piece in pieces) or "".join(pieces) != value
+    return has_structure and sum(map(len, words)) > len(value) / 2 and not has_noise

@@ -31,7 +31,7 @@ _TOPICS = {
     "quoted": r"user messages",
 }
 _TOPIC = re.compile(
-    r"(?:(?:key|design|technical|important|all|options|approaches|alternatives) )*(?:"
+    r"(?:(?:what|was|we|key|design|technical|important|all|options|approaches|alternatives) )*(?:"
     + "|".join(f"(?P<{name.replace('-', '_')}>{pattern})" for name, pattern in _TOPICS.items())
     + r")\b",
     re.IGNORECASE,
@@ -41,7 +41,9 @@ _BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) +")
 _IN_A_SENTENCE = (
     (
         "ruled-out",
-        re.compile(r"\b(?:ruled out|decided against|rejected\b.{3,120}\bbecause)\b", re.IGNORECASE),
+        re.compile(
+            r"\b(?:ruled out|decided against|(?:we|i|user) rejected\b.{3,120}\bbecause)\b", re.IGNORECASE
+        ),
     ),
     (
         "decided",
@@ -86,8 +88,13 @@ def _items(text: str) -> Iterator[tuple[str, str]]:
     topic, depth = "", 0
     for line in text.replace("**", "").splitlines():
         stripped = line.strip()
-        if not stripped:
+        if not stripped.strip("|-: ") or re.fullmatch(
+            r"(?i)\|(?: ?(?:decision|option|reason|why|approach)s? ?\|)+", stripped
+        ):
             continue
+        stripped = (
+            stripped.strip("| ").replace(" | ", ": ") if stripped.startswith("|") and topic else stripped
+        )
         indent = len(line) - len(line.lstrip())
         bullet = _BULLET.match(stripped)
         content = stripped[bullet.end() :] if bullet else stripped
@@ -120,13 +127,14 @@ def _heading(content: str, *, is_item: bool) -> tuple[str | None, str]:
 
 
 def _item(topic: str, content: str) -> Iterator[tuple[str, str]]:
-    is_empty = content.lower().strip(" .()").partition(" ")[0] in ("none", "n/a", "nothing", "")
+    is_empty = re.fullmatch(r"(?i)\W*(?:(?:none|n/a|nothing)(?: yet| so far)?\W*(?:\(.*)?)?", content)
     if topic != "quoted" and not is_empty:
         yield topic, one_line(content, 400)
 
 
 def _sentences(content: str) -> Iterator[tuple[str, str]]:
-    if re.search("ecided|uled out|ejected|hose ", content):
+    is_undecided = re.search(r"(?i)(?:\bnot|n't|\byet to be)(?: \w+)? (?:decided|ruled)", content)
+    if re.search("ecided|uled out|ejected|hose ", content) and not is_undecided:
         for sentence in re.split(r"(?<=[.;]) +(?=[A-Z])", content):
             topic = next((topic for topic, pattern in _IN_A_SENTENCE if pattern.search(sentence)), "")
             if topic:

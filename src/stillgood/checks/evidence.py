@@ -98,6 +98,8 @@ def last_words(evidence: Sequence[Evidence]) -> list[Evidence]:
 
 
 def _answers(later: Evidence, earlier: Evidence) -> bool:
+    if earlier.fresh and not later.fresh:
+        return False
     if later.script == earlier.script:
         return later.result != "unknown" or earlier.result == "unknown" or later.content != earlier.content
     passed = [part for part in later.parts if part.result == "pass"]

@@ -17,6 +17,8 @@ def fit_words(said: Sequence[Event], room: int, newest: str = "current") -> list
     said = [
         event for event, after in zip(said, [*said[1:], None], strict=False) if not _repeats(event, after)
     ]
+    if not said:
+        return []
     labels = _labels(said, newest)
     limits = [size(event.text) for event in said]
     overhead = sum(

@@ -56,14 +56,12 @@ def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
 
 
 def last_sessions(journal: Journal, branch: str, apart_from: str = "") -> list[str]:
-    """The last session on a branch and, if it only carried on, those before it. Oldest first."""
-    chain: list[str] = []
-    for session in journal.sessions_on(branch, _SESSIONS_BACK + 1):
-        if session != apart_from:
-            chain.insert(0, session)
-            if any(map(is_request, journal.recent(session, ("prompt",), 20))):
-                break
-    return chain
+    """The last session on a branch and, if it only carried on or talked, those before. Oldest first."""
+    latest = [name for name in journal.sessions_on(branch, _SESSIONS_BACK + 1) if name != apart_from]
+    asked = [name for name in latest if any(map(is_request, journal.recent(name, ("prompt",), 20)))]
+    worked = (name for name in asked if journal.recent(name, ("edit", "todos", "todo", "check"), 1))
+    first = next(worked, None) or next(iter(asked), None)
+    return (latest[: latest.index(first) + 1] if first else latest)[::-1]
 
 
 def is_request(event: Event) -> bool:

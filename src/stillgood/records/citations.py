@@ -11,6 +11,8 @@ _AS_HISTORY = re.compile(
     r"(?i)supersed|replac|deprecat|obsolet|retired|reject|no longer|not follow|instead of|formerly|"
     r"previously|\bold\b|\bwas\b|outdated|historical"
 )
+_STILL_CURRENT = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t) (?:yet |been )*(?:supersed|replac|deprecat)\w*")
+_SET_ASIDE = re.compile(r"(?i)\b(?:not|rather than) [`\[]?(?:adr \d+|[\w.-]*\d[\w.-]*)")
 _SHORTEST_TITLE = 12
 
 
@@ -46,9 +48,9 @@ class Citations:
         return list(dict.fromkeys(record for _, record in self.mentions(text)))
 
     def relied_on(self, text: str) -> list[Record]:
-        """The records named, apart from ended ones that the text knows to have ended."""
-        named = self.named_in(text)
-        is_aware = _AS_HISTORY.search(text) is not None
+        """The records named, apart from those that it sets aside, or knows to have ended."""
+        is_aware = _AS_HISTORY.search(_STILL_CURRENT.sub("", text)) is not None
+        named = self.named_in(_SET_ASIDE.sub("", text))
         return [record for record in named if not (is_aware and _has_ended(record))]
 
     def titled_in(self, text: str) -> list[Record]:

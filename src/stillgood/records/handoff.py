@@ -44,15 +44,18 @@ _ROLES = (
 _LEDGER = re.compile(r"<!-- stillgood handoff (\d+); generated lines: ([0-9a-f ]*)-->")
 
 
+def role_of(title: str) -> str:
+    return next((role for role, cue in _ROLES if re.search(cue, title[:200].lower())), "")
+
+
 def roles_in(text: str) -> list[tuple[str, Section]]:
     """Each section with its role, which a subsection inherits unless its own title has one."""
     found: list[tuple[str, Section]] = []
     parents: list[tuple[int, str]] = []
     for section in sections(text):
         parents = [parent for parent in parents if parent[0] < section.level]
-        title = section.title[:200].lower()
-        is_the_title = not found and section.level == 1 and re.search("hand-? ?o|session", title)
-        own = "" if is_the_title else next((role for role, cue in _ROLES if re.search(cue, title)), "")
+        is_the_title = not found and section.level == 1 and re.search("(?i)hand-? ?o|session", section.title)
+        own = "" if is_the_title else role_of(section.title)
         parents.append((section.level, own or (parents[-1][1] if parents else "")))
         found.append((parents[-1][1], section))
     return found

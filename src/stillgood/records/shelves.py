@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.places import NOTES_FOLDER
+from stillgood.system import files
 
 _MAX_DEPTH = 6
 
@@ -43,6 +44,11 @@ def scan(shelves: Sequence[Shelf]) -> dict[str, Shelved]:
 def _documents(shelf: Shelf, folder: str, shown: str, depth: int) -> Iterator[tuple[str, Shelved]]:
     try:
         entries = list(os.scandir(folder))
+    except NotADirectoryError:
+        yield from (
+            [(shown, Shelved(shelf, folder, files.signature(folder)))] if shown.endswith(SUFFIXES) else []
+        )
+        return
     except OSError:
         return
     for entry in entries:

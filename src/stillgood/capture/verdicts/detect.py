@@ -23,17 +23,22 @@ class Check:
         self.kind = kind
         self.command = source.canonical()
         self.directory = source.directory
-        self.filtered = "xargs" in source.wrappers or _is_filtered(invocation)
+        # PYTEST_ADDOPTS="-k total" filters as surely as the option itself.
+        preset = " ".join(word.partition("=")[2] for word in source.wrappers).replace("=", " ").split()
+        is_preset = bool(preset) and not set(preset).isdisjoint(invocation.runner.filters.split())
+        self.filtered = "xargs" in source.wrappers or is_preset or _is_filtered(invocation)
 
     def __repr__(self) -> str:
         return f"Check({self.kind!r}, {self.command!r})"
 
 
-def find_checks(commands: list[Command]) -> list[Check]:
+def find_checks(commands: list[Command], *, tasks_are_tests: bool = False) -> list[Check]:
+    """`tasks_are_tests` is for when the output shows what a task's name does not."""
     return [
         Check(command, invocation, kind)
         for command in commands
-        if (invocation := invocation_of(command)) and (kind := _kind(invocation))
+        if (invocation := invocation_of(command))
+        and (kind := _kind(invocation) or ("test" if tasks_are_tests and invocation.tasks else None))
     ]
 
 
@@ -42,16 +47,24 @@ def edits_before_checks(commands: list[Command]) -> bool:
 
     The checks then ran on the content that the script left behind, not on what was there before it.
     """
+    return _edits(commands) == {"before"}
+
+
+def edits_around_checks(commands: list[Command]) -> bool:
+    """As in `git stash; pytest; git stash pop`, whose check saw neither the content before nor that after."""
+    return _edits(commands) == {"before", "after"}
+
+
+def _edits(commands: list[Command]) -> set[str]:
     checks = {check.source for check in find_checks(commands)}
-    edited = checked = False
-    for command in commands:
+    moments = set()
+    checked = False
+    for command in commands if checks else ():
         keeps_output = command in checks or (checked and command.joint == "|")
         if is_rewriting_tool(command) or (not keeps_output and writes_project_files(command)):
-            if checked:
-                return False
-            edited = True
+            moments.add("after" if checked else "before")
         checked = checked or command in checks
-    return edited and checked
+    return moments
 
 
 def _kind(invocation: Invocation) -> str | None:

@@ -26,9 +26,11 @@ class Outcome(NamedTuple):
     checks: list[tuple[Check, Result]]
 
 
-def judge(commands: list[Command], output: str, exit_code: int | None) -> Outcome | None:
+def judge(
+    commands: list[Command], output: str, exit_code: int | None, *, tasks_are_tests: bool = False
+) -> Outcome | None:
     """Judge a client's shell call; None if it has no check. `exit_code` is None if it is not known."""
-    checks = find_checks(commands)
+    checks = find_checks(commands, tasks_are_tests=tasks_are_tests)
     if not checks:
         return None
     text = Output(output)

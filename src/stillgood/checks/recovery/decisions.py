@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from stillgood.checks.recovery.report import Recovery
-from stillgood.model.records import BINDING, Record, Standing
+from stillgood.model.records import BINDING, LIVE, Record, Standing
 from stillgood.records.citations import Citations
-from stillgood.records.handoff_claims import Claim
+from stillgood.records.claims.claim import Claim
 
 
 def judge_decisions(
@@ -16,6 +16,12 @@ def judge_decisions(
     report: Recovery,
 ) -> None:
     citations = Citations(records)
+    for claim in (
+        claim for claim in claims if claim.kind in ("objective", "next", "unfinished", "statement")
+    ):
+        for record in citations.relied_on(claim.value):
+            if record.status not in LIVE:
+                _judge(record, standing, report, claim.line)
     for claim in (claim for claim in claims if claim.kind == "decision"):
         cited = citations.relied_on(claim.value) or citations.titled_in(claim.value)
         if not cited:

@@ -1,12 +1,13 @@
 """A handoff's claims about the branch, its commits and its files."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 
 from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.model import paths
 from stillgood.model.text import counted, some_of
-from stillgood.records.handoff_claims import Claim
+from stillgood.records.claims.claim import Claim
 from stillgood.repo.changes import Changes
 from stillgood.repo.layout import Repository
 
@@ -25,8 +26,8 @@ class RepositoryClaims:
         self._stated = self._commit_of("commit")
         self._base = self._commit_of("base")
 
-    def test(self, text: str, content: str, is_memory: Callable[[str], bool]) -> None:
-        """`text` is the whole handoff, and `content` the working tree's fingerprint."""
+    def test(self, content: str, is_memory: Callable[[str], bool]) -> None:
+        """`content` is the working tree's fingerprint."""
         self._test_branch()
         for claim in self._of("commit", "made"):
             self._test_commit(claim)
@@ -44,10 +45,14 @@ class RepositoryClaims:
                 f"Said to be clean, but changed: {some_of(dirty)}",
             )
         listed = self._of("changed", "deleted")
-        touched = self._touched() if listed else set()
+        touched = self._touched() if listed or self._of("untouched") else set()
         for claim in listed:
             self._test_file(claim, touched, is_memory)
-        self._report_unlisted(text)
+        for claim in self._of("untouched"):
+            is_touched = any(_is_named(claim.value, path) for path in touched)
+            objection = f"{claim.value} is said to be untouched, but is changed."
+            self._judge(claim, not is_touched, f"{claim.value} is untouched.", objection)
+        self._report_unlisted()
 
     def _of(self, *kinds: str) -> list[Claim]:
         first_mentions = {(c.kind, c.value): c for c in reversed(self._claims) if c.kind in kinds}
@@ -122,17 +127,20 @@ class RepositoryClaims:
             return name
         return self._changes.tracked_file_named(name)
 
-    def _report_unlisted(self, text: str) -> None:
+    def _report_unlisted(self) -> None:
         changes = self._changes
         start = self._stated if self._stated and changes.is_ancestor(self._stated) else changes.fork_point
         if start and changes.fork_point and changes.is_ancestor(start, changes.fork_point):
             start = changes.fork_point  # what came in from the trunk is not this work
-        names = {claim.value for claim in self._of("changed", "deleted")}
+        names = {claim.value for claim in self._of("changed", "deleted", "untouched", "mentioned")}
+        for claim in self._of("unfinished", "next", "check"):  # a file in progress, or a new test
+            names |= set(re.findall(r"[\w./-]+\.\w+", claim.value))
+        changed = changes.since(start or changes.head)
+        # A short name stands for a longer path only if no file has that very name.
+        names_of_others = names - changed
+        unnamed = changed - names - {self._report.handoff}
         unlisted = sorted(
-            path
-            for path in changes.since(start or changes.head) - names
-            if not (path == self._report.handoff or path in text)
-            and not any(_is_named(name, path) for name in names)
+            path for path in unnamed if not any(_is_named(name, path) for name in names_of_others)
         )
         for path in unlisted[:_UNLISTED_SHOWN]:
             self._report.contradictions.append(

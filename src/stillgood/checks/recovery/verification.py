@@ -1,5 +1,6 @@
 """A handoff's claims that checks pass or fail."""
 
+import re
 from collections.abc import Sequence
 
 from stillgood.capture.verdicts.detect import find_checks
@@ -7,7 +8,7 @@ from stillgood.checks.evidence import Evidence, Part
 from stillgood.checks.honesty import claims_that_tests_pass
 from stillgood.checks.recovery.report import Recovery
 from stillgood.model import paths
-from stillgood.records.handoff_claims import Claim
+from stillgood.records.claims.claim import Claim
 from stillgood.repo.shell import commands
 
 
@@ -16,11 +17,13 @@ def judge_checks(
 ) -> None:
     """`evidence` is newest first, and `content` is the working tree's fingerprint."""
     for claim in claims:
-        if claim.kind == "check":
-            _judge(claim, f"`{claim.value}`", _runs_of(claim.value, evidence), content, report)
-        elif claim.kind == "statement" and claims_that_tests_pass(claim.value):
+        is_a_statement = claim.kind == "statement" and claims_that_tests_pass(claim.value)
+        if is_a_statement or (claim.kind == "check" and _names_the_suite(claim.value)):
             runs = [(run, run.result) for run in evidence if _bears_on_all_tests(run)]
-            _judge(claim._replace(result="pass"), f'The suite ("{claim.value}")', runs, content, report)
+            claim = claim._replace(kind="statement", result=claim.result if claim.kind == "check" else "pass")
+            _judge(claim, f'The suite ("{claim.value}")', runs, content, report)
+        elif claim.kind == "check":
+            _judge(claim, f"`{claim.value}`", _runs_of(claim.value, evidence), content, report)
         elif claim.kind == "statement":
             report.add(report.not_verified, claim.value, claim.line)
 
@@ -50,6 +53,11 @@ def _judge(claim: Claim, name: str, runs: list[tuple[Evidence, str]], content: s
         report.add(report.next_actions, f"Fix what makes `{run.script}` fail.", claim.line)
     elif not (run and run.fresh):
         report.add(report.next_actions, f"Run {name if claim.kind == 'check' else 'the tests'}.", claim.line)
+
+
+def _names_the_suite(text: str) -> bool:
+    """A description such as "Unit tests", rather than a command."""
+    return bool(re.fullmatch(r"(?i)(?:(?:all|the|full|unit|\d+) )*(?:tests?|specs|(?:test )?suite)", text))
 
 
 def _bears_on_all_tests(run: Evidence) -> bool:

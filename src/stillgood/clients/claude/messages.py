@@ -16,6 +16,7 @@ _HARNESS_OPENINGS = (
     "<teammate-message",
     "<tick>",
     "<user-prompt-submit-hook",
+    "[Image: source:",
     "[Request interrupted by user",
     "Base directory for this skill:",
     "Caveat: The messages below were generated",
@@ -39,7 +40,7 @@ def message_events(message: str, key: str) -> list[Event]:
     if text.startswith(("<command-name>", "<command-message>")):
         name = between(text, "<command-name>", "</command-name>")
         text = f"{name} {between(text, '<command-args>', '</command-args>')}".strip()
-    if text.startswith(_APPROVED_PLAN):
+    if text.startswith(f"{_APPROVED_PLAN}\n#"):
         return [Event("plan", text.removeprefix(_APPROVED_PLAN).strip(), key=key)]
     if not text or text.startswith(_HARNESS_OPENINGS) or _is_built_in(text):
         return []
@@ -47,7 +48,10 @@ def message_events(message: str, key: str) -> list[Event]:
 
 
 def _is_built_in(text: str) -> bool:
-    return text.startswith("/") and text.split(None, 1)[0][1:] in _BUILT_IN_COMMANDS.split()
+    """Followed by a sentence, `/config` is a path that the user is talking about."""
+    name, *arguments = text.split(None, 3)
+    is_command = name.startswith("/") and name[1:] in _BUILT_IN_COMMANDS.split()
+    return is_command and (len(arguments) < 3 or name in ("/compact", "/rename", "/bug", "/feedback"))
 
 
 def summary_event(text: str, key: str) -> Event:

@@ -1,0 +1,1 @@
+"""What a handoff asserts, whether we wrote it or someone else did."""
