@@ -262,3 +262,22 @@ def test_a_hostile_pattern_runs_in_bounded_time_and_a_bad_one_is_refused(project
     assert "RE2" in project.run("note", "rule", "x", "--forbid", "(?<=a)b", code=2).stderr
     assert "empty text" in project.run("note", "rule", "x", "--forbid", "a*", code=2).stderr
     assert "Add --file" in project.run("note", "rule", "x", "--protect", code=2).stderr
+
+
+def test_check_and_recover_find_what_the_hooks_would_have_denied(bare):
+    bare.commit({"src/net.py": NET, "gen/client.py": "x = 1\n"})
+    bare.note("rule", "No printing", "--forbid", r"\bprint\(")
+    bare.note("rule", "Generated", "--protect", "--file", "gen/**")
+    bare.note("deliberate", "Retries", "--file", "src/net.py#with_retry")
+    bare.commit()
+    assert bare.json("check")["findings"] == []
+    bare.commit({"src/net.py": "x = 1\nprint(x)\n", "gen/client.py": "x = 2\n", "README.md": "print()\n"})
+
+    findings = bare.clone().json("check", code=1)["findings"]
+
+    guarded = {(each["code"], each["path"], each["line"]) for each in findings if each["severity"] == "error"}
+    assert guarded >= {("forbidden-pattern", "src/net.py", 2), ("protected-path", "gen/client.py", 1)}
+    assert any("with_retry" in each["message"] and each["severity"] == "error" for each in findings)
+    bare.run("handoff")
+    places = [(each["path"], each["line"]) for each in bare.json("recover", code=1)["contradictions"]]
+    assert sorted(places) == [("gen/client.py", 1), ("src/net.py", 1), ("src/net.py", 2)]

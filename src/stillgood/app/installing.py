@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from stillgood import clients
+from stillgood.app.extras import block_entry, skill_entries
 from stillgood.app.workspace import Workspace
 from stillgood.clients.protocols import Entry, Site
 from stillgood.install import changes, programs
@@ -39,12 +40,17 @@ def obstacles_to(workspace: Workspace, setup: Setup) -> list[str]:
     return clients.settings(setup.client).obstacles(_site(workspace, setup))
 
 
-def plan_init(workspace: Workspace, setups: Sequence[Setup]) -> list[Change]:
+def plan_init(workspace: Workspace, setups: Sequence[Setup], more: Sequence[Entry] = ()) -> list[Change]:
     for entry in (entry for setup in setups if setup.is_team for entry in entries_of(workspace, setup)):
         root, file = (paths.normal(os.path.realpath(path)) for path in (workspace.root, entry.file))
         if paths.within(root, file) is None:
             raise BadFileError(entry.file, "a link leads it out of the repository", "Remove the link.")
-    return changes.plan_install([entry for setup in setups for entry in entries_of(workspace, setup)])
+    entries = [entry for setup in setups for entry in entries_of(workspace, setup)]
+    return changes.plan_install([*entries, *_block_for(workspace, setups), *more])
+
+
+def _block_for(workspace: Workspace, setups: Iterable[Setup]) -> list[Entry]:
+    return [] if all(clients.has_hooks(setup.client) for setup in setups) else [block_entry(workspace)]
 
 
 def init(workspace: Workspace, setups: Sequence[Setup], planned: Sequence[Change]) -> None:
@@ -58,6 +64,11 @@ def init(workspace: Workspace, setups: Sequence[Setup], planned: Sequence[Change
     for setup in setups:
         if not setup.is_team and any(entry.shared for entry in entries_of(workspace, setup)):
             personal_clients().claim(setup.client)
+
+
+def expect_plugin(workspace: Workspace) -> None:
+    """So that `doctor` tests the plugin's command, where it would otherwise find no hooks."""
+    workspace.store.plugins.claim(clients.DEFAULT)
 
 
 def plan_uninstall(workspace: Workspace) -> Removal:
@@ -74,7 +85,10 @@ def plan_uninstall(workspace: Workspace) -> Removal:
     for setup in setups_for(workspace, clients.CLIENTS, is_team=False):
         with suppress(BadFileError):  # the broken settings of a client that we never set up
             own += [setup] if removal_of([setup]) else []
-    return Removal(removal_of(own), in_use)
+    made_here = noted(workspace.store)
+    extras = _block_for(workspace, made_here) + ([] if in_use else skill_entries(workspace, is_team=False))
+    extras += skill_entries(workspace, is_team=True) if any(setup.is_team for setup in made_here) else []
+    return Removal(removal_of(own) + changes.plan_removal(extras), in_use)
 
 
 def uninstall(workspace: Workspace, removal: Removal) -> None:
@@ -85,6 +99,7 @@ def uninstall(workspace: Workspace, removal: Removal) -> None:
         changes.apply(change, ledger)
     ledger.save()
     note(workspace.store, ())
+    workspace.store.plugins.clear()
     if not removal.still_used_by:
         personal_clients().clear()
 

@@ -36,6 +36,10 @@ def examine_clients(workspace: Workspace) -> list[Diagnosis]:
         try:
             if in_force := _in_force(workspace, client):
                 found += _examine(workspace, *in_force)
+            elif client in workspace.store.plugins:
+                found.append(
+                    Diagnosis(f"{client} plugin", *_probe(workspace, client, f"{HOOK_PROGRAM} {client}"))
+                )
         except StillgoodError as error:
             found.append(Diagnosis(f"{client} settings", False, str(error)))
     found = found or [Diagnosis("clients", False, f"No agent is set up. {REINSTALL}")]
@@ -71,6 +75,7 @@ def _examine(workspace: Workspace, setup: Setup, entries: list[Entry]) -> Iterat
         yield Diagnosis(f"{client} hook", *_probe(workspace, client, command))
     servers = [value for entry in entries if not is_hook(entry) for value in installed_values(entry)]
     for server in (value["command"] for value in servers if isinstance(value, dict) and value.get("command")):
+        server = server[0] if isinstance(server, list) else server
         is_there = bool(shutil.which(server))
         message = f"registered as {server}" if is_there else f"{server} is missing. {REINSTALL}"
         yield Diagnosis(f"{client} MCP server", is_there, message)

@@ -57,7 +57,7 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     )
     judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
-    report.contradictions += _leftovers(workspace)
+    report.contradictions += _leftovers(workspace) + _broken_guards(workspace)
     if report.contradictions:
         first = report.contradictions[0]
         advice = (
@@ -74,6 +74,18 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     return report
 
 
+def _broken_guards(workspace: Workspace) -> list[Item]:
+    if not workspace.guards:
+        return []
+    from stillgood.app.guarding import harm_to, violations
+
+    found = [
+        *violations(workspace),
+        *(harm for guard in workspace.guards for harm in harm_to(workspace, guard)),
+    ]
+    return [Item(f"{each.path}:{each.line}: {each.message}", each.path, each.line) for each in found]
+
+
 def _leftovers(workspace: Workspace) -> list[Item]:
     """Code that still follows a superseded decision. A session's start loads no more unless there is one."""
     superseded = successions(workspace.catalog.all())
@@ -88,7 +100,7 @@ def _leftovers(workspace: Workspace) -> list[Item]:
         leftovers(inventory, superseded, workspace.is_memory),
         lambda path: inventory.content(path).decode("utf-8", "replace"),
     )
-    return [Item(f"{each.path}:{each.line}: {each.message}.", each.path, each.line) for each in found]
+    return [Item(f"In {each.path}, {each.message}.", each.path, each.line) for each in found]
 
 
 def summary_lines(report: Recovery) -> list[str]:

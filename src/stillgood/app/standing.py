@@ -64,12 +64,7 @@ def _by_anchors(workspace: Workspace, record: Record) -> Standing:
 
 def _refutation(workspace: Workspace, record: Record) -> str:
     """A rule or a decision that the repository goes against is not thereby false; a fact is."""
-    if (
-        True
-        or record.kind not in ("fact", "procedure")
-        or record.status not in LIVE
-        or record.scope == "user"
-    ):
+    if record.kind not in ("fact", "procedure") or record.status not in LIVE or record.scope == "user":
         return ""
     from stillgood.checks.contradictions.repository import names_a_technology, refutation
 

@@ -36,6 +36,7 @@ COMMANDS = {
     "recover": ("handoffs", ""),
     "check": ("check", ""),
     "template": ("handoffs", ""),
+    "agents": ("agents", ""),
     "mcp": ("serve", ""),
 }
 

@@ -9,6 +9,7 @@ import click
 from stillgood import clients
 from stillgood.app import importing, installing
 from stillgood.app.doctor import examine
+from stillgood.app.extras import skill_entries
 from stillgood.app.noting import require_the_user
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
@@ -26,18 +27,24 @@ from stillgood.model.text import counted, some_of
     help="Set up this agent. May be repeated. By default, those found in use.",
 )
 @click.option("--team", is_flag=True, help="Put the hooks in the repository, to be committed.")
+@click.option("--skills", is_flag=True, help="Also add Claude Code skills for note, handoff and recover.")
+@click.option("--plugin", is_flag=True, help="Change no settings: the Claude Code plugin has the hooks.")
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 @click.option("--no-import", is_flag=True, help="Leave past sessions out.")
-def init(chosen: tuple[str, ...], team: bool, yes: bool, dry_run: bool, no_import: bool) -> None:
+def init(
+    chosen: tuple[str, ...], team: bool, skills: bool, plugin: bool, yes: bool, dry_run: bool, no_import: bool
+) -> None:
     """Switch stillgood on in this repository.
 
     Installs the hooks and the MCP server in your own settings, and offers to import past sessions.
     Without --team, nothing in the working tree changes.
     """
     workspace = open_workspace(prepare=not dry_run)
-    setups = installing.setups_for(workspace, chosen, is_team=team)
-    planned = installing.plan_init(workspace, setups)
+    setups = [] if plugin else installing.setups_for(workspace, chosen, is_team=team)
+    planned = installing.plan_init(
+        workspace, setups, skill_entries(workspace, is_team=team) if skills else ()
+    )
     if planned or not workspace.store.enabled:
         say("This will:")
         say(f"  keep a private journal in {workspace.store.folder}")
@@ -50,6 +57,8 @@ def init(chosen: tuple[str, ...], team: bool, yes: bool, dry_run: bool, no_impor
         if dry_run:
             return
     installing.init(workspace, setups, planned)
+    if plugin:
+        installing.expect_plugin(workspace)
     past = [] if no_import else importing.past_transcripts(workspace)
     if past and (
         yes or ask(f"Import {counted(len(past), 'past session')} of this repository?", default=True)
@@ -66,7 +75,9 @@ def _say_changes(changes: Sequence[Change]) -> None:
     for change in changes:
         hooks = [name_of(entry) for entry in change.entries if is_hook(entry)]
         what = [f"hooks for {some_of(hooks, len(hooks))}"] if hooks else []
-        what += ["the MCP server"] if len(hooks) < len(change.entries) else []
+        other = "a skill" if change.file.endswith("SKILL.md") else "a short marked block"
+        rest = other if change.file.endswith(".md") else "the MCP server"
+        what += [rest] if len(hooks) < len(change.entries) else []
         action = "remove from" if change.is_removal else "add to"
         say(f"  {action} {change.file}: {' and '.join(what)}")
 

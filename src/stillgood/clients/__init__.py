@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 CLIENTS = {
     "claude": "Claude Code",
+    "opencode": "OpenCode",
 }
 DEFAULT = "claude"
 
@@ -32,9 +33,17 @@ def transcripts(client: str) -> Transcripts:
 
 
 def keeps_transcripts(client: str) -> bool:
+    return _has(client, "transcripts")
+
+
+def has_hooks(client: str) -> bool:
+    return _has(client, "hooks")
+
+
+def _has(client: str, part: str) -> bool:
     from importlib.util import find_spec
 
-    return client in CLIENTS and find_spec(f"{__name__}.{client}.transcripts") is not None
+    return client in CLIENTS and find_spec(f"{__name__}.{client}.{part}") is not None
 
 
 def _load(client: str, part: str) -> Any:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 from stillgood.clients.protocols import Entry
-from stillgood.install import file_entries, json_entries, toml_entries
+from stillgood.install import block_entries, file_entries, json_entries, toml_entries
 from stillgood.install.ledger import Ledger
 from stillgood.install.programs import HOOK_PROGRAM, PROGRAM
 from stillgood.model.errors import BadFileError
@@ -37,6 +37,7 @@ _FORMS: dict[str, Form] = {
     "toml": toml_entries,
     "file": file_entries,
     "script": file_entries,
+    "block": block_entries,
 }
 _MAX_SETTINGS_BYTES = 64 * 1024 * 1024
 # Stand for the file itself among the containers that we created.

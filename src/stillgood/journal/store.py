@@ -23,6 +23,7 @@ class Store:
         self.approved_commands = Marks(os.path.join(self.folder, "approved"))
         self.own_records = Marks(os.path.join(self.folder, "own"))
         self.agent_calls = Marks(os.path.join(self.folder, "agent-calls"))
+        self.plugins = Marks(os.path.join(self.folder, "plugins"))  # clients whose plugin calls us
         self.lifts = Marks(os.path.join(self.folder, "lifts"))
         self.unfamiliar = Marks(os.path.join(self.folder, "unfamiliar"))
         self._switch = os.path.join(self.folder, "enabled")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from stillgood.app.checking.memory import Memory
+from stillgood.app.extras import block_drift
 from stillgood.app.guarding import violations
 from stillgood.app.importing import worktrees
 from stillgood.app.workspace import Workspace
@@ -31,14 +32,18 @@ from stillgood.repo.layout import require_repository
 def all_findings(workspace: Workspace, inventory: Inventory, memory: Memory) -> list[Finding]:
     """In order of file and line."""
     found = [
+        # First, as it reads the code in a way that spares the others from reading it again.
+        *leftovers(inventory, successions(workspace.catalog.all()), workspace.is_memory),
         *_loading(inventory, memory),
         *_true_in_no_worktree(workspace, memory, _untrue(inventory, memory.sources, memory.binding_sources)),
         *_conflicts(inventory, memory),
-        *_records(workspace, inventory, memory),
+        *_records(memory),
         *_unreadable(workspace, memory),
     ]
-    # A comment cannot lift a guard, or whoever breaks one could.
-    found = [*_surest(without_ignored(found, memory.text_of)), *violations(workspace)]
+    found = without_ignored(found, memory.text_of)
+    # No comment lifts a guard or excuses a change to deliberate code, or whoever broke it could.
+    found = _surest([*found, *drifted_anchors(workspace.inspector, memory.live_records)])
+    found += [*violations(workspace), *block_drift(workspace)]
     return sorted(found, key=lambda each: (each.path, each.line, each.code, each.mention))
 
 
@@ -74,12 +79,10 @@ def _conflicts(inventory: Inventory, memory: Memory) -> Iterator[Finding]:
     return conflicts(Usage(inventory), map(read_document, telling))
 
 
-def _records(workspace: Workspace, inventory: Inventory, memory: Memory) -> Iterator[Finding]:
-    yield from drifted_anchors(workspace.inspector, memory.live_records)
+def _records(memory: Memory) -> Iterator[Finding]:
     yield from ended_citations(memory.records, memory.sources)
     yield from faulty_supersession(memory.records)
     yield from duplicate_ids(memory.records)
-    yield from leftovers(inventory, successions(workspace.catalog.all()), workspace.is_memory)
 
 
 def _unreadable(workspace: Workspace, memory: Memory) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from stillgood.app.guarding import harm_to
 from stillgood.app.workspace import Workspace
 from stillgood.checks.guards.edits import forbids_in
 from stillgood.model.guards import Breach, Guard
@@ -44,8 +45,6 @@ def _slips(
         if len(lines) > len(earlier.get(path, ())):
             line = next((line for line in lines if line not in earlier.get(path, ())), lines[-1])
             yield Breach(guard, f"{path}:{line} now has the forbidden pattern `{guard.forbid}`", path, line)
-    record = workspace.catalog.get(guard.id) if guard.deliberate and any(map(guard.covers, changed)) else None
-    for anchor in record.anchors if record else ():
-        state, detail, _, _ = workspace.inspector.examine(anchor, record.commit if record else "")
-        if state == "gone" or (state == "changed" and (anchor.symbol or anchor.lines)):
-            yield Breach(guard, f"the deliberate code at {anchor} is {state}: {detail}")
+    if guard.deliberate and any(map(guard.covers, changed)):
+        for harm in harm_to(workspace, guard):
+            yield Breach(guard, harm.message)

@@ -15,8 +15,8 @@ _FILE_TYPES = """c cc cfg cjs cpp cs css go h html ini java js json jsx kt lock 
     swift tf toml ts tsx txt vue xml yaml yml"""
 _BARE_NAMES = ("Dockerfile", "Makefile", "Gemfile", "Justfile", "justfile", "Rakefile", ".gitignore")
 _CHANGING = (
-    r"\b(?:add|buil[td]|chang|creat|delet|edit|extend|extract|fix|implement|introduc|migrat|modif|mov|"
-    r"refactor|remov|renam|replac|rewr[io]t|split|touch|tweak|updat|wir|wr[io]t|new\b|uncommitted|"
+    r"\b(?:add|buil[td]|chang|creat|delet|edit|extend|extract|fix|implement|introduc|migrat|modif|"
+    r"mov|refactor|remov|renam|replac|rewr[io]t|split|touch|tweak|updat|wir|wr[io]t|new\b|uncommitted|"
     r"untracked|staged|except|files?\W*:)"
 )
 _CITING = (
