@@ -7,6 +7,8 @@ def test_the_demo_shows_each_feature_and_touches_nothing(bare):
         "[2, current] I'd prefer no new dependencies",
         "FAIL (fresh)",
         "is called current, but is superseded by ADR-002",
+        "In api/middleware.py, `user.role` is from ADR-001",
+        "superseded. (api/middleware.py:4)",
     ):
         assert shown in output
     assert list(bare.home.iterdir()) == []

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from stillgood.app.handoff_files import handoffs
 from stillgood.app.workspace import Workspace
 from stillgood.checks.filed import Filed
 from stillgood.checks.mentions.source import Source
@@ -14,11 +15,10 @@ from stillgood.model.records import BINDING, LIVE
 from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.instructions.conventions import SKILL, globs_of
 from stillgood.records.instructions.library import Library
-from stillgood.records.instructions.reader import Reader
+from stillgood.records.instructions.reader import Page, Reader, read_page
 from stillgood.repo.inventory import Inventory
 
 _PROSE = (*SUFFIXES, ".mdc", ".txt", "rules", "README")
-_HANDOFFS = ("handoff.md", "session_handoff.md", "session-handoff.md")
 
 
 class Memory:
@@ -34,7 +34,8 @@ class Memory:
     def records(self) -> list[Filed]:
         """Of every status. The user's own are about no repository in particular."""
         records = (record for record in self._workspace.catalog.all() if record.scope != "user")
-        return [Filed(record, self._record_text(record.path) or record.text) for record in records]
+        # The catalog has just read them, and has refused any that leads out of the repository.
+        return [Filed(record, read_page(self._workspace.root, record.path).text) for record in records]
 
     @cached_property
     def live_records(self) -> list[Filed]:
@@ -72,26 +73,22 @@ class Memory:
         for each in self.library.instructions:
             if each.page.path.endswith(_PROSE):
                 yield Source(*each.page, each.folder, globs_of(each.page.text)), each.kind != SKILL
-        tasks = [path for path in self._inventory.files if _is_task_file(path)]
-        for path in (*tasks, *self._named):
-            is_prose = path.lower().endswith((*SUFFIXES, ".mdc"))
-            if is_prose and (page := self.reader.read(path)):
-                yield Source(*page), not _is_task_file(path)
+        tasks = [path for path in self._inventory.files if path.startswith(f"{TASKS_FOLDER}/")]
+        yield from ((Source(*page), False) for page in self._pages(handoffs(self._workspace)))
+        yield from ((Source(*page, is_plan=True), False) for page in self._pages(tasks))
+        yield from ((Source(*page), True) for page in self._pages(self._named))
 
-    def _record_text(self, path: str) -> str:
-        # In a linked worktree, proposals lie outside the root.
-        page = None if path.startswith("../") else self.reader.read(path)
-        return page.text if page else ""
+    def _pages(self, paths: Sequence[str]) -> Iterator[Page]:
+        prose = (path for path in paths if path.lower().endswith((*SUFFIXES, ".mdc")))
+        return filter(None, map(self.reader.read, prose))
 
 
 def _record_source(each: Filed) -> tuple[Source, bool]:
     record = each.record
     scope = " ".join(filter(None, (record.task, *(anchor.path for anchor in record.anchors))))
-    return Source(record.path, each.claims(), scope=scope), record.status in BINDING or record.unreviewed
-
-
-def _is_task_file(path: str) -> bool:
-    return path.startswith(f"{TASKS_FOLDER}/") or path.lower() in _HANDOFFS
+    # An agent's unreviewed note is delivered all the same, so it is held to what it says.
+    is_binding = record.status in BINDING or record.unreviewed
+    return Source(record.path, each.claims(), scope=scope, is_plan=not is_binding), is_binding
 
 
 def _auto_memory_folder(workspace: Workspace) -> str:

@@ -10,9 +10,11 @@ from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.mention import Mention
 from stillgood.checks.mentions.prose import Line
 from stillgood.checks.mentions.stance import CREATED, DENIALS, stance
+from stillgood.checks.mentions.vocabulary import IDENTIFIERS
 
 _SPELLINGS = "|".join(map(re.escape, BY_SPELLING))
 _NAME = re.compile(rf"(?<![\w./@-])(?:{_SPELLINGS})(?![\w/-]|\.\w)", re.IGNORECASE | re.ASCII)
+_LAST_WORDS = frozenset(IDENTIFIERS.words(spelling.encode())[-1] for spelling in BY_SPELLING)
 _ROLE = r"database|db|package manage\w++|test runner|testing|tests|framework|orm|front-?end|back-?end"
 _VERB = (
     r"(?:we (?:will|shall) )?(?:uses?|using|prefer|chose|adopt(?:ed)?|indent with|standardi[sz]ed? on"
@@ -29,6 +31,7 @@ _CHOSEN = re.compile(rf"[*_`\d. ]*+(?:is|as) (?:our|the) (?:\w++ )?(?:{_ROLE})\b
 _ANOTHER_ROLE = re.compile(r" (?!(?:and|as|for|to|in|not|only|instead|workspaces|exclusively)\b)[a-z]")
 _STACK = re.compile(r"\bstack\b|technolog", re.IGNORECASE)
 _REACH = 80
+_MOST_NAMES = 8  # a line with more is a catalogue, and comparing them all would be slow
 
 
 class Choice(NamedTuple):
@@ -38,8 +41,8 @@ class Choice(NamedTuple):
 
 
 def names_an_option(text: str) -> bool:
-    lowered = text.lower()
-    return any(word in lowered for word in BY_SPELLING)
+    """A quick look, so that most texts need not be parsed."""
+    return not _LAST_WORDS.isdisjoint(IDENTIFIERS.words(text.lower().encode("utf-8", "replace")))
 
 
 def stated_choices(document: Document) -> Iterator[Choice]:
@@ -48,7 +51,7 @@ def stated_choices(document: Document) -> Iterator[Choice]:
             (BY_SPELLING[found[0].lower()], Mention(document.source, line, found.start(), found[0]))
             for found in _NAME.finditer(line.text)
         ]
-        for option, mention in named:
+        for option, mention in named if len(named) <= _MOST_NAMES else ():
             start = _choosing_words(option, mention)
             rivals = (each for other, each in named if other.family == option.family and other != option)
             # Beside a rival that is not ruled out, it is one of several.

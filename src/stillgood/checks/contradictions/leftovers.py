@@ -9,7 +9,7 @@ from stillgood.checks.contradictions.succession import Succession
 from stillgood.checks.filed import Filed
 from stillgood.checks.mentions.prose import MAX_LINE, prose_lines
 from stillgood.checks.mentions.stance import DENIALS, stance
-from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
+from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE, identifiers_of
 from stillgood.model import paths
 from stillgood.model.findings import Finding
 from stillgood.model.records import Record
@@ -40,23 +40,19 @@ def leftovers(
     for succession in successions:
         for retired in _retired(succession, inventory):
             by_last_word.setdefault(IDENTIFIERS.words(retired.name.encode())[-1], []).append(retired)
-    starts = tuple(
-        {_start(p) for group in by_last_word.values() for each in group for p in each.scope or [""]}
-    )
+    scopes = (each.scope or [""] for group in by_last_word.values() for each in group)
+    starts = tuple({_start(pattern) for scope in scopes for pattern in scope})
+    vocabulary = identifiers_of(inventory)
     reported: Counter[tuple[str, str]] = Counter()
     for path in inventory.files if starts else ():
-        is_code = path.startswith(starts) and not path.endswith((*NOT_CODE, ".txt")) and not is_memory(path)
-        content = inventory.content(path) if is_code else b""
-        for word in sorted(by_last_word.keys() & IDENTIFIERS.words(content)) if b"\0" not in content else ():
-            for retired in by_last_word[word]:
-                key = (retired.old.record.id, retired.name)
-                if (
-                    reported[key] < _MAX_FILES
-                    and retired.covers(path)
-                    and (line := _use(retired.name, content))
-                ):
-                    reported[key] += 1
-                    yield _finding(retired, path, line)
+        if not path.startswith(starts) or path.endswith((*NOT_CODE, ".txt")) or is_memory(path):
+            continue
+        words = sorted(by_last_word.keys() & vocabulary.words_in(path))
+        for retired in (each for word in words for each in by_last_word[word] if each.covers(path)):
+            key = (retired.old.record.id, retired.name)
+            if reported[key] < _MAX_FILES and (line := _use(retired.name, inventory.content(path))):
+                reported[key] += 1
+                yield _finding(retired, path, line)
 
 
 def _retired(succession: Succession, inventory: Inventory) -> Iterator[_Retired]:

@@ -15,10 +15,11 @@ _CUES = ("supersed", "superced", "replace", "obsolete")
 def faulty_supersession(records: Sequence[Filed]) -> Iterator[Finding]:
     by_id = {each.record.id: each for each in records}
     citations = Citations(each.record for each in records)
-    numbers = {_number(each.record.label) for each in records}
+    # Every number in a label, since one such as `2022-04-13_018-state` is cited as ADR 18.
+    numbers = {number for each in records for number in re.findall(r"[1-9]\d*", each.record.label)}
 
     def is_known(reference: str) -> bool:
-        is_numbered = _number(reference) in numbers - {""}
+        is_numbered = _number(reference) in numbers
         return is_numbered or reference in by_id or "://" in reference or bool(citations.named_in(reference))
 
     for each in records:

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stillgood.checks.contradictions.rivals import BY_SPELLING, TECHNOLOGIES, Option
-from stillgood.checks.mentions.vocabulary import NOT_CODE
-from stillgood.model.paths import RECORDS_FOLDER
+from stillgood.checks.mentions.vocabulary import identifiers_of
 from stillgood.repo.inventory import Inventory
 
 _BY_WORD = {
@@ -26,7 +25,6 @@ class Sign(NamedTuple):
 class Usage:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
-        self._is_named: dict[Option, bool] = {}
 
     def shows(self, option: Option) -> bool:
         return option in self._signs
@@ -38,12 +36,7 @@ class Usage:
 
     def code_names(self, option: Option) -> bool:
         """It may then be in use with no dependency of its own: built in, or behind a connection string."""
-        if option not in self._is_named:
-            words = [f"-e{word}" for word in option.spellings.split("|")]
-            prose = [f":!{RECORDS_FOLDER}", *(f":!*{ending}" for ending in NOT_CODE)]
-            found = self._inventory.git.line("grep", "--untracked", "-IilF", *words, "--", *prose)
-            self._is_named[option] = bool(found)
-        return self._is_named[option]
+        return any(map(identifiers_of(self._inventory).has_fragment, option.spellings.split("|")))
 
     @cached_property
     def _signs(self) -> dict[Option, Sign]:

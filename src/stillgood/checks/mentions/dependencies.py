@@ -67,6 +67,8 @@ def _declared(facts: Facts) -> set[str]:
     inventory = facts.inventory
     names = {each.name for each in (*inventory.dependencies, *inventory.tools)}
     names.update(manifest.name for manifest in inventory.manifests)
+    if any(path.endswith(".ts") for path in inventory.files):
+        names.add("typescript")  # Deno, Bun and Node run it without the package
     known = {spelling for name in names for spelling in spellings(name)}
     parts = {part for name in known for part in name.lstrip("@").split("/")}
     return known | parts | {part.partition("-")[0] for part in parts}

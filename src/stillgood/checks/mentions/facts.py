@@ -4,7 +4,7 @@ from functools import cached_property
 
 from stillgood.checks.mentions.dropped import Dropped
 from stillgood.checks.mentions.paths.index import PathIndex
-from stillgood.checks.mentions.vocabulary import FILE_NAMES, IDENTIFIERS, Vocabulary
+from stillgood.checks.mentions.vocabulary import FILE_NAMES, Vocabulary, identifiers_of
 from stillgood.repo.history import History
 from stillgood.repo.inventory import Inventory
 
@@ -14,7 +14,7 @@ class Facts:
         self.inventory = inventory
         self.history = History(inventory)
         self.dropped = Dropped(self.history)
-        self.identifiers = Vocabulary(inventory, IDENTIFIERS)
+        self.identifiers = identifiers_of(inventory)
         self.file_names = Vocabulary(inventory, FILE_NAMES)
 
     @cached_property

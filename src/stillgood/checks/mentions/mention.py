@@ -76,4 +76,5 @@ def _severity(absence: Absence) -> str:
         return "info" if spoken in DENIALS else "error"
     if spoken in DENIALS or _PLACEHOLDER.search(absence.mention.text):
         return ""
-    return "warning" if absence.expected and not spoken else "info"
+    is_stated = not spoken and not absence.mention.source.is_plan
+    return "warning" if absence.expected and is_stated else "info"

@@ -26,7 +26,7 @@ class Line:
 
     def __init__(self, number: int, text: str, fence: int = 0, language: str = "") -> None:
         self.number = number  # counted from 1
-        self.text = text[:MAX_LINE]
+        self.text = text[:MAX_LINE].replace("\N{NO-BREAK SPACE}", " ")
         self.fence = fence  # the number of the line that opens its code block; 0 in prose
         self.language = language
         self.is_heading = False

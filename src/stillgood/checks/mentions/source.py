@@ -8,3 +8,4 @@ class Source(NamedTuple):
     text: str
     folder: str = ""  # the repository folder that its relative paths start from
     scope: str = ""  # the globs or anchors that it is limited to, if any
+    is_plan: bool = False  # it may name what does not exist yet

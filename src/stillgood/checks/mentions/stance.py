@@ -50,6 +50,7 @@ _CUES = {
         rf"|\b(?:(?:remov|delet|renam|replac|refactor|split)\w*+|old|previous|was|were)\b{_ADJACENT}"
         r"|\[x\]|~~|删除|移除|旧",
         after=rf"{_IS}(?:{_GONE}|no longer)\b|(?:{_ASIDE}|^[\W_]*+)(?:no longer|(?:{_GONE})\b{_NO_OBJECT})"
+        rf"|^[\W_]*+(?:\w++ ){{0,2}}and (?:[\w`]++ ){{1,4}}?(?:are|were) (?:{_GONE})\b"
         r"|^[`*\s]*+(?:→|->|=>) [`*]*+_[^→>]*+$|\banymore\b|削除|廃止|已删除|已移除|已废弃|삭제|제거",
         topic=r"\b(?:removed|deleted|deprecated|renam(?:ed|ing)|previous|superseded|old)\b"
         r"|\b(?:change ?log|history)\W*+$",

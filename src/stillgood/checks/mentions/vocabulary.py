@@ -1,7 +1,7 @@
 """The words that the code contains, read only as far as the questions require."""
 
 import string
-from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from stillgood.repo.inventory import Inventory
 from stillgood.repo.manifests.formats import LOCK_FILES
@@ -33,26 +33,47 @@ class Vocabulary:
     """However many words are asked for, each file is read at most once."""
 
     def __init__(self, inventory: Inventory, alphabet: Alphabet) -> None:
+        self._inventory = inventory
         self._alphabet = alphabet
-        self._unread = _code(inventory)
         self._seen: set[bytes] = set()
 
     def __contains__(self, word: str) -> bool:
         wanted = word.encode("utf-8", "replace")
-        while wanted not in self._seen:
-            text = next(self._unread, None)
-            if text is None:
-                return False
-            self._seen.update(self._alphabet.words(text))
-        return True
+        # A file's name may be all that defines a thing.
+        if wanted in self._in_paths:
+            return True
+        while wanted not in self._seen and self._unread:
+            self.words_in(self._unread.pop())
+        return wanted in self._seen
+
+    def has_fragment(self, fragment: str) -> bool:
+        """Whether any word contains it, in any case."""
+        return fragment.lower().encode() in self._all_in_lower_case
+
+    def words_in(self, path: str) -> list[bytes]:
+        """Those of one file, which then need not be read for another question."""
+        self._unread.discard(path)
+        text = self._inventory.content(path)
+        words = [] if b"\0" in text else self._alphabet.words(text)
+        self._seen.update(words)
+        return words
+
+    @cached_property
+    def _unread(self) -> set[str]:
+        return {path for path in self._inventory.files if not path.endswith(NOT_CODE)}
+
+    @cached_property
+    def _in_paths(self) -> set[bytes]:
+        return set(self._alphabet.words("\n".join(self._inventory.files).encode("utf-8", "replace")))
+
+    @cached_property
+    def _all_in_lower_case(self) -> bytes:
+        while self._unread:
+            self.words_in(self._unread.pop())
+        return b" ".join(self._seen).lower()
 
 
-def _code(inventory: Inventory) -> Iterator[bytes]:
-    paths = [path for path in inventory.files if not path.endswith(NOT_CODE)]
-    yield "\n".join(inventory.files).encode(
-        "utf-8", "replace"
-    )  # a file's name may be all that defines a thing
-    for path in paths:
-        text = inventory.content(path)
-        if b"\0" not in text:
-            yield text
+@lru_cache(maxsize=1)
+def identifiers_of(inventory: Inventory) -> Vocabulary:
+    """Shared, so that all checks together read the code once."""
+    return Vocabulary(inventory, IDENTIFIERS)

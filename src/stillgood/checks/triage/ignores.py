@@ -9,7 +9,7 @@ from stillgood.records.frontmatter import lines_of
 
 _MARK = "stillgood-ignore"
 _COMMENT = re.compile(
-    rf"(?<!`)(?:<!--|#|//|/\*|--|\.\.) ?{_MARK}(-file)?\b:?((?:[ ,]++[a-z]++(?:-[a-z]++)++)*+)"
+    rf"(?<![`!])(?:<!--|#|//|/\*|--|\.\.) ?{_MARK}(-file)?\b:?((?:[ ,]++[a-z]++(?:-[a-z]++)++)*+)"
 )
 _WHOLE_FILE, _ANY_CODE = 0, ""
 

@@ -14,6 +14,11 @@ class Page(NamedTuple):
     text: str
 
 
+def read_page(root: str, path: str) -> Page:
+    text = Document(os.path.join(root, path), path).text
+    return Page(path, text.replace("\r", "\n") if has_mac_line_ends(text) else text)
+
+
 class Reader:
     def __init__(self, root: str, memory_folder: str) -> None:
         self.root = paths.normal(root)
@@ -38,13 +43,11 @@ class Reader:
 
     def _load(self, real: str, path: str) -> Page | None:
         try:
-            text = Document(os.path.join(self.root, real), real).text
+            return read_page(self.root, real)
         except BadFileError as error:
             self.refused[real] = str(error).removeprefix(f"{real}: ")
         except FileNotFoundError:
             self.refused[path] = f"a link to {real}, which does not exist. Correct or remove it."
         except OSError as error:
             self.refused[path] = f"{error.strerror}. Make it readable."
-        else:
-            return Page(real, text.replace("\r", "\n") if has_mac_line_ends(text) else text)
         return None

@@ -108,6 +108,8 @@ def _in_words(document: Document, line: Line) -> Iterator[PathClaim | None]:
     for word in _WORD.finditer(text):
         if ("." in word[0] or "/" in word[0]) and not text.startswith("(", word.end()):
             token = word[0].removeprefix("**").rstrip(".:*")
+            if token.endswith((".md", ".mdc")):
+                token = token.removeprefix("@")  # an import, and not a package's scope
             if is_unmistakable(written_path(token)) and not _PRODUCT.fullmatch(token):
                 start = word.start() + word[0].index(token)
                 yield _claim(Mention(document.source, line, start, token), Form.INLINE)
