@@ -12,12 +12,11 @@ from stillgood.records import moves
 def standing(workspace: Workspace, record: Record) -> Standing:
     if places := _violated_at(workspace, record):
         return Standing("violated", f"broken at {some_of(places, 3)}")
+    if record.is_guard and (record.forbid or record.protect) and record.id in workspace.guard_hits:
+        return Standing("holds")  # also while no file matches: a guard is about the future too
     found = _by_anchors(workspace, record)
     if found.state != "gone" and (reason := _refutation(workspace, record)):
         return Standing("contradicted", reason)
-    is_scanned = record.is_guard and (record.forbid or record.protect)
-    if is_scanned and record.id in workspace.guard_hits:
-        return Standing("holds")  # also while no file matches: a guard is about the future too
     return found
 
 

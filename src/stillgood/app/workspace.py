@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from tempfile import TemporaryDirectory
+    from threading import Thread
 
     from stillgood.app.config import Config
     from stillgood.checks.anchors.inspector import Inspector
@@ -41,6 +42,8 @@ class Workspace:
         self.in_hook = in_hook
         self._patience = _HOOK_LOCK if in_hook else _COMMAND_LOCK
         self._git_timeout = _HOOK_GIT if in_hook else None
+        self._fingerprinting: Thread | None = None
+        self._early_fingerprint = ""
 
     @classmethod
     def at(cls, folder: str) -> Workspace:
@@ -54,6 +57,8 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._fingerprinting:
+            self._fingerprinting.join()  # no git process may outlive us
         for name in ("journal", "catalog"):
             if name in vars(self):
                 vars(self).pop(name).close()
@@ -103,10 +108,27 @@ class Workspace:
     @cached_property
     def fingerprint(self) -> str:
         """Of the working tree when first asked. Empty if it cannot be had; nothing is fresh then."""
+        if self._fingerprinting is None:
+            return self._take_fingerprint(self.content)
+        self._fingerprinting.join()
+        return self._early_fingerprint
+
+    def begin_fingerprint(self) -> None:
+        """Let git scan the tree while the caller reads records, if a fingerprint was ever needed here."""
+        from threading import Thread
+
+        def take(content: Content) -> None:
+            self._early_fingerprint = self._take_fingerprint(content)
+
+        if os.path.isdir(self.store.trees):
+            self._fingerprinting = Thread(target=take, args=[self.content])
+            self._fingerprinting.start()
+
+    def _take_fingerprint(self, content: Content) -> str:
         from stillgood.repo.git import GitError
 
         try:
-            return self.content.fingerprint()
+            return content.fingerprint()
         except (GitError, OSError):
             return ""
 

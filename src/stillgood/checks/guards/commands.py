@@ -26,6 +26,8 @@ def runs(command: Command, forbidden: list[str]) -> bool:
     """`forbidden` is a program, its subcommand, and further words and options that must all be given."""
     wanted = _name(forbidden[0])
     spelled = [*command.wrappers, *command.words]
+    if wanted.lower() not in " ".join(spelled).lower():
+        return False
     program, arguments = real_program(command)
     readings = [spelled[start:] for start in range(len(command.wrappers) + 1)] + [[program, *arguments]]
     return any(

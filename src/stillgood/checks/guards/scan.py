@@ -1,6 +1,5 @@
 """Where the working tree breaks its guards now. Only files that changed since the last scan are read."""
 
-import hashlib
 import json
 import os
 import time
@@ -10,7 +9,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from stillgood.checks.guards.edits import forbids_in
-from stillgood.checks.guards.patterns import Pattern, Patterns, as_searched
 from stillgood.model.errors import BadFileError
 from stillgood.model.guards import Guard
 from stillgood.repo.content import Content
@@ -56,6 +54,8 @@ class Scan:
         return found
 
     def seal_of(self, guard: Guard) -> str:
+        import hashlib
+
         covered = [
             [path, self._listing[path]] for path in _within(guard.scope, self._paths) if guard.covers(path)
         ]
@@ -63,6 +63,8 @@ class Scan:
 
     def text_of(self, path: str) -> bytes:
         """Empty for what is not a text file of modest size."""
+        from stillgood.checks.guards.patterns import as_searched
+
         absolute = os.path.join(self._root, path)
         try:
             return (
@@ -92,6 +94,8 @@ class Scan:
         self, guards: list[Guard], paths: list[str], found: dict[str, Hits], deadline: float
     ) -> list[str]:
         """Add the forbidden patterns' matches to `found`, and return the guards that are not done."""
+        from stillgood.checks.guards.patterns import Pattern, Patterns
+
         unfinished = []
         by_scope: dict[tuple[str, ...], list[tuple[Guard, Pattern]]] = {}
         for guard in (guard for guard in guards if guard.forbid):

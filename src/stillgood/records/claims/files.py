@@ -11,8 +11,8 @@ from stillgood.model import paths
 from stillgood.records.claims.claim import Claim
 
 _PATH = re.compile(r"`([^`\n]{1,300})`|(?<![\w/.:@-])([\w.@][\w.@/\\-]{0,300}\w)")
-_FILE_TYPES = """c cc cfg cjs cpp cs css go h html ini java js json jsx kt lock md mjs php py rb rs scss sh sql
-    swift tf toml ts tsx txt vue xml yaml yml"""
+_FILE_TYPES = """c cc cfg cjs cpp cs css go h html ini java js json jsx kt lock md mjs php py rb rs scss sh
+    sql swift tf toml ts tsx txt vue xml yaml yml"""
 _BARE_NAMES = ("Dockerfile", "Makefile", "Gemfile", "Justfile", "justfile", "Rakefile", ".gitignore")
 _CHANGING = (
     r"\b(?:add|buil[td]|chang|creat|delet|edit|extend|extract|fix|implement|introduc|migrat|modif|"
