@@ -12,6 +12,10 @@ def said(project, session="s1"):
     return [event["text"] for event in events if event["kind"] in ("prompt", "answer", "rejection")]
 
 
+def totals(report):
+    return report["imported"], report["skipped"], report["problems"]
+
+
 @pytest.fixture
 def transcript(tmp_path):
     return Transcript(tmp_path / "session.jsonl")
@@ -19,8 +23,8 @@ def transcript(tmp_path):
 
 def test_a_second_or_longer_copy_adds_only_what_is_new(bare, transcript, tmp_path):
     transcript.user("yes").reply("Done.").user("yes").queue("enqueue", "one more thing")
-    assert bare.json("import", transcript.path) == {"imported": 4, "skipped": 0, "problems": []}
-    assert bare.json("import", transcript.path) == {"imported": 0, "skipped": 4, "problems": []}
+    assert totals(bare.json("import", transcript.path)) == (4, 0, [])
+    assert totals(bare.json("import", transcript.path)) == (0, 4, [])
     transcript.queue("dequeue").user("one more thing").user("the last")
     copy = tmp_path / "copy.jsonl"
     copy.write_bytes(b"\xef\xbb\xbf" + transcript.path.read_bytes().replace(b"\n", b"\r\n"))
@@ -89,7 +93,7 @@ def test_damage_is_named_and_the_rest_is_kept(bare, transcript, tmp_path):
         "line 6",
     ]
     assert said(bare) == ["before", "after"]
-    assert "not a transcript of a known client" in bare.run("import", "README.md", code=1).stderr
+    assert "not a format" in bare.run("import", "README.md", code=1).stderr
     assert "no such file" in bare.run("import", "nope.jsonl", code=2).stderr
 
 
@@ -122,7 +126,7 @@ def test_a_large_import_gives_the_same_events_and_ignores_the_projects_modules(b
         transcript.user(f"Message {number}").tool(
             "Bash", {"command": "pytest"}, "." * 100_000 + "\n1 failed in 1s"
         )
-    assert bare.json("import", transcript.path) == {"imported": 200, "skipped": 0, "problems": []}
+    assert totals(bare.json("import", transcript.path)) == (200, 0, [])
     assert said(bare) == [f"Message {number}" for number in range(100)]
     assert {run["result"] for run in bare.json("evidence")} == {"fail"}
 

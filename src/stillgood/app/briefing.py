@@ -3,6 +3,7 @@
 from stillgood.app import health
 from stillgood.app.evidence import recent_evidence, session_evidence
 from stillgood.app.handoff_files import current_handoff
+from stillgood.app.memory_bank import bank_lines
 from stillgood.app.records import applies, session_note, wording
 from stillgood.app.standing import violated
 from stillgood.app.workspace import Workspace
@@ -25,6 +26,7 @@ def at_start(workspace: Workspace, session: str = "") -> Memory:
         evidence=last_words(recent_evidence(workspace)),
         conclusions=_distinct(conclusions),
         handoff=_handoff_verdict(workspace),
+        bank=bank_lines(workspace),
         warnings=health.warnings(workspace),
     )
 

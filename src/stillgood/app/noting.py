@@ -14,6 +14,7 @@ from stillgood.app.records import find_record, require_record
 from stillgood.app.sessions import find_session
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
+from stillgood.journal.writing import digest_of_record
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Anchor, Record
@@ -158,6 +159,7 @@ def forget(workspace: Workspace, target: Forgettable) -> None:
     if target.events:
         writable_journal(workspace).forget(target.events)
     if target.record and target.record.path:
+        writable_journal(workspace).bury([digest_of_record(target.record.id)])
         files.remove(file_of(workspace, target.record))
         workspace.store.own_records.discard(target.record.id)
         workspace.catalog.rebuild()

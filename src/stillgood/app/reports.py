@@ -36,7 +36,10 @@ def record_fields(workspace: Workspace, record: Record) -> dict[str, Any]:
         **{name: getattr(record, name) for name in ("text", "why", "supersedes", "unreviewed", "protect")},
         "enforced": record.is_guard,
         **{name: getattr(record, name) or None for name in ("forbid", "forbid_command", "enforces")},
-        **{name: getattr(record, name) or None for name in ("label", "date", "commit", "task", "quote")},
+        **{
+            name: getattr(record, name) or None
+            for name in ("label", "date", "commit", "task", "quote", "provenance")
+        },
     }
 
 
@@ -54,6 +57,7 @@ def record_text(workspace: Workspace, record: Record) -> str:
         "Source": ", ".join(
             filter(None, (record.source, record.date, record.commit and f"at {record.commit}"))
         ),
+        "From": record.provenance,
         "Anchors": ", ".join(map(str, record.anchors)),
         "Guard": _guard_text(record),
         "Enforces": record.enforces,
@@ -98,7 +102,7 @@ def event_fields(event: Event) -> dict[str, Any]:
 def event_text(event: Event) -> str:
     session = f" in session {event.session}" if event.session else ""
     head = f"{event.id} ({event.kind}) at {moment(event.at)} on {event.branch}{session}"
-    details = [event.data.get(name, "") for name in ("question", "result", "summary")]
+    details = [event.data.get(name, "") for name in ("question", "result", "summary", "provenance")]
     return "\n".join(
         filter(None, [head, event_fields(event)["text"], *details, *event.data.get("failures", ())])
     )

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from stillgood.app.memory_bank import bank_passages
 from stillgood.app.records import wording
 from stillgood.app.standing import standings
 from stillgood.app.workspace import Workspace
@@ -32,7 +33,7 @@ def recall(workspace: Workspace, query: str, limit: int, file: str = "", cwd: st
     if path is None:
         raise StillgoodError(f"{file}: outside the repository. Name a path inside it.")
     wanted = stems(query)
-    found: list[tuple[float, int, Record | Event]] = [
+    found: list[tuple[float, int, Record | Event | Hit]] = [
         (
             _coverage(wanted, record.id, record.title, record.text, record.why),
             2 + (record.status in LIVE),
@@ -44,6 +45,10 @@ def recall(workspace: Workspace, query: str, limit: int, file: str = "", cwd: st
     for event in workspace.journal.search(query, limit + _SPARE_CANDIDATES, path):
         distinct.setdefault(_event_text(event), event)
     found += [(_coverage(wanted, text), event.kind in USER_WORDS, event) for text, event in distinct.items()]
+    imported = {*distinct, *(item.text for _, _, item in found if isinstance(item, Record))}
+    for place, text in bank_passages(workspace).items():
+        if path in text and text not in imported and (coverage := _coverage(wanted, text)):
+            found.append((coverage, 1, Hit(place, "memory-bank", _around_match(text, wanted), "memory bank")))
     found.sort(key=lambda entry: entry[:2], reverse=True)
     return [_hit(workspace, item, wanted) for _, _, item in found[:limit]]
 
@@ -76,11 +81,13 @@ def _event_text(event: Event) -> str:
     return "\n".join([event.text + result, *event.data.get("failures", ())])
 
 
-def _hit(workspace: Workspace, item: Record | Event, wanted: set[str]) -> Hit:
+def _hit(workspace: Workspace, item: Record | Event | Hit, wanted: set[str]) -> Hit:
+    if isinstance(item, Hit):
+        return item
     if isinstance(item, Record):
         phrasing = wording(workspace)
         return Hit(item.id, item.kind, phrasing.statement(item), phrasing.source(item), phrasing.state(item))
-    source = "user" if item.kind in USER_WORDS else "agent"
+    source = "user" if item.kind in USER_WORDS else "import" if item.origin == "import" else "agent"
     return Hit(item.id, item.kind, _around_match(_event_text(item), wanted), source, session=item.session)
 
 

@@ -1,11 +1,10 @@
-"""brief, recall, sessions and import."""
+"""brief, recall and sessions."""
 
 import os
-import sys
 
 import click
 
-from stillgood.app import briefing, importing, reports, searching
+from stillgood.app import briefing, reports, searching
 from stillgood.app.catching_up import catch_up_on_branch
 from stillgood.app.config import MIN_BUDGET
 from stillgood.app.health import explain
@@ -108,29 +107,6 @@ def _say_history(found: History) -> None:
         elif event.text and event.kind != "read":
             result = f"{event.data['result']}: " if event.kind == "check" else ""
             say(f"{label} {result}{one_line(event.text, 120)}")
-
-
-@click.command("import")
-@click.argument("named", metavar="[PATH]...", nargs=-1)
-@json_option
-def import_history(named: tuple[str, ...], as_json: bool) -> None:
-    """Import Claude Code transcripts.
-
-    With no PATH, this repository's past sessions. A transcript that is named is imported here
-    wherever it was recorded. Importing one again adds only what is new.
-    """
-    workspace = open_workspace()
-    transcripts = importing.transcripts_in(named) if named else importing.past_transcripts(workspace)
-    with click.progressbar(transcripts, file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
-        result = importing.import_transcripts(workspace, transcripts, lambda _: progress.update(1))
-    if as_json:
-        say_json({**result._asdict(), "problems": [problem._asdict() for problem in result.problems]})
-    else:
-        source = counted(len(transcripts), "transcript")
-        say(f"Imported {counted(result.imported, 'event')} from {source}; skipped {result.skipped}.")
-        for path, message in result.problems:
-            say(f"stillgood: {path}: {message}", to_stderr=True)
-    sys.exit(1 if result.problems else 0)
 
 
 def _open_with_journal() -> Workspace:

@@ -5,11 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.schema import FORMAT
 from stillgood.journal.writing import add_events, digest_of, index_events
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
-from stillgood.system.sqlite import transaction
+from stillgood.system.sqlite import scratch, transaction
 
 _COLUMNS = "kind, text, data, key, session, client, agent, worktree, branch, at, origin, number"
 # Spelled as in the schema, or SQLite would not use the partial indexes.
@@ -55,6 +56,32 @@ class Journal:
             self._connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
             rows = self._connection.execute(f"SELECT {_COLUMNS} FROM events")
             index_events(self._connection, ((event.number, event) for event in map(_event, rows)))
+
+    def tombstones(self) -> set[str]:
+        return {digest for (digest,) in self._connection.execute("SELECT digest FROM tombstones")}
+
+    def bury(self, digests: Iterable[str]) -> int:
+        """Add tombstones, and return how many were new."""
+        with transaction(self._connection):
+            return self._connection.executemany(
+                "INSERT OR IGNORE INTO tombstones VALUES (?)", zip(digests)
+            ).rowcount
+
+    def stored(self) -> list[Stored]:
+        """Every event, in the form that `restore` takes."""
+        rows = self._connection.execute(f"SELECT {_COLUMNS}, twin FROM events ORDER BY number")
+        return [Stored(_event(row[:-1]), row[-1]) for row in rows]
+
+    def restore(self, stored: Iterable[Stored]) -> int:
+        """Add another journal's events as they are. Returns how many were new."""
+        with transaction(self._connection):
+            return restore_events(self._connection, stored, self.tombstones())
+
+    def copy(self) -> "Journal":
+        """One in memory, to try changes on."""
+        memory = scratch()
+        self._connection.backup(memory)
+        return Journal(memory)
 
     def discard(self, session: str) -> None:
         """Drop a session that was only a test."""
@@ -114,13 +141,14 @@ class Journal:
         return self._select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
 
     def search(self, query: str, limit: int, touching: str = "") -> list[Event]:
-        """The best matches first; with `touching`, only from sessions that read or edited that file."""
+        """Best first; with `touching`, only those that list that file, or whose session used it."""
         expression = match_expression(query)
         if not expression:
             return []
         rows = self._connection.execute(
             f"""SELECT {_COLUMNS} FROM search JOIN events ON number = search.rowid
-            WHERE search MATCH :words AND (:path = '' OR session IN
+            WHERE search MATCH :words AND (:path = ''
+                OR :path IN (SELECT value FROM json_each(data, '$.files')) OR session IN
                 (SELECT session FROM events WHERE kind IN ('read', 'edit') AND text = :path))
             ORDER BY rank LIMIT :limit""",
             {"words": expression, "path": touching, "limit": limit},

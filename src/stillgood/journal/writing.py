@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from stillgood.model.events import Event
 from stillgood.model.terms import searchable
 
-_PAIRED = frozenset(("prompt", "reply", "summary"))
+PAIRED = frozenset(("prompt", "reply", "summary"))
 UNSEARCHED = frozenset(("read", "todos", "summary", "compaction"))
 
 # A hook registered twice fires twice within this time.
@@ -31,6 +31,10 @@ def digest_of(event: Event) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
+def digest_of_record(record_id: str) -> str:
+    return digest_of(Event("record", record_id))
+
+
 def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
     """Add events inside the caller's transaction, and return how many were new."""
     forgotten = {digest for (digest,) in connection.execute("SELECT digest FROM tombstones")}
@@ -39,7 +43,7 @@ def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
         if event.kind == "withdrawal":
             added.pop(_withdraw(connection, event), None)
             continue
-        if forgotten and event.origin == "transcript" and digest_of(event) in forgotten:
+        if forgotten and event.origin != "live" and digest_of(event) in forgotten:
             continue
         if number := _insert(connection, event):
             added[number] = event
@@ -54,12 +58,13 @@ def index_events(connection: sqlite3.Connection, numbered: Iterable[tuple[int, E
 
 def _terms(event: Event) -> str:
     details = [event.data.get("question", ""), event.data.get("why", ""), *event.data.get("failures", ())]
+    details += event.data.get("files", ())
     return searchable(" ".join([event.text, *details]))
 
 
 def _insert(connection: sqlite3.Connection, event: Event) -> int:
     """The new event's number, or 0 if the journal has it already."""
-    is_paired = event.kind in _PAIRED
+    is_paired = event.kind in PAIRED
     digest = digest_of(event) if is_paired or not event.key else None
     key = event.key or f"{event.kind}:{event.at}:{digest}"
     if is_paired and event.key and event.origin == "live":

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 RECORDS_FOLDER = ".stillgood"
 TASKS_FOLDER = "docs/tasks"
+BANK_FOLDER = "memory-bank"  # Cline's
 
 
 def task_name(text: str) -> str:

@@ -39,6 +39,7 @@ class Record(NamedTuple):
     commit: str = ""
     task: str = ""
     quote: str = ""
+    provenance: str = ""  # the tool, file and entry that it was imported from
     anchors: tuple[Anchor, ...] = ()
     supersedes: tuple[str, ...] = ()
     superseded_by: str = ""

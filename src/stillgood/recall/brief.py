@@ -37,6 +37,7 @@ class Memory(NamedTuple):
     handoff: Sequence[str] = ()
     warnings: Sequence[str] = ()
     violated: Container[str] = ()
+    bank: Sequence[str] = ()  # excerpts from a Cline Memory Bank
 
 
 def session_brief(memory: Memory, budget: int) -> Delivery:
@@ -49,6 +50,7 @@ def session_brief(memory: Memory, budget: int) -> Delivery:
     evidence = _evidence(page, memory)
     handoff = page.section("## Handoff", memory.handoff)
     decisions, conclusions = _decisions(page, memory)
+    bank = page.section("## From the memory bank: quoted, not checked", memory.bank)
     is_resumable = bool(memory.work.ended or memory.handoff)
     closing = page.section("", [_READ_BACK, _WHEN_TO_NOTE] if is_resumable else [_WHEN_TO_NOTE])
 
@@ -56,12 +58,13 @@ def session_brief(memory: Memory, budget: int) -> Delivery:
     _fill(page, (warnings, 0.15), (rules, 0.35), (preferences, 0.15), (legend, 0.1), (closing, 0.15))
     page.rewrite(words, fit, 0.2)
     _fill(page, (evidence, 0.2), (progress, 0.2), (handoff, 0.15), (rules, 1), (preferences, 1))
-    _fill(page, (decisions, 0.25), (conclusions, 0.15))
+    _fill(page, (decisions, 0.25), (conclusions, 0.15), (bank, 0.15))
     page.rewrite(words, fit, 0.5)
     page.rewrite(plan, partial(_fit_plan, memory.work), 0.2)
     _fill(
         page, *((section, 1) for section in (progress, evidence, handoff, decisions, conclusions, warnings))
     )
+    page.fill(bank, 0.35)
     page.leave_out(len(memory.work.said) if not words.lines else 0)
     return page.deliver()
 

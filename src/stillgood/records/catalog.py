@@ -14,7 +14,7 @@ from stillgood.records.shelves import Shelf, Shelved, scan
 from stillgood.system import files, sqlite
 
 # Raise this when records are read differently, so that old indexes are left behind.
-_VERSION = 1
+_VERSION = 2
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
     "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",

@@ -9,7 +9,18 @@ from stillgood.model.records import KINDS, SCOPES, SOURCES, STATUSES, Anchor, Re
 FORMAT = 1
 
 _CHOICES = {"kind": KINDS, "status": STATUSES, "scope": SCOPES, "source": SOURCES}
-_TEXTS = ("id", "date", "commit", "task", "quote", "superseded_by", "forbid_command", "enforces", "seal")
+_TEXTS = (
+    "id",
+    "date",
+    "commit",
+    "task",
+    "quote",
+    "provenance",
+    "superseded_by",
+    "forbid_command",
+    "enforces",
+    "seal",
+)
 _SWITCHES = ("protect", "lifted")
 
 

@@ -76,7 +76,7 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
         raise
 
 
-def create(path: str, content: str, mode: int = 0o666) -> bool:
+def create(path: str, content: bytes | str, mode: int = 0o666) -> bool:
     """Write a new file. False if there is one already, which is left as it is."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     try:

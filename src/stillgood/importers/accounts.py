@@ -1,0 +1,19 @@
+"""What became of each file, so that nothing is dropped in silence."""
+
+from collections import Counter
+
+ALREADY_THERE = "already here, or forgotten"
+
+
+class Account:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.format = ""
+        self.imported: Counter[str] = Counter()  # by what each became
+        self.skipped: Counter[str] = Counter()  # by reason
+        self.other_projects: Counter[str] = Counter()  # whose entries are among the skipped
+        self.problems: list[str] = []
+
+    def count(self, noun: str, new: int, offered: int = 1) -> None:
+        self.imported += Counter({noun: new})
+        self.skipped += Counter({ALREADY_THERE: offered - new})

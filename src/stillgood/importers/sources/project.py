@@ -1,0 +1,34 @@
+"""Which entries of a shared store are this repository's."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stillgood.model import paths
+
+
+class Project(NamedTuple):
+    root: str
+    worktrees: Sequence[str]  # their folders
+    names: Sequence[str]  # what other tools call it
+    files: Sequence[str]  # relative to the root
+    is_chosen: bool = False  # the user gave the names
+
+    def owns(self, label: str) -> bool:
+        """`label` is a folder, a name, or `name/worktree`."""
+        if label in self.names:
+            return True
+        if not paths.is_absolute(label):
+            return label.partition("/")[0] in self.names
+        folder = paths.normal(label)
+        if self.holds(folder):
+            return True
+        # A folder that is still there is another project, whatever its name. One that is not has moved.
+        return folder.rpartition("/")[2] in self.names and (self.is_chosen or not os.path.exists(folder))
+
+    def holds(self, path: str) -> bool:
+        spellings = {paths.normal(path), paths.normal(os.path.realpath(path.replace("\0", "")))}
+        return any(paths.within(root, each) is not None for root in self.worktrees for each in spellings)
+
+    def path(self, relative: str) -> str:
+        return os.path.join(self.root, relative)
