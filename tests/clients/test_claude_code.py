@@ -1,20 +1,14 @@
 """The real Claude Code, with stillgood installed by `init` and a scripted model."""
 
 import json
-import os
-import signal
 import subprocess
-import threading
 
 import pytest
 
 pytest.importorskip("fcntl", reason="needs Linux")
 
-from support.real_clients import Claude, call, isolated, say, wait_until
+from support.real_clients import FAILING_TEST, Claude, call, isolated, say, wait_until
 
-FAILING_TEST = (
-    "import unittest\nclass T(unittest.TestCase):\n    def test_cents(self): self.assertEqual(41, 42)\n"
-)
 SUMMARY = "<summary>Work on the cart went on.\n\nRuled out:\n- Integer cents, as too invasive.</summary>"
 
 
@@ -25,27 +19,15 @@ def bash(command, **options):
 @isolated
 def test_a_killed_session_is_in_the_next_ones_first_request(project):
     claude, cart = Claude(project), str(project.root / "src/cart.py")
-    hanging, killed = threading.Event(), threading.Event()
-
-    def hang(_):
-        hanging.set()
-        killed.wait(60)
-        return say("Too late.")
-
-    process = claude.launch(
+    claude.killed_after(
         "Round the cart total to cents",
-        main=[
+        [
             call("Read", file_path=cart),
             call("Edit", file_path=cart, old_string="sum(items)", new_string="round(sum(items), 2)"),
             call("Write", file_path=str(project.root / "test_cart.py"), content=FAILING_TEST),
             bash("python -m unittest 2>&1 | tail -20"),
-            hang,
         ],
     )
-    assert hanging.wait(90)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    killed.set()
 
     first = claude.ask("continue", cwd="src")[0]
 
@@ -125,7 +107,7 @@ def test_a_message_typed_mid_turn_and_a_background_run_are_captured(project):
         ("fail", True),
         ("unknown", True),
     ]
-    assert project.json("import")["imported"] == 0
+    assert project.json("import", "--yes")["imported"] == 0
 
 
 @isolated
@@ -190,3 +172,12 @@ def test_the_agent_can_propose_but_not_accept(project):
     assert project.json("list") == proposals
     project.run("uninstall", "--yes")
     assert "By shell" not in claude.ask("Anything?")[0]
+
+
+@isolated
+def test_doctor_is_right_that_a_comment_keeps_the_hooks_from_loading(project):
+    settings = project.home / ".claude/settings.json"
+    settings.write_text(settings.read_text().replace("{", "{ // Mine.", 1))
+    Claude(project).ask("Is anyone listening?")
+    assert project.json("sessions") == []
+    assert "loads no hooks from it" in project.run("doctor", code=1).stdout

@@ -131,6 +131,81 @@ def test_doctor_names_what_switches_hooks_off(bare):
     assert "disableAllHooks" in bare.run("doctor", code=1).stdout
 
 
+def test_a_broken_project_file_is_named(bare):
+    bare.write({".claude/settings.json": '{\n  "model": \n'})
+    assert "settings.json is not plain JSON at line 2" in bare.run("init", "--yes").stderr
+    assert "settings.json is not plain JSON" in bare.run("doctor", code=1).stdout
+
+
+def test_it_detects_the_clients_in_use_and_doctor_examines_no_others(bare):
+    (bare.home / ".codex").mkdir()
+    bare.write({"GEMINI.md": "Be brief.\n"})
+    bare.run("init", "--yes")
+    names = {check["name"].split()[0] for check in bare.json("doctor", code=1)["checks"]}
+    assert names & {"claude", "codex", "gemini"} == {"codex", "gemini"}
+    assert "trusted" not in (bare.home / ".codex/config.toml").read_text()
+
+
+def test_what_codex_wrote_after_our_table_outlives_it(bare):
+    config, later = bare.home / ".codex/config.toml", '\n[hooks.state."x"]\ntrusted_hash = "y"\n'
+    config.parent.mkdir()
+    config.write_text('model = "m"\n')
+    bare.run("init", "--yes", "--client", "codex")
+    config.write_text(
+        f'{config.read_text()}\n[mcp_servers.stillgood.tools.note]\napproval_mode = "approve"\n{later}'
+    )
+    bare.run("uninstall", "--yes")
+    assert config.read_text() == f'model = "m"\n{later}'
+
+
+def test_uninstall_finds_the_entry_of_a_moved_clone_and_spares_that_of_a_copys_original(project, tmp_path):
+    Project(shutil.copytree(project.root, tmp_path / "copy"), project.home).run("uninstall", "--yes")
+    project.run("doctor")
+    Project(project.root.rename(tmp_path / "moved"), project.home).run("uninstall", "--yes")
+    assert home_files(project) == {}
+
+
+class TestTeamSetUp:
+    @pytest.fixture
+    def colleague(self, bare):
+        bare.run("init", "--yes", "--team")
+        bare.note("rule", "Never log card numbers")
+        bare.commit()
+        return bare.clone()
+
+    def start(self, project, **options):
+        hooks = json.loads(project.read(".claude/settings.json"))["hooks"]
+        payload = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(project.root)})
+        command = hooks["SessionStart"][0]["hooks"][0]["command"]
+        done = project.call(shutil.which("sh"), "-c", command, stdin=payload, **options)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
+    def test_it_is_silent_without_the_tool_and_needs_no_init_with_it(self, colleague):
+        assert self.start(colleague, env={"PATH": str(colleague.home)}) == ""
+        assert not colleague.store.exists()
+        assert "Never log card numbers" in self.start(colleague)
+        assert "read back from the journal" in colleague.run("doctor").stdout
+
+    def test_it_yields_to_a_personal_one(self, colleague):
+        assert self.start(colleague.init()) == ""
+        colleague.run("doctor")
+
+    def test_a_colleague_can_decline_without_changing_it_for_the_others(self, colleague):
+        colleague.run("uninstall", "--yes")
+        assert self.start(colleague) == ""
+        assert colleague.git("status", "--porcelain") == ""
+
+    def test_the_clone_that_made_it_takes_it_out(self, bare):
+        bare.run("init", "--yes", "--team", "--client", "codex", "--client", "gemini")
+        bare.run("uninstall", "--yes")
+        assert (bare.git("status", "--porcelain"), home_files(bare)) == ("", {})
+
+    def test_it_follows_no_link_out_of_the_repository(self, bare):
+        (bare.root / ".claude").symlink_to(bare.home)
+        assert "out of the repository" in bare.run("init", "--yes", "--team", code=2).stderr
+
+
 class TestProjectIdentity:
     def test_a_subfolder_and_a_later_worktree_share_the_journal(self, project):
         project.session("sub", cwd="src").prompt("From a subfolder")

@@ -18,7 +18,7 @@ ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
 
 # Long enough for the user to answer a permission prompt.
 _ANNOUNCEMENT_SECONDS = 600
-_OTHER_AGENTS = ("AI_AGENT", "CODEX_THREAD_ID", "CODEX_SANDBOX", "CURSOR_AGENT", "GEMINI_CLI")
+_OTHER_AGENTS = ("AI_AGENT", "CURSOR_AGENT")
 
 
 class Caller:

@@ -22,7 +22,7 @@ def catch_up(workspace: Workspace, client: str, transcript: str) -> None:
         from stillgood.importers.transcripts import TranscriptImport
 
         roots = {workspace.repository.worktree: paths.normal(workspace.root)}
-        TranscriptImport(workspace.journal, roots).rest_of(transcript, _SECONDS)
+        TranscriptImport(workspace.journal, roots, workspace.branch).rest_of(transcript, _SECONDS)
 
 
 def catch_up_on_branch(workspace: Workspace, apart_from: str = "") -> None:

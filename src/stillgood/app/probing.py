@@ -45,6 +45,7 @@ def examine_clients(workspace: Workspace) -> list[Diagnosis]:
     found = found or [Diagnosis("clients", False, f"No agent is set up. {REINSTALL}")]
     advice = "It was passed over, and the rest was kept. A newer stillgood may know it."
     unfamiliar = workspace.store.unfamiliar.values()
+    workspace.store.unfamiliar.clear()
     return found + [Diagnosis("newer client", True, f"{what}. {advice}") for what in unfamiliar]
 
 

@@ -45,7 +45,7 @@ def keep(workspace: Workspace, events: list[Event]) -> None:
 
 def _attach_content(workspace: Workspace, check: Event, reported: Event, cwd: str) -> None:
     running = workspace.store.running(check.session)
-    before = running.take(reported.key or reported.text)
+    before = running.take(reported.call)
     edits_first = check.data.pop("edits_first", False)
     if check.data.pop("edits_around", False) or any(
         part["directory"] is None for part in check.data["parts"]

@@ -128,6 +128,7 @@ def uninstall(yes: bool) -> None:
     require_the_user(caller_in(workspace), "uninstall stillgood")
     removal = installing.plan_uninstall(workspace)
     if not removal.changes and not workspace.store.enabled:
+        workspace.store.disable()  # or a team's committed hooks would switch it on
         say("stillgood is not switched on here; nothing to change.")
         return
     say("This will:")

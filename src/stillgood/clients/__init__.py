@@ -12,7 +12,12 @@ if TYPE_CHECKING:
 
 CLIENTS = {
     "claude": "Claude Code",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
     "opencode": "OpenCode",
+    "copilot": "GitHub Copilot",
+    "cursor": "Cursor",
+    "cline": "Cline",
 }
 DEFAULT = "claude"
 

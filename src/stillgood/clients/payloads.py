@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import json
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_TAIL_BYTES = 200_000
 
 
 def text_at(value: object, key: str) -> str:
     found = value.get(key) if isinstance(value, dict) else None
     return found if isinstance(found, str) else ""
+
+
+def first_text(value: object, *keys: str) -> str:
+    return next(filter(None, (text_at(value, key) for key in keys)), "")
 
 
 def object_at(value: object, key: str) -> dict[str, Any]:
@@ -27,3 +36,31 @@ def text_of(content: object) -> str:
     if isinstance(content, list):
         return "\n".join(filter(None, (text_at(block, "text") for block in content)))
     return content if isinstance(content, str) else ""
+
+
+def decoded(value: object) -> object:
+    """JSON that came as a string. Anything else stays as it is."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def number_after(text: str, *markers: str) -> int | None:
+    digits = (text.partition(marker)[2].rstrip(".>)]") for marker in markers)
+    return next((int(number) for number in digits if number.isdecimal()), None)
+
+
+def workspace_root(roots: object) -> str:
+    """The first of an editor's folders. On Windows it may come in a URL's form, as `/c:/app`."""
+    root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
+    return root.removeprefix("/") if root[2:3] == ":" else root
+
+
+def tail_of(path: str) -> str:
+    """The end of a file that a payload points to."""
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        file.seek(max(os.path.getsize(path) - _TAIL_BYTES, 0))
+        return file.read(_TAIL_BYTES).decode("utf-8", "replace")

@@ -23,13 +23,15 @@ def respond(client: str, stdin: bytes, *, is_from_team_setup: bool = False) -> s
 
     from stillgood import clients
     from stillgood.app.hooks.dispatch import handle
+    from stillgood.clients.borrowing import sender_to_claude_hook
 
     if client not in clients.CLIENTS:
         return ""
     payload = json.loads(stdin.decode("utf-8-sig" if stdin.startswith(b"\xef") else "utf-8", "replace"))
-    hooks = clients.hooks(client)
+    sender = sender_to_claude_hook(payload) if client == "claude" else client
+    hooks = clients.hooks(sender)
     call = hooks.parse(payload)
     if call is None:
         return ""
-    call.client, call.is_from_team_setup = client, is_from_team_setup
+    call.client, call.is_borrowed, call.is_from_team_setup = sender, sender != client, is_from_team_setup
     return hooks.render(payload, handle(call))

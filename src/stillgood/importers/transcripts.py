@@ -17,6 +17,7 @@ _CHUNK_BYTES = 2 * 1024 * 1024
 _WORTH_A_PROCESS_BYTES = 4 * _CHUNK_BYTES
 _MAX_PROBLEMS = 10
 _HEAD_LINES = 200
+_UNKNOWN_FOLDER = "/elsewhere"  # for a transcript that names none: its relative paths still count
 
 
 class Imported(NamedTuple):
@@ -51,8 +52,9 @@ def origin_of(path: str) -> Origin | None:
 
 
 class TranscriptImport:
-    def __init__(self, journal: Journal, roots: dict[str, str]) -> None:
-        """`roots` gives the folder of each worktree by name."""
+    def __init__(self, journal: Journal, roots: dict[str, str], branch: str = "") -> None:
+        """`roots` gives the folder of each worktree by name. `branch` stands in where a client names none."""
+        self._branch = branch
         self._journal = journal
         self._roots = roots
         self._problems: list[Problem] = []
@@ -92,7 +94,7 @@ class TranscriptImport:
         origin = origin_of(path)
         client, session, cwd, branch = origin or Origin(clients.DEFAULT, "", "", "")
         reader = clients.transcripts(client).reader(path)
-        reader.session, reader.cwd, reader.branch = session, cwd, branch
+        reader.session, reader.cwd, reader.branch = session, cwd or _UNKNOWN_FOLDER, branch
         worktree, root = self._worktree(paths.normal(reader.cwd))
         is_recognised = origin is not None
         with open(path, "rb") as file:
@@ -101,6 +103,7 @@ class TranscriptImport:
             for record, position in records_in(file, complain):
                 for event in reader.read(record):
                     event.client, event.worktree, event.origin = client, worktree, "transcript"
+                    event.branch = event.branch or self._branch
                     chunk.events.append(event)
                     chunk.folders.append(reader.cwd)
                     is_recognised = True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from stillgood.clients.borrowing import has_team_hook
 from stillgood.system.folders import user_data
 from stillgood.system.marks import Marks
 
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 def personal_clients() -> Marks:
     """The clients whose own settings call our hook, in every repository."""
     return Marks(os.path.join(user_data(), "clients"))
+
+
+def has_own_hook(client: str, root: str) -> bool:
+    """If so, a hook that it borrows from Claude Code's settings keeps silent."""
+    return client in personal_clients() or has_team_hook(client, root)
 
 
 def admit_team_hook(store: Store, client: str) -> bool:

@@ -43,12 +43,17 @@ class Event:
         self.worktree = worktree
         self.branch = branch
         self.at = at
-        self.origin = origin  # "live" or "transcript"
+        self.origin = origin  # "live", "transcript" or "import"
         self.number = number  # given by the journal
 
     @property
     def id(self) -> str:
         return f"e{self.number}"
+
+    @property
+    def call(self) -> str:
+        """The same before and after a tool call. What follows `#` in a key is known only afterwards."""
+        return self.key.partition("#")[0] or self.text
 
     def derive(self, kind: str, text: str, data: dict[str, Any] | None = None, part: str = "") -> Event:
         """Another event of the same session and moment. `part` keeps its key apart from its siblings'."""
@@ -64,8 +69,8 @@ class HookCall:
     """One call of the hook, in terms that no longer depend on the client."""
 
     def __init__(self, moment: str, session: str, cwd: str) -> None:
-        # start, compacted, resume, subagent, prompt, before-tool, after-tool, before-compaction,
-        # after-compaction, stop, end, or unknown
+        # start, compacted, resume, subagent, prompt, request, before-tool, after-tool,
+        # before-compaction, after-compaction, stop, end, or unknown
         self.moment = moment
         self.session = session
         self.cwd = cwd
@@ -75,6 +80,9 @@ class HookCall:
         self.transcript = ""
         self.may_block = True
         self.may_ask = True  # False if the client cannot put a tool call to the user
+        self.may_tell = True  # False if the client keeps this event's context from the model
+        self.is_borrowed = False  # the client ran it from Claude Code's settings
+        self.summary = ""  # a compaction's, seen in a request to the model
         self.is_from_team_setup = False
         self.unfamiliar = ""  # what a newer client sent that was not understood, for `doctor` to name
         self.events: list[Event] = []  # as reported: not yet redacted, paths not yet relative

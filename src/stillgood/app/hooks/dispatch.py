@@ -25,6 +25,8 @@ def handle(call: HookCall) -> Answer:
             except Exception as error:
                 _report(workspace, error)
         try:
+            if call.unfamiliar:
+                workspace.store.unfamiliar.put(call.unfamiliar, f"{call.client} sent {call.unfamiliar}")
             return _answer(workspace, call, events)
         except Exception as error:
             message = f"stillgood: {_report(workspace, error)}"
@@ -35,6 +37,11 @@ def _workspace_of(call: HookCall) -> Workspace | None:
     for folder in filter(None, (call.cwd, call.project)):
         if repository := find_repository(folder):
             workspace = Workspace(worktree_of(call, repository), in_hook=True)
+            if call.is_borrowed:
+                from stillgood.install.presence import has_own_hook
+
+                if has_own_hook(call.client, workspace.root):
+                    return None
             if call.is_from_team_setup:
                 from stillgood.install.presence import admit_team_hook
 
@@ -45,8 +52,6 @@ def _workspace_of(call: HookCall) -> Workspace | None:
 
 
 def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
-    if call.unfamiliar:
-        workspace.store.unfamiliar.put(call.unfamiliar, f"{call.client}: {call.unfamiliar}")
     # Imported here, because a moment should pay only for its own code.
     if call.moment == "after-tool":
         from stillgood.app.hooks.tools import after_tool
@@ -60,7 +65,17 @@ def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer
         from stillgood.app.hooks.prompts import on_prompt
 
         return on_prompt(workspace, call, events)
+    if call.moment in _NEW_WINDOW and not call.may_tell:
+        from stillgood.app.hooks.postponing import postpone_brief
+
+        postpone_brief(workspace, call)
+        return Answer()
+    if call.moment == "request":
+        from stillgood.app.hooks.compactions import before_request
+
+        return before_request(workspace, call)
     if call.moment in (*_NEW_WINDOW, "subagent"):
+        workspace.begin_fingerprint()
         from stillgood.app.hooks.starts import on_start
 
         return on_start(workspace, call)

@@ -14,9 +14,15 @@ def on_pause(workspace: Workspace, call: HookCall, events: list[Event]) -> Answe
         from stillgood.capture.summaries import STEERING
 
         return Answer(context=wrapped(STEERING))
-    if call.moment == "stop" and call.may_block and events:
-        return Answer(block=_objection(workspace, call, events[0].text))
+    if call.moment == "stop" and call.may_block:
+        return Answer(block=_objection(workspace, call, _reply(workspace, call, events)))
     return Answer()
+
+
+def _reply(workspace: Workspace, call: HookCall, events: list[Event]) -> str:
+    """Cursor reports the reply in one event, and takes an objection in the next."""
+    latest = events if call.events else workspace.journal.recent(call.session, ("prompt", "reply"), 1)[-1:]
+    return next((event.text for event in latest if event.kind == "reply"), "")
 
 
 def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:

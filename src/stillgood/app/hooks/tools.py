@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stillgood.app.hooks.following import follow_moves
+from stillgood.app.hooks.postponing import postponed_brief
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.records import touch_table
 
@@ -14,31 +15,29 @@ if TYPE_CHECKING:
 
 
 def before_tool(workspace: Workspace, call: HookCall) -> Answer:
-    shell = next((event for event in call.events if event.kind == "shell"), None)
-    commands = _commands(shell) if shell else []
+    scripts = {event: _commands(event) for event in call.events if event.kind == "shell"}
+    commands = [command for script in scripts.values() for command in script]
     if call.events and workspace.guards and (reason := _denial(workspace, call, commands)):
         return Answer(deny=reason)
-    return _before_shell(workspace, call, shell, commands) if shell else Answer()
+    answers = (_before_shell(workspace, call, *script) for script in scripts.items())
+    return next((answer for answer in answers if answer.deny or answer.ask), Answer())
 
 
 def after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer:
-    shell = next((event for event in call.events if event.kind == "shell"), None)
-    slips = _after_shell(workspace, call, shell) if shell else ""
+    shells = [event for event in call.events if event.kind == "shell"]
+    slips = "".join(_after_shell(workspace, call, shell) for shell in shells)
     touched = [event.text for event in events if event.kind in ("read", "edit")]
     if touched:
-        follow_moves(workspace, may_have_moved=shell is not None and "mv " in shell.text)
+        follow_moves(workspace, may_have_moved=any("mv " in shell.text for shell in shells))
     # One or the other keeps within the client's limit. The records come at the next touch.
-    return Answer(context=slips or (_about(workspace, call, touched) if touched else ""))
+    pressing = slips or postponed_brief(workspace, call)
+    return Answer(context=pressing or (_about(workspace, call, touched) if touched else ""))
 
 
 def _commands(shell: Event) -> list[Command]:
     from stillgood.repo.shell import commands
 
     return commands(shell.text)
-
-
-def _call_key(event: Event) -> str:
-    return event.key or event.text
 
 
 def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> str:
@@ -52,7 +51,7 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
         return ""
     from stillgood.app.hooks.denials import denial
 
-    return denial(workspace, breaches, _call_key(call.events[0]))
+    return denial(workspace, breaches, call.events[0].call)
 
 
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:
@@ -68,11 +67,11 @@ def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: 
 
     running = workspace.store.running(call.session)
     if find_checks(commands):
-        running.put(_call_key(shell), workspace.fingerprint)
+        running.put(shell.call, workspace.fingerprint)
     if _is_watched(workspace, commands):
         from stillgood.app.hooks.slips import snapshot
 
-        running.put(f"guards {_call_key(shell)}", snapshot(workspace))
+        running.put(f"guards {shell.call}", snapshot(workspace))
     if "stillgood" not in shell.text:
         return Answer()
     from stillgood.app.callers import ONLY_FOR_THE_USER, own_calls
@@ -102,7 +101,7 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
     from stillgood.app.hooks.denials import slip_report
     from stillgood.app.hooks.slips import slips_since
 
-    key, window = _call_key(shell), workspace.store.window(call.session, call.agent)
+    key, window = shell.call, workspace.store.window(call.session, call.agent)
     slips = slips_since(workspace, workspace.store.running(call.session).take(f"guards {key}"))
     news = [
         s

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.claude.messages import message_events, summary_event
 from stillgood.clients.claude.tools import ToolCall, intentions, notification_events, tool_events
+from stillgood.clients.convention import call_of, output_of
 from stillgood.clients.payloads import object_at, text_at, text_of
 from stillgood.model.events import Answer, Event, HookCall
 
@@ -26,22 +26,13 @@ MOMENTS = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
-_STARTS = {"compact": "compacted", "resume": "resume", "fork": "resume"}
 
 
 def parse(payload: dict[str, Any]) -> HookCall | None:
-    moment = MOMENTS.get(text_at(payload, "hook_event_name"))
-    session = text_at(payload, "session_id")
-    if not moment or not session:
-        return None
-    if moment == "start":
-        moment = _STARTS.get(text_at(payload, "source"), moment)
-    call = HookCall(moment, session, text_at(payload, "cwd") or os.getcwd())
-    call.project = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    call.agent = text_at(payload, "agent_id")
-    call.transcript = text_at(payload, "transcript_path")
-    call.may_block = not payload.get("stop_hook_active")
-    call.events = _events(moment, payload)
+    call = call_of(payload, MOMENTS)
+    if call:
+        call.project = os.environ.get("CLAUDE_PROJECT_DIR", "")
+        call.events = _events(call.moment, payload)
     return call
 
 
@@ -78,15 +69,5 @@ def _tool_call(payload: dict[str, Any]) -> ToolCall:
 
 def render(payload: dict[str, Any], answer: Answer) -> str:
     event = payload["hook_event_name"]
-    if event == "PreCompact":
-        return answer.context  # only plain text reaches the summariser
-    specific = {"additionalContext": answer.context} if answer.context else {}
-    if answer.deny or answer.ask:
-        decision = "deny" if answer.deny else "ask"
-        specific |= {"permissionDecision": decision, "permissionDecisionReason": answer.deny or answer.ask}
-    output: dict[str, Any] = {"hookSpecificOutput": {"hookEventName": event, **specific}} if specific else {}
-    if answer.notice:
-        output["systemMessage"] = answer.notice
-    if answer.block:
-        output |= {"decision": "block", "reason": answer.block}
-    return json.dumps(output) if output else ""
+    # Only plain text reaches the summariser.
+    return answer.context if event == "PreCompact" else output_of(event, answer)

@@ -3,9 +3,10 @@
 The hooks go into the user's settings, the only place from which they load in every subfolder and
 in worktrees made later. The MCP server goes into the private entry for this project, which
 worktrees share. Neither touches the working tree, so teammates without stillgood see nothing.
+
+The team's set-up has no MCP server, because a teammate without stillgood would be told that it failed.
 """
 
-import json
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -13,8 +14,7 @@ from typing import Any
 from stillgood.clients.claude.hooks import MOMENTS
 from stillgood.clients.claude.tools import EDITORS, SHELLS, TRANSLATORS
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries
-from stillgood.system import files
+from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries, json_in, unloadable
 
 _MATCHERS = {
     "PreToolUse": (*SHELLS, *EDITORS),
@@ -54,13 +54,10 @@ def obstacles(site: Site) -> list[str]:
         os.path.join(project, "settings.json"),
         os.path.join(config_folder(), "settings.json"),
     )
-    for path in by_precedence:
-        try:
-            disabled = json.loads(files.read(path) or "{}")["disableAllHooks"]
-        except (ValueError, KeyError, TypeError, OSError):
-            continue
-        return [f'{path} sets "disableAllHooks". Remove that setting.'] if disabled else []
-    return []
+    found = list(unloadable("Claude Code", *by_precedence))
+    switches = ((path, json_in(path).get("disableAllHooks")) for path in by_precedence)
+    path, is_disabled = next((switch for switch in switches if switch[1] is not None), ("", False))
+    return [*found, f'{path} sets "disableAllHooks". Remove that setting.'] if is_disabled else found
 
 
 def session_in(environment: Mapping[str, str]) -> str | None:

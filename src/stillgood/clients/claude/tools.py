@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
+from stillgood.clients.payloads import object_at, objects_at, tail_of, text_at, text_of
 from stillgood.model.events import Event
 from stillgood.model.text import between
 
@@ -17,7 +15,6 @@ SHELLS = ("Bash", "PowerShell")
 EDITORS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
 
 _REJECTION = "To tell you how to proceed, the user said:\n"
-_OUTPUT_TAIL_BYTES = 200_000
 
 
 class ToolCall:
@@ -67,17 +64,9 @@ def notification_events(message: str) -> list[Event]:
     was_stopped = between(message, "<status>", "</status>") not in ("completed", "failed")
     result = {
         "exit": int(digits) if digits.isdecimal() and not was_stopped else None,
-        "output": _tail(between(message, "<output-file>", "</output-file>")),
+        "output": tail_of(between(message, "<output-file>", "</output-file>")),
     }
     return [Event("background-end", between(message, "<task-id>", "</task-id>"), result)]
-
-
-def _tail(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
-    with open(path, "rb") as file:
-        file.seek(max(os.path.getsize(path) - _OUTPUT_TAIL_BYTES, 0))
-        return file.read(_OUTPUT_TAIL_BYTES).decode("utf-8", "replace")
 
 
 def _file(call: ToolCall) -> list[Event]:
@@ -99,7 +88,7 @@ def _shell(call: ToolCall) -> list[Event]:
         result["exit"] = None  # the second is a non-zero status that Claude Code excused
     elif task := text_at(call.response, "backgroundTaskId") or _background_id(call):
         result = {"exit": None, "output": "", "background": task}
-    elif call.is_live and (rest := _tail(text_at(call.response, "persistedOutputPath"))):
+    elif call.is_live and (rest := tail_of(text_at(call.response, "persistedOutputPath"))):
         result["output"] += "\n" + rest
     return [Event("shell", text_at(call.arguments, "command"), result, call.key)]
 

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from stillgood.clients.claude.messages import message_events, summary_event
 from stillgood.clients.claude.settings import config_folder
 from stillgood.clients.claude.tools import ToolCall, tool_events
+from stillgood.clients.logs import time_of
 from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
 from stillgood.model.events import Event
 from stillgood.system import files
@@ -65,10 +65,7 @@ class Reader:
     def _place(self, events: list[Event], record: dict[str, Any]) -> None:
         self.branch = text_at(record, "gitBranch") or self.branch
         self.session = text_at(record, "sessionId") or self.session
-        try:
-            self._at = datetime.fromisoformat(text_at(record, "timestamp")).timestamp()
-        except (ValueError, OverflowError, OSError):
-            self._at += 0.001  # keep the order at least
+        self._at = time_of(record, self._at)
         agent = (text_at(record, "agentId") or "subagent") if record.get("isSidechain") else ""
         for event in events:
             event.session, event.agent, event.branch, event.at = self.session, agent, self.branch, self._at

@@ -1,0 +1,77 @@
+"""Codex's hook payloads, and the answers that it understands."""
+
+from __future__ import annotations
+
+from stillgood.clients.codex.items import edit_events, finished_item, folder_of, shell_event
+from stillgood.clients.convention import call_of, output_of
+from stillgood.clients.payloads import object_at, objects_at, text_at
+from stillgood.model.events import Answer, Event, HookCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# The user approves each hook, so there are no more than needed. The summary is in the transcript, and
+# SessionEnd's one second is too short to count on: Stop and the next session read what it would.
+MOMENTS = {
+    "SessionStart": "start",
+    "SubagentStart": "subagent",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before-tool",
+    "PostToolUse": "after-tool",
+    "Stop": "stop",
+}
+SHELL, PATCH, PLAN = "Bash", "apply_patch", "update_plan"
+
+
+def parse(payload: dict[str, Any]) -> HookCall | None:
+    call = call_of(payload, MOMENTS)
+    if call:
+        call.may_ask = False  # Codex takes "ask" as leave to run
+        call.events = _events(call, payload)
+    return call
+
+
+def render(payload: dict[str, Any], answer: Answer) -> str:
+    return output_of(payload["hook_event_name"], answer)
+
+
+def _events(call: HookCall, payload: dict[str, Any]) -> list[Event]:
+    turn = text_at(payload, "turn_id")
+    if call.moment == "prompt" and not call.agent:  # a subagent's prompt is not the user's
+        return [Event("prompt", text_at(payload, "prompt"), key=turn)]
+    if call.moment == "stop":
+        return [Event("reply", text_at(payload, "last_assistant_message"), key=turn)]
+    if call.moment == "before-tool":
+        return _intentions(call, payload)
+    return _results(call, payload) if call.moment == "after-tool" else []
+
+
+def _intentions(call: HookCall, payload: dict[str, Any]) -> list[Event]:
+    tool, key = payload.get("tool_name"), text_at(payload, "tool_use_id")
+    command = text_at(payload.get("tool_input"), "command")
+    events = [Event("shell", command, key=key)] if tool == SHELL else []
+    if tool == PATCH or (tool == SHELL and PATCH in command):  # the shell takes patches too
+        from stillgood.clients.codex.patches import intentions
+
+        events += intentions(command, call.cwd, key)
+    return events
+
+
+def _results(call: HookCall, payload: dict[str, Any]) -> list[Event]:
+    tool, key = payload.get("tool_name"), text_at(payload, "tool_use_id")
+    arguments = object_at(payload, "tool_input")
+    if tool == SHELL:
+        item = finished_item(call.transcript, key)
+        call.project, call.cwd = call.cwd, folder_of(item) or call.cwd
+        return [shell_event(text_at(arguments, "command"), item, key, text_at(payload, "tool_response"))]
+    if tool == PATCH:
+        from stillgood.clients.codex.patches import files_in
+
+        files = files_in(text_at(arguments, "command"))
+        return edit_events((path for file in files for path in (file.path, file.destination)), key)
+    if tool == PLAN:
+        steps = objects_at(arguments, "plan")
+        items = [{"text": text_at(step, "step"), "status": text_at(step, "status")} for step in steps]
+        return [Event("todos", data={"items": items}, key=key)]
+    return []

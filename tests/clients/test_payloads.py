@@ -1,0 +1,117 @@
+"""Codex's and Gemini CLI's payloads and transcripts, without the clients."""
+
+import json
+import shutil
+
+import pytest
+from support.needs import shared
+from support.project import SCRIPTS
+
+from stillgood import clients
+from stillgood.clients.codex.patches import intentions
+
+each_client = pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
+
+
+def send(project, client, **payload):
+    payload = {"session_id": "s1", "cwd": str(project.root), **payload}
+    done = project.call(SCRIPTS / "stillgood-hook", client, stdin=json.dumps(payload))
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout or "{}")
+
+
+def events_of(project):
+    (session,) = project.json("sessions")
+    return project.json("sessions", "show", session["id"])["events"]
+
+
+@each_client
+def test_an_unknown_event_and_a_newer_payload_lose_nothing_and_are_named(bare, client):
+    bare.run("init", "--yes", "--client", client)
+    typed = clients.settings(client).probe("s1", str(bare.root), "Keep the old name")
+    send(bare, client, **typed, mood={"new": 1})
+    assert send(bare, client, hook_event_name="BeforeLunch") == {}
+    assert send(bare, client, **{**typed, "prompt": {"parts": []}}) == {}
+
+    assert [event["text"] for event in events_of(bare)] == ["Keep the old name"]
+    report = bare.run("doctor", code=None).stdout
+    assert f"{client} sent the unknown event BeforeLunch" in report
+    assert "without the usual `prompt`" in report
+
+
+@each_client
+def test_a_transcript_is_told_by_its_content_and_a_cut_is_named(bare, tmp_path, client):
+    whole, cut = shared(f"clients/samples/{client}/transcript.jsonl"), tmp_path / "copy.jsonl"
+    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size * 2 // 3])
+
+    (problem,) = bare.json("import", cut, code=1)["problems"]
+
+    assert "cut off" in problem["message"]
+    assert {("prompt", "Fix the cart total"), ("edit", "cart.py")} <= {
+        (event["kind"], event["text"]) for event in events_of(bare)
+    }
+    shutil.copy(whole, cut)
+    assert bare.json("import", cut)["imported"] > 0
+    assert bare.json("import", cut)["imported"] == 0
+    (session,) = bare.json("sessions")
+    assert session["client"] == client
+    assert len(bare.json("sessions", "show", session["id"])["compactions"]) >= 1
+
+
+@pytest.mark.parametrize("client", ["codex", "gemini"])
+def test_every_sample_payload_is_understood(client):
+    for sample in shared(f"clients/samples/{client}").glob("*.json"):
+        payload = json.loads(sample.read_text())
+        if payload["hook_event_name"] in clients.hooks(client).MOMENTS:
+            assert not clients.hooks(client).parse(payload).unfamiliar, sample.name
+
+
+def test_a_codex_run_whose_exit_code_cannot_be_found_is_no_pass(project):
+    call = {"tool_name": "Bash", "tool_input": {"command": "ruff check"}, "tool_use_id": "c1"}
+    send(project, "codex", hook_event_name="PostToolUse", **call, tool_response="")
+    assert project.json("evidence")[0]["result"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("ending", "result"),
+    [
+        ("Process Group PGID: 7", "pass"),
+        ("Exit Code: 1\nProcess Group PGID: 7", "fail"),
+        ("Signal: 9\nProcess Group PGID: 7", "unknown"),
+    ],
+)
+def test_a_gemini_run_is_judged_by_its_last_lines_and_kept_once(project, ending, result):
+    response = {"llmContent": f"<untrusted_context>\nOutput: (empty)\n{ending}\n</untrusted_context>"}
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "ruff check"}}
+    for _ in range(2):
+        send(project, "gemini", hook_event_name="AfterTool", **call, tool_response=response)
+    assert [run["result"] for run in project.json("evidence")] == [result]
+
+
+def test_a_patch_becomes_what_it_would_do_to_each_file(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"def f():\r\n    return 1\r\n\r\ndef g():\r\n    return 1\r\n")
+    patch = """*** Begin Patch
+*** Update File: a.py
+*** Move to: b.py
+@@ def g():
+-  return 1
++    return 2
+@@
++END = 1
+*** Add File: c.py
++new
+*** Delete File: d.py
+*** Update File: absent.py
+@@
+ context
++more
+*** End Patch"""
+    after = {"content": "def f():\n    return 1\n\ndef g():\n    return 2\nEND = 1\n"}
+    assert [(event.text, event.data) for event in intentions(patch, str(tmp_path), "c1")] == [
+        ("a.py", after),
+        ("a.py", {"effect": "move", "destination": "b.py"}),
+        ("b.py", after),
+        ("c.py", {"content": "new\n"}),
+        ("d.py", {"effect": "remove"}),
+        ("absent.py", {"added": "more\n"}),
+    ]
