@@ -1,6 +1,7 @@
 """When the user has typed a message."""
 
 from stillgood.app.hooks.following import follow_moves
+from stillgood.app.hooks.postponing import postponed_brief
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.model.records import LIVE
@@ -19,6 +20,8 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
         return Answer()
     if typed.lower().startswith(_REMEMBER):
         return _remember(workspace, call, typed[len(_REMEMBER) :].strip())
+    if brief := postponed_brief(workspace, call):
+        return Answer(context=brief)
     prompt = Prompt(typed)
     catalog = workspace.catalog
     follow_moves(workspace, may_have_moved=True)

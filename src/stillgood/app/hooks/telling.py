@@ -15,6 +15,8 @@ from stillgood.system.marks import Marks
 
 
 def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[Record]) -> str:
+    if not call.may_tell:
+        return ""
     window = workspace.store.window(call.session, call.agent)
     # Claimed before they are said, so that of two hooks running side by side only one speaks.
     claimed = [record for record in records if claim(window, mark_of(record)) and applies(workspace, record)]

@@ -1,0 +1,55 @@
+"""Where Cursor is told about us."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from stillgood.clients.borrowing import TEAM_FILES
+from stillgood.clients.cursor.hooks import MOMENTS
+from stillgood.clients.cursor.tools import EDITORS, READERS, SHELLS
+from stillgood.clients.protocols import Entry, Site
+from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, flat_hook_entries
+
+_MATCHERS = {
+    "preToolUse": (*SHELLS, *EDITORS),
+    "postToolUse": (*SHELLS, *READERS, *EDITORS),
+    "postToolUseFailure": SHELLS,
+}
+
+
+def _config_folder() -> str:
+    return os.path.join(os.path.expanduser("~"), ".cursor")
+
+
+def is_in_use(root: str) -> bool:
+    return any_exists(_config_folder(), os.path.join(root, ".cursor"), os.path.join(root, ".cursorrules"))
+
+
+def entries(site: Site) -> list[Entry]:
+    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
+    if site.is_team:
+        file = os.path.join(site.root, TEAM_FILES["cursor"])
+        return flat_hook_entries(site, file, MOMENTS, handler, _MATCHERS)
+    # Cursor does not start a user's server in the project, so the server is told where that is.
+    server = {"command": site.program, "args": ["mcp"], "env": {"CLAUDE_PROJECT_DIR": "${workspaceFolder}"}}
+    return [
+        *flat_hook_entries(site, os.path.join(_config_folder(), "hooks.json"), MOMENTS, handler, _MATCHERS),
+        Entry(os.path.join(_config_folder(), "mcp.json"), ("mcpServers", "stillgood"), server, shared=True),
+    ]
+
+
+def probe(session: str, cwd: str, text: str) -> dict[str, Any]:
+    return {
+        "hook_event_name": "beforeSubmitPrompt",
+        "conversation_id": session,
+        "workspace_roots": [cwd],
+        "prompt": text,
+    }
+
+
+def obstacles(site: Site) -> list[str]:
+    return []  # Cursor keeps its trust in a workspace where we cannot see it
+
+
+def session_in(environment: Mapping[str, str]) -> str | None:
+    return "" if environment.get("CURSOR_AGENT") else None
