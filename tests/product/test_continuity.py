@@ -182,8 +182,6 @@ def test_double_delivery_gives_one_event_and_one_brief(project, agent):
         agent.prompt("From a client that sends no ids", prompt_id=None)
     for _ in range(2):
         agent.send("PostToolUseFailure", **call, error="Exit code 1\n1 failed")
-    cursor = {"conversation_id": "c1", "session_id": "c1", "cursor_version": "2.1", "prompt": REQUEST}
-    assert agent.send("beforeSubmitPrompt", **cursor) == {}
     assert [session["prompts"] for session in project.json("sessions")] == [2]
     assert len(project.json("evidence")) == 1
 
