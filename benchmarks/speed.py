@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from senders import SENDERS, Claude, Gemini, Payloads
 
 ROOT = Path(__file__).resolve().parents[1]
 UV = Path(sysconfig.get_path("scripts")) / "uv"
@@ -52,15 +55,9 @@ class Bench:
         assert done.returncode == 0, done.stderr
         return time.perf_counter() - began, done.stdout
 
-    def hook(self, event: str, session: str = "live", **fields: Any) -> tuple[float, str]:
-        payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}
-        return self.run(self.scripts / "stillgood-hook", "claude", stdin=json.dumps(payload))
-
-    def tool(
-        self, event: str, name: str, session: str = "live", output: str = "", **arguments: str
-    ) -> tuple[float, str]:
-        call = {"tool_name": name, "tool_input": arguments, "tool_use_id": f"call{next(numbers)}"}
-        return self.hook(event, session, **call, tool_response={"stdout": output})
+    def send(self, client: str, payloads: Payloads) -> tuple[float, str]:
+        hook = self.scripts / "stillgood-hook"
+        return [self.run(hook, client, stdin=json.dumps(payload)) for payload in payloads][-1]
 
     def build(self) -> None:
         subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, self.folder / "venv"], check=True)
@@ -154,71 +151,58 @@ class Bench:
         speed = size / (time.perf_counter() - began)
         print(f"import, {label}: {imported} events, {size:.0f} MB, {speed:.1f} MB/s, {peak:.0f} MB a process")
 
-    def touch_everything(self) -> None:
-        for number in range(self.files):
-            os.utime(self.root / source_path(number))
-        self.check()
-
-    def check(self) -> tuple[float, str]:
-        return self.tool("PostToolUse", "Bash", output="12 passed in 0.31s", command="pytest -q | tail -5")
-
-    def cases(self) -> dict[str, tuple[int, bool, Callable[[], tuple[float, str]]]]:
-        """Each case's target, whether it should speak, and one run of it."""
-
-        def fresh() -> str:
-            return f"new{next(numbers)}"
-
-        def after(
-            prepare: Callable[[], object], measure: Callable[[], tuple[float, str]]
-        ) -> tuple[float, str]:
-            prepare()
-            return measure()
-
-        def edit() -> None:
-            self.write(source_path(self.files - 2), sentence(5))
-
-        def start() -> tuple[float, str]:
-            return self.hook("SessionStart", fresh(), source="startup")
-
+    def cases(self, client: str) -> dict[str, tuple[int, bool, Callable[[], Payloads]]]:
+        """Each case's target, whether it should speak, and what prepares one run of it."""
+        live = SENDERS[client](self.root, f"live-{client}")
         plain, anchored = (str(self.root / source_path(n)) for n in (self.files - 1, 1))
+
+        def fresh() -> Claude:
+            return SENDERS[client](self.root, f"new{next(numbers)}")
+
+        def check() -> Payloads:
+            return live.after_shell("pytest -q | tail -5", "12 passed in 0.31s")
+
+        def check_after_an_edit() -> Payloads:
+            self.write(source_path(self.files - 2), sentence(5))
+            return check()
+
+        def second_check_after_touching_all() -> Payloads:
+            for number in range(self.files):
+                os.utime(self.root / source_path(number))
+            return check() + check()
+
+        def start_with_a_handoff() -> Payloads:
+            self.hand_off()
+            return fresh().start()
+
+        requests = {"before a request": (3, False, lambda: live.request("Hello"))}
         return {
-            "read, nothing to deliver": (3, False, lambda: self.tool("PostToolUse", "Read", file_path=plain)),
-            "before a shell call": (3, False, lambda: self.tool("PreToolUse", "Bash", command="git status")),
-            "after a shell call": (
-                3,
-                False,
-                lambda: self.tool("PostToolUse", "Bash", command=f"cat {plain} | head"),
-            ),
-            "prompt": (5, False, lambda: self.hook("UserPromptSubmit", prompt=sentence(12))),
-            "read that delivers": (
-                8,
-                True,
-                lambda: self.tool("PostToolUse", "Read", fresh(), file_path=anchored),
-            ),
-            "before a check": (8, False, lambda: self.tool("PreToolUse", "Bash", command="pytest")),
-            "after a check": (8, False, self.check),
-            "after a check, one file edited": (8, False, lambda: after(edit, self.check)),
-            "second check after touching all": (8, False, lambda: after(self.touch_everything, self.check)),
-            "session start": (12, True, start),
-            "after a compaction": (
-                12,
-                True,
-                lambda: after(self.check, lambda: self.hook("SessionStart", source="compact")),
-            ),
-            "session start with a handoff": (12, True, lambda: after(self.hand_off, start)),
+            **(requests if isinstance(live, Gemini) else {}),
+            "read, nothing to deliver": (3, False, lambda: live.read(plain)),
+            "before a shell call": (3, False, lambda: live.before_shell("git status")),
+            "after a shell call": (3, False, lambda: live.after_shell(f"cat {plain} | head", "")),
+            "prompt": (5, False, lambda: live.prompt(sentence(12))),
+            "read that delivers": (8, True, lambda: fresh().read(anchored)),
+            "before a check": (8, False, lambda: live.before_shell("pytest")),
+            "after a check": (8, False, check),
+            "after a check, one file edited": (8, False, check_after_an_edit),
+            "second check after touching all": (8, False, second_check_after_touching_all),
+            "session start": (12, True, lambda: fresh().start()),
+            "after a compaction": (12, True, lambda: check() + live.compaction()),
+            "session start with a handoff": (12, True, start_with_a_handoff),
         }
 
     def hand_off(self) -> None:
         if not (self.root / "docs/tasks").exists():
             self.run(self.scripts / "stillgood", "handoff")
 
-    def measure_hooks(self, rounds: int) -> None:
-        print(f"{'hook':<34}{'ms':>6}{'ratio':>7}{'target':>8}")
-        for name, (target, should_speak, case) in self.cases().items():
-            case()
+    def measure_hooks(self, client: str, rounds: int) -> None:
+        print(f"{client:<34}{'ms':>6}{'ratio':>7}{'target':>8}")
+        for name, (target, should_speak, case) in self.cases(client).items():
+            self.send(client, case())
             times, baseline = [], []
             for _ in range(rounds):
-                seconds, output = case()
+                seconds, output = self.send(client, case())
                 assert bool(output) == should_speak or name == "prompt", f"{name}: {output}"
                 times.append(seconds)
                 baseline.append(self.run(self.scripts / "python", "-c", "pass")[0])
@@ -228,6 +212,7 @@ class Bench:
                 flush=True,
             )
         assert not (self.root / ".git/stillgood/trouble").exists()
+        shutil.rmtree(self.root / "docs/tasks")
 
 
 def repeat_real_sessions(folder: Path, target: Path, copies: int) -> None:
@@ -240,6 +225,7 @@ def repeat_real_sessions(folder: Path, target: Path, copies: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--client", action="append", choices=SENDERS, help="may be repeated; default: claude")
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--records", type=int, default=1000)
     parser.add_argument("--events", type=int, default=100_000)
@@ -258,7 +244,8 @@ def main() -> None:
         with path.open("w") as file:
             file.writelines(json.dumps(record) + "\n" for record in bench.transcript())
         bench.run(bench.scripts / "stillgood", "import", path)
-        bench.measure_hooks(options.rounds)
+        for client in options.client or ["claude"]:
+            bench.measure_hooks(client, options.rounds)
         if options.transcripts:
             repeat_real_sessions(options.transcripts, path, 30)
             bench.measure_import("real sessions", path)

@@ -12,12 +12,14 @@ from stillgood.model.events import Answer, HookCall
 
 
 def before_request(workspace: Workspace, call: HookCall) -> Answer:
-    compacted = HookCall("compacted", call.session, call.cwd)
     summary = zlib.crc32(call.summary.encode("utf-8", "replace"))
     if workspace.store.running(call.session).claim(f"summary {summary}"):
-        postpone_brief(workspace, compacted)
-    brief = postponed_brief(workspace, call)
-    if brief:
-        postpone_brief(workspace, compacted)
-        workspace.store.echoes(call.session).clear()  # it is meant to be said again
+        _make_due(workspace, call)
+    if brief := postponed_brief(workspace, call):
+        _make_due(workspace, call)
     return Answer(context=brief)
+
+
+def _make_due(workspace: Workspace, call: HookCall) -> None:
+    postpone_brief(workspace, HookCall("compacted", call.session, call.cwd))
+    workspace.store.echoes(call.session).clear()  # even if it has just been said
