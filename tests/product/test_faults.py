@@ -227,6 +227,7 @@ def test_secrets_and_private_text_are_in_no_file_we_write(project, agent, tmp_pa
     agent.shell(f"curl -H 'x-api-key: {key}' localhost", f"error: bad key {key}", exit_code=1)
     agent.shell("cat > a.txt <<EOF\nfile contents\nEOF", "routine output")
     agent.shell("echo 'file contents' > b.txt && printf '%s' 'file contents' | tee -a b.txt")
+    agent.send("PreToolUse", **tool_call("Bash", command=f"stillgood note fact {key}"))
     agent.tool("TodoWrite", todos=[{"content": text, "status": "pending"}])
     agent.tool("AskUserQuestion", {"answers": {text: text}})
     agent.tool("Read", {"file": {"content": "file contents"}}, file_path="src/cart.py")

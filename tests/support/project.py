@@ -97,9 +97,9 @@ class Project:
         return Session(self, name, **options)
 
     def everything_written(self):
-        """The bytes of every file in the repository, git's folder included, and in the home."""
+        """The name and bytes of every file in the repository, git's folder included, and in the home."""
         paths = [path for folder in (self.root, self.home) for path in folder.rglob("*") if path.is_file()]
-        return b"\0".join(path.read_bytes() for path in paths)
+        return b"\0".join(path.name.encode() + path.read_bytes() for path in paths)
 
 
 class Session:

@@ -129,7 +129,9 @@ class Workspace:
 
         try:
             return content.fingerprint()
-        except (GitError, OSError):
+        except (GitError, OSError) as error:
+            if self.in_hook and isinstance(error, GitError):
+                self.store.report_trouble(f"No check can be shown to be fresh, because {error}")
             return ""
 
     @cached_property

@@ -10,9 +10,9 @@ from stillgood.system import files
 
 
 def file_name(name: str) -> str:
-    """Any text as a short name that is safe on every file system."""
-    readable = "".join(character for character in name[:48] if character.isascii() and character.isalnum())
-    return f"{readable}-{zlib.crc32(name.encode('utf-8', 'replace')):08x}"
+    """Any text as a short name that is safe on every file system, and gives none of the text away."""
+    encoded = name.encode("utf-8", "replace")
+    return f"{zlib.crc32(encoded):08x}{zlib.adler32(encoded):08x}"
 
 
 class Marks:
