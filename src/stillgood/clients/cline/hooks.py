@@ -82,6 +82,6 @@ def _events(moment: str, payload: dict[str, Any], cwd: str) -> list[Event]:
 
 
 def render(payload: dict[str, Any], answer: Answer) -> str:
-    if answer.deny:  # this ends the agent's turn, and the user is shown why
+    if answer.deny:  # Cline has no milder refusal: this ends the agent's turn
         return json.dumps({"cancel": True, "errorMessage": answer.deny})
     return json.dumps({"contextModification": answer.context}) if answer.context else ""

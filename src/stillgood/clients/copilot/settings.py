@@ -37,7 +37,9 @@ def is_in_use(root: str) -> bool:
 
 
 def entries(site: Site) -> list[Entry]:
-    handler = {"type": "command", "command": site.unfailing_hook_command, "timeout": TIMEOUT_SECONDS}
+    command = site.unfailing_hook_command  # any other status would deny every tool call
+    powershell = f"& {command.replace('/dev/null', '$null')}"  # where a quoted path alone is a syntax error
+    handler = {"type": "command", "command": command, "powershell": powershell, "timeout": TIMEOUT_SECONDS}
     hooks = flat_hook_entries(site, _hook_file(site), MOMENTS, handler, _MATCHERS)
     if site.is_team:
         return hooks
