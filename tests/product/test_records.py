@@ -196,8 +196,10 @@ def test_hot_shared_file_two_branches_of_twenty_records_merge_cleanly(bare):
     assert len(by_id(bare)) == 40
 
 
-def test_damaged_user_files_are_read_as_they_are_and_edited_only_in_their_lines(bare):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_damaged_user_files_are_read_as_they_are_and_edited_only_in_their_lines(bare, newline):
     saved = "\ufeff---\r\nID: 1234e56\r\nKind: Dead End\r\nowner: me # mine\r\nStatus: Proposed\r\n---\r\nNo ORM\r\n"
+    saved = saved.replace("\r\n", newline)
     bare.write({".stillgood/records/orm.MD": saved})
     (record,) = bare.json("list")
     assert (record["id"], record["kind"], record["status"], record["text"]) == (

@@ -19,7 +19,7 @@ _BYTE_ORDER_MARKS = (
 
 
 class Document:
-    """A text file that can be saved again in its own encoding. `text` keeps its line endings."""
+    """A text file that can be saved again as it was. `text` keeps LF and CRLF; bare CR reads as LF."""
 
     def __init__(self, path: str, name: str = "", limit: int = MAX_DOCUMENT_BYTES) -> None:
         """`name` is how errors refer to the file."""
@@ -42,6 +42,8 @@ class Document:
             self.text = self._decode_legacy(content)
         if "\0" in self.text:
             raise BadFileError(name, "binary, not text", "Save it as UTF-8.")
+        self._newline = "\n" if "\n" in self.text or "\r" not in self.text else "\r"
+        self.text = self.text.replace(self._newline, "\n")
 
     def _decode_legacy(self, content: bytes) -> str:
         try:
@@ -52,7 +54,10 @@ class Document:
             return content.decode(self._encoding)
 
     def save(self, text: str) -> None:
-        write(self.path, self._mark + text.encode(self._encoding, "xmlcharrefreplace"))
+        write(
+            self.path,
+            self._mark + text.replace("\n", self._newline).encode(self._encoding, "xmlcharrefreplace"),
+        )
         self.text = text
 
 

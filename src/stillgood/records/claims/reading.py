@@ -16,10 +16,10 @@ _MAX_LINE = 2000
 
 
 def claims_in(text: str) -> list[Claim]:
-    raw = lines_of(text if "\n" in text else text.replace("\r", "\n"))
+    raw = lines_of(text)
     lines = visible_lines(raw)
     roles, titles = [""] * len(lines), [""] * len(lines)
-    for role, section in roles_in("".join(raw)):
+    for role, section in roles_in(text):
         roles[section.line : section.end] = [role] * (section.end - section.line)
         titles[section.line : section.start] = [section.title] * (section.start - section.line)
     reader = _Reader()
