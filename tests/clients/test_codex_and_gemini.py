@@ -122,11 +122,15 @@ def test_doctor_says_what_the_user_has_yet_to_trust(bare, kind):
 
 @pytest.mark.parametrize("kind", [Claude, Codex, Gemini])
 @isolated
-def test_a_team_set_up_beside_a_personal_one_doubles_nothing(bare, kind):
-    client = kind(bare).set_up("--team").set_up()
+def test_a_team_set_up_works_alone_and_doubles_nothing_beside_a_personal_one(bare, kind):
+    client = kind(bare)
     bare.note("rule", "Never log card numbers")
-    assert client.ask("Look", main=[client.shell("echo once")])[0].count("Never log card numbers") == 1
-    assert events_of(bare) == [("prompt", "Look"), ("command", "echo once"), ("reply", "ok")]
+    for options in (["--team"], []):
+        first = client.set_up(*options).ask("Look", main=[client.shell("echo once")])[0]
+        assert first.count("Never log card numbers") == 1
+        assert events_of(bare) == [("prompt", "Look"), ("command", "echo once"), ("reply", "ok")]
+        bare.run("doctor")
+        bare.run("forget", bare.json("sessions")[0]["id"], "--yes")
 
 
 @isolated

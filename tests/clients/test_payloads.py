@@ -88,6 +88,25 @@ def test_a_gemini_run_is_judged_by_its_last_lines_and_kept_once(project, ending,
     assert [run["result"] for run in project.json("evidence")] == [result]
 
 
+def test_a_lift_lets_one_gemini_call_through_although_calls_have_no_id(project):
+    rule = project.note("rule", "Use pnpm", "--forbid-command", "npm install")
+    project.run("lift", rule["id"])
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "npm install"}}
+    answers = [send(project, "gemini", hook_event_name="BeforeTool", timestamp=at, **call) for at in "112"]
+    assert [answer.get("decision") for answer in answers] == [None, None, "deny"]
+
+
+def test_an_older_codex_transcript_gives_its_messages(bare, tmp_path):
+    records = [
+        {"type": "session_meta", "payload": {"id": "s1", "cwd": "/shop"}},
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "Fix it"}},
+        {"type": "event_msg", "payload": {"type": "agent_message", "message": "Fixed."}},
+    ]
+    (tmp_path / "old.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    bare.run("import", tmp_path / "old.jsonl")
+    assert [event["text"] for event in events_of(bare)] == ["Fix it", "Fixed."]
+
+
 def test_a_patch_becomes_what_it_would_do_to_each_file(tmp_path):
     (tmp_path / "a.py").write_bytes(b"def f():\r\n    return 1\r\n\r\ndef g():\r\n    return 1\r\n")
     patch = """*** Begin Patch

@@ -52,7 +52,7 @@ class Event:
 
     @property
     def call(self) -> str:
-        """The same before and after a tool call. What follows `#` in a key is known only afterwards."""
+        """The same before and after a tool call. What follows `#` in a key may differ between the two."""
         return self.key.partition("#")[0] or self.text
 
     def derive(self, kind: str, text: str, data: dict[str, Any] | None = None, part: str = "") -> Event:

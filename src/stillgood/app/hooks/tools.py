@@ -51,7 +51,7 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
         return ""
     from stillgood.app.hooks.denials import denial
 
-    return denial(workspace, breaches, call.events[0].call)
+    return denial(workspace, breaches, call.events[0].key or call.events[0].text)
 
 
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:
@@ -106,7 +106,8 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
     news = [
         s
         for s in slips
-        if workspace.store.lifts.get(s.guard.id) != key and window.claim(f"{s.guard.id} {s.what}")
+        if not (workspace.store.lifts.get(s.guard.id) or "").startswith(key)
+        and window.claim(f"{s.guard.id} {s.what}")
     ]
     return slip_report(workspace, news)
 

@@ -13,6 +13,7 @@ from stillgood.clients.payloads import object_at, text_at, text_of
 from stillgood.model.events import Event
 
 _MESSAGES = {"UserMessage": "prompt", "AgentMessage": "reply"}
+_OLDER_MESSAGES = {"user_message": "prompt", "agent_message": "reply"}
 _SCRIPT_FLAGS = ("-c", "-lc", "-Command", "/c")
 _SUMMARY_PREAMBLE = "Another language model started"
 
@@ -36,11 +37,14 @@ class Reader:
     def read(self, record: dict[str, Any]) -> list[Event]:
         if not self.session:
             return []
-        payload = object_at(record, "payload")
+        payload, moment = object_at(record, "payload"), text_at(record, "timestamp")
+        kind = text_at(payload, "type") if record.get("type") == "event_msg" else ""
         if record.get("type") == "compacted":
-            events = [_summary(text_at(payload, "message"), text_at(record, "timestamp"))]
-        elif payload.get("type") == "item_completed":
+            events = [_summary(text_at(payload, "message"), moment)]
+        elif kind == "item_completed":
             events = self._item(object_at(payload, "item"))
+        elif kind in _OLDER_MESSAGES and not self._agent:
+            events = [Event(_OLDER_MESSAGES[kind], text_at(payload, "message"), key=f"{kind}:{moment}")]
         else:
             return []
         self._at = time_of(record, self._at)
@@ -56,7 +60,8 @@ class Reader:
     def _begin(self, meta: dict[str, Any]) -> None:
         thread = text_at(meta, "id")
         self.session = text_at(meta, "session_id") or thread
-        self._agent = thread if thread != self.session else ""
+        is_subagent = thread != self.session or "subagent" in object_at(meta, "source")
+        self._agent = thread if is_subagent else ""
         self.cwd = self._start = text_at(meta, "cwd")
         self.branch = text_at(meta.get("git"), "branch")
 

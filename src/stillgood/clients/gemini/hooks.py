@@ -7,7 +7,7 @@ import os
 
 from stillgood.clients.convention import call_of, output_of
 from stillgood.clients.gemini.tools import SNAPSHOT, intentions, prompt_events, tool_events
-from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
+from stillgood.clients.payloads import decoded, object_at, objects_at, tail_of, text_at, text_of
 from stillgood.model.events import Answer, Event, HookCall
 
 TYPE_CHECKING = False
@@ -57,11 +57,19 @@ def _events(moment: str, payload: dict[str, Any]) -> list[Event]:
     if moment == "prompt":
         return prompt_events(text_at(payload, "prompt"))
     if moment == "before-tool":
-        return intentions(tool, arguments)
+        return intentions(tool, arguments, text_at(payload, "timestamp"))
     if moment == "after-tool":
         response = object_at(payload, "tool_response")
         return tool_events(tool, arguments, text_of(response.get("llmContent")), failed="error" in response)
-    return [Event("reply", text_at(payload, "prompt_response"))] if moment == "stop" else []
+    return [Event("reply", _last_reply(payload))] if moment == "stop" else []
+
+
+def _last_reply(payload: dict[str, Any]) -> str:
+    """The payload joins all that was said in this turn. The transcript shows where the last message began."""
+    said = text_at(payload, "prompt_response")
+    records = map(decoded, reversed(tail_of(text_at(payload, "transcript_path")).split("\n")))
+    last = next((text_at(record, "content") for record in records if text_at(record, "type") == "gemini"), "")
+    return last if last.strip() and said.rstrip().endswith(last.strip()) else said
 
 
 def _messages(payload: dict[str, Any]) -> list[dict[str, Any]]:

@@ -27,17 +27,18 @@ def prompt_events(message: str, key: str = "") -> list[Event]:
     return [Event("prompt", text, key=key)] if text and not text.startswith(_HARNESS_OPENINGS) else []
 
 
-def intentions(tool: str, arguments: dict[str, Any]) -> list[Event]:
+def intentions(tool: str, arguments: dict[str, Any], timestamp: str) -> list[Event]:
     """What a call that has not yet run would do."""
+    key = f"{_key(tool, arguments)}#{timestamp}"  # a guard lifted once must not let a repeat through
     if tool == SHELL:
-        return [Event("shell", _script(arguments), key=_key(tool, arguments))]
+        return [Event("shell", _script(arguments), key=key)]
     if FILE_TOOLS.get(tool) != "edit":
         return []
     change: dict[str, Any] = {"content": text_at(arguments, "content")}
     if tool == "replace":
         old, new = text_at(arguments, "old_string"), text_at(arguments, "new_string")
         change = {"replacements": [(old, new, bool(arguments.get("allow_multiple")))]}
-    return [Event("write", text_at(arguments, "file_path"), change, _key(tool, arguments))]
+    return [Event("write", text_at(arguments, "file_path"), change, key)]
 
 
 def tool_events(tool: str, arguments: dict[str, Any], result: str, *, failed: bool) -> list[Event]:
