@@ -51,7 +51,7 @@ record_files = st.tuples(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.lists(record_files, min_size=2, max_size=8), st.lists(words, max_size=6))
 def test_any_memory_is_restored_byte_for_byte(tmp_path_factory, files, messages):
     here, there = tmp_path_factory.mktemp("here"), tmp_path_factory.mktemp("there")

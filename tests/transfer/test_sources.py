@@ -1,14 +1,16 @@
 """The other tools' stores, as their own code or documentation lays them out."""
 
 import json
+import os
 import re
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
 from support.imports import SECRET, commit_on, contents, imported, recalled, write_all
 from support.needs import shared
-from support.project import Project
+from support.project import SCRIPTS, Project
 
 
 def test_agentmemory_keeps_supersession_and_leaves_other_projects(bare, tmp_path):
@@ -159,12 +161,44 @@ def test_an_edited_passage_replaces_its_earlier_import(bare):
     assert sorted(live) == ["Hosts\n\nOne.", "Ports\n\nIt listens on 81."]
 
 
+def test_the_same_words_saved_another_way_are_not_new(bare):
+    text = "## Café\nIt opens\nat nine.\n"
+    copies = [
+        text,
+        text.replace("\n", "\r\n").encode("utf-16"),
+        text.encode("cp1252"),
+        text.replace("é", "e\u0301"),
+    ]
+    bare.write({f"in/{number}/techContext.md": copy for number, copy in enumerate(copies)})
+    assert bare.json("import", "in")["imported"] == 1
+
+
+def test_two_banks_from_outside_do_not_replace_each_other(bare, tmp_path):
+    for name in ("one", "two"):
+        bare.run("import", write_all(tmp_path / name, {"memory-bank/techContext.md": f"## Ports\n{name}\n"}))
+    assert [record["status"] for record in bare.json("list")] == ["proposed", "proposed"]
+
+
+@pytest.mark.parametrize(("answer", "proposals"), [(b"y\n", 1), (b"n\n", 0)])
+def test_a_bare_import_asks_at_a_terminal(bare, answer, proposals):
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    bare.write({"memory-bank/techContext.md": "## Ports\nFixed.\n"})
+    os.write(keyboard, answer)
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    subprocess.run(
+        [SCRIPTS / "stillgood", "import"], cwd=bare.root, env=bare.env, timeout=60, check=True, **streams
+    )
+    os.close(terminal)
+    os.close(keyboard)
+    assert len(bare.json("list")) == proposals
+
+
 @pytest.fixture
 def aged(tmp_path):
     """Notes written in February, about code that went on changing."""
     project = Project.create(tmp_path / "shop", tmp_path / "home")
     code = {f"src/{name}.py": f"{name} = 1\n" for name in ("same", "edited", "deleted", "early", "removed")}
-    commit_on(project, "2025-01-01", code | {"package.json": '{"dependencies": {"react": "^18.2.0"}}'})
+    commit_on(project, "2025-01-01", code | {"package.json": '{"dependencies": {"pg": "^8.0.0"}}'})
     (project.root / "src/removed.py").unlink()
     commit_on(project, "2025-01-15", {"src/early.py": "early = 2\n"})
     names = ("same", "edited", "deleted", "early", "removed")
@@ -202,7 +236,7 @@ def test_a_stated_date_counts_and_a_shallow_clone_vouches_for_nothing(aged, tmp_
 
 
 def test_the_audit_counts_a_fact_that_the_repository_contradicts(aged):
-    aged.write({"memory-bank/techContext.md": "## Stack\nWe use React 16.\n"})
+    aged.write({"memory-bank/techContext.md": "## Stack\nWe use MySQL.\n"})
     assert aged.json("import", "memory-bank/techContext.md")["audit"]["contradicted"] == 1
 
 

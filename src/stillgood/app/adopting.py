@@ -77,9 +77,8 @@ class Adoption:
         return [entry for entry in entries if entry.project not in foreign]
 
     def _observe(self, observations: list[Observation], origin: Origin, account: Account) -> None:
-        if not observations:
-            return
-        seen_here = {s.id: s for s in self._journal.sessions() if s.client != origin.source}
+        sessions = self._journal.sessions() if any(each.session for each in observations) else []
+        seen_here = {session.id: session for session in sessions if session.client != origin.source}
         events = []
         for observation in observations:
             event = conversion.event(observation, origin, self._past)

@@ -48,7 +48,7 @@ def transcripts_in(named: Sequence[str]) -> list[str]:
         elif os.path.isfile(path):
             found.append(path)
         else:
-            raise BadFileError(path, "no such file", "Name a transcript, or a folder of them.")
+            raise BadFileError(path, "no such file", "Name a file or a folder.")
     return found
 
 

@@ -49,7 +49,8 @@ class Restoration:
                 try:
                     added += self._restore_record(entry, account)
                 except (ValueError, BadFileError, OSError) as error:
-                    account.problems.append(redact(f"the record {entry.path!r} was not restored: {error}."))
+                    cause = str(error).removeprefix(f"{entry.path}: ").rstrip(".")
+                    account.problems.append(redact(f"the record {entry.path!r} was not restored: {cause}."))
         return added
 
     def _restore_record(self, entry: RecordFile, account: Account) -> list[Record]:

@@ -77,7 +77,9 @@ def is_archive(file: SourceFile) -> bool:
 def entries_in(file: SourceFile) -> Iterator[Entry | Damage]:
     header, *lines = file.text.split("\n")
     stated = json.loads(header)
-    if not _fits(stated, {"format": int}) or stated["format"] > FORMAT:
+    if not _fits(stated, {"format": (int, float)}):
+        raise ValueError("line 1 does not give the format's number. Export it again")
+    if stated["format"] > FORMAT:
         raise ValueError("its format needs a newer stillgood. Upgrade")
     has_ended = False
     for number, line in enumerate(lines, 2):

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import time
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -105,5 +106,6 @@ def _provenance(origin: Origin, item: Knowledge | Observation) -> str:
 
 def _name(origin: Origin, item: Knowledge | Observation) -> str:
     """The same in every import, from whichever copy of the source, however it was saved."""
-    content = "\0".join((origin.source, *item.key.split(), *item.text.split())).encode("utf-8", "replace")
+    words = unicodedata.normalize("NFC", f"{origin.source} {item.key} {item.text}").split()
+    content = " ".join(words).encode("utf-8", "replace")
     return base64.b32encode(hashlib.blake2b(content, digest_size=5).digest()).decode().lower()

@@ -1,6 +1,7 @@
 """A Markdown document as the passages that a reader would take one at a time."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,13 +24,19 @@ class Passage(NamedTuple):
 
 
 def passages(text: str) -> Iterator[Passage]:
-    """Split at the two outermost levels of heading. Headings with nothing under them are left out."""
+    """Headings with nothing under them are left out."""
     text = _FENCED_WHOLE.sub(r"\n\1", text)
     lines, found = lines_of(text), sections(text)
-    outermost = sorted({section.level for section in found})[:2]
-    heads = [section for section in found if section.level in outermost]
+    depth = _depth(Counter(section.level for section in found))
+    heads = [section for section in found if section.level <= depth]
     starts = [("", 0, extent(lines)), *((head.title, head.line, head.start) for head in heads)]
     ends = [*(head.line for head in heads), len(lines)]
     for (heading, line, start), end in zip(starts, ends, strict=True):
         if body := _RULE_AT_THE_END.sub("", "".join(lines[start:end]).strip()).strip():
             yield Passage(heading, body, line + 1)
+
+
+def _depth(uses: Counter[int]) -> int:
+    """The second level of heading, or a deeper one if those above it are only titles."""
+    levels = sorted(uses)
+    return max([*levels[:2], next((level for level in levels if uses[level] > 1), 0)])

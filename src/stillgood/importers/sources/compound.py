@@ -10,7 +10,7 @@ from stillgood.importers.sources.prose import whole
 from stillgood.importers.sources.values import joined, strings
 
 # Searched for, and not always repeated in the text.
-_LISTS = ("symptoms", "applies_when", "tags")
+_DETAILS = ("summary", "module", "symptoms", "root_cause", "applies_when", "tags")
 
 
 def find(project: Project) -> list[str]:
@@ -25,9 +25,6 @@ def recognises(file: SourceFile) -> bool:
 def read(file: SourceFile, project: Project) -> Iterator[Item]:
     is_bug = bool({"symptoms", "root_cause"} & file.fields.keys()) or "\n## Solution" in file.body
     note = whole(file, "fix" if is_bug else "fact", text_at(file.fields, "title"))
-    listed = {name.replace("_", " ").capitalize(): strings(file.fields.get(name)) for name in _LISTS}
-    module = text_at(file.fields, "module")
-    yield note._replace(
-        text=joined(note.text, *(f"{name}: {'; '.join(items)}" for name, items in listed.items() if items)),
-        files=[module] if "/" in module and "." in module and " " not in module else [],
-    )
+    listed = {name.replace("_", " ").capitalize(): strings(file.fields.get(name)) for name in _DETAILS}
+    details = (f"{name}: {'; '.join(items)}" for name, items in listed.items() if items)
+    yield note._replace(text=joined(note.text, *details))
