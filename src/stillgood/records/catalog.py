@@ -68,7 +68,8 @@ class Catalog:
 
     def _discard(self) -> None:
         if os.access(self._cache, os.W_OK):
-            files.remove(self._path)
+            for path in (self._path, touch_table.path_in(self._cache), guard_table.path_in(self._cache)):
+                files.remove(path)
 
     def all(self) -> list[Record]:
         if self._all is None:

@@ -22,12 +22,12 @@ def mark_of(record: Record) -> str:
     return f"{record.id} {zlib.crc32(wording):08x}"
 
 
-def _path(cache: str) -> str:
+def path_in(cache: str) -> str:
     return os.path.join(cache, "touch-table")
 
 
 def exists(cache: str) -> bool:
-    return os.path.exists(_path(cache))
+    return os.path.exists(path_in(cache))
 
 
 def save(cache: str, records: Iterable[Record]) -> None:
@@ -38,7 +38,7 @@ def save(cache: str, records: Iterable[Record]) -> None:
         for pattern in (*(anchor.path for anchor in record.anchors), *record.mentions)
         if pattern.isprintable()
     )
-    files.write(_path(cache), "".join(rows), durable=False)
+    files.write(path_in(cache), "".join(rows), durable=False)
 
 
 def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[str, str]:
@@ -60,4 +60,4 @@ def missing(cache: str, root: str) -> list[str]:
 
 
 def _rows(cache: str) -> list[list[str]]:
-    return [row.split("\t", 1) for row in (files.read(_path(cache)) or "").split("\n") if "\t" in row]
+    return [row.split("\t", 1) for row in (files.read(path_in(cache)) or "").split("\n") if "\t" in row]
