@@ -47,3 +47,10 @@ def test_someones_bank_is_replaced_only_on_request(bare):
     assert "activeContext.md" in bare.run("export", "memory-bank", "--format", "cline", code=1).stderr
     assert contents(bare.root / "memory-bank") == before
     bare.run("export", "memory-bank", "--format", "cline", "--force")
+
+
+def test_the_brief_passes_over_what_a_bank_file_says_of_itself(bare):
+    bare.write({"memory-bank/progress.md": "# Progress\n\n> Keep this file current.\n\n## Works\n\nLogin.\n"})
+    brief = bare.json("brief")["text"]
+    assert "Works Login." in brief
+    assert "Keep this file" not in brief

@@ -1,7 +1,6 @@
 """A Cline Memory Bank, read in place for the brief and for search."""
 
 import os
-from itertools import islice
 
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
@@ -21,11 +20,18 @@ def bank_passages(workspace: Workspace) -> dict[str, str]:
 
 def bank_lines(workspace: Workspace) -> list[str]:
     """The start of the current work, and of each other file. `recall` finds the rest."""
-    return [
-        f"- [{place}] {quoted(text, _EXCERPT_BYTES)}"
-        for name, passages in _read(workspace).items()
-        for place, text in islice(passages.items(), _PASSAGES_OF_CURRENT_WORK if name == _CURRENT_WORK else 1)
-    ]
+    lines = []
+    for name, passages in _read(workspace).items():
+        telling = [pair for pair in passages.items() if _says_something(pair[1])] or list(passages.items())
+        shown = telling[: _PASSAGES_OF_CURRENT_WORK if name == _CURRENT_WORK else 1]
+        lines += [f"- [{place}] {quoted(text, _EXCERPT_BYTES)}" for place, text in shown]
+    return lines
+
+
+def _says_something(passage: str) -> bool:
+    """A bank's files often open with only a comment, or a block quote on what the file is for."""
+    body = passage.partition("\n\n")[2]
+    return any(line.strip() and not line.startswith((">", "<!--")) for line in body.splitlines())
 
 
 def _read(workspace: Workspace) -> dict[str, dict[str, str]]:

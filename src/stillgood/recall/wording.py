@@ -64,7 +64,9 @@ class Wording(NamedTuple):
         return f"{source}, only proposed" if record.status == "proposed" else source
 
     def _body(self, record: Record, in_full: bool) -> list[str]:
-        text = record.text if in_full else record.title
+        # An imported title is often only a heading, such as "Key decisions".
+        short = one_line(record.text, 240) if record.source == "import" else record.title
+        text = record.text if in_full else short
         if not " ".join(text.split()).lstrip("# ").startswith(record.title.rstrip("…")):
             text = f"{record.title}. {text}"
         say = quoted if record.source == "import" else one_line
