@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from support.needs import need
 
-from stillgood.checks.guards.commands import runs
+from stillgood.checks.guards.commands import runs, with_inner_commands
 from stillgood.repo.shell import commands
 
 WRAPPER = "def with_retry(send):\n    for _ in range(3):\n        send()\n"
@@ -70,6 +70,8 @@ class TestDeliberateCode:
             ),
         ]
         harmless = [
+            *("mkdir lib && mv src/net.py lib/", "mkdir pkg; git mv src/*.py pkg", "git mv src src.v2"),
+            *('sed -i "s/= 5$/= 9/" src/net.py', "sed -i -e s/TIMEOUT/LIMIT/ -- src/net.py"),
             *(
                 "cat src/net.py",
                 "sed -i 's/= 5/= 9/' src/net.py",
@@ -89,6 +91,16 @@ class TestDeliberateCode:
         project.git("mv", "src/net.py", "src/http.py")
         assert edit(agent, "src/http.py", WRAPPER, "")
         assert "moved to src/http.py" in agent.read("src/http.py")
+
+    def test_it_is_followed_out_of_a_file_that_stays(self, project, agent):
+        project.commit({"src/net.py": "TIMEOUT = 5\n", "src/util.py": WRAPPER})
+        agent.start()
+        assert edit(agent, "src/util.py", "range(3)", "range(1)")
+        assert "broke a guard" in agent.really_run("""python -c "open('src/util.py', 'w')" """)
+
+    def test_the_users_own_change_is_not_the_agents_slip(self, project, agent):
+        project.write({"src/net.py": NET.replace("range(3)", "range(4)")})
+        assert agent.really_run("""python -c "open('src/net.py', 'a').write('X = 1')" """) == ""
 
     def test_what_slips_through_is_reported_once(self, agent):
         assert agent.really_run("""python -c "open('src/net.py', 'a').write('X = 1')" """) == ""
@@ -141,6 +153,17 @@ class TestForbiddenPattern:
         assert agent.really_run("""python -c "open('src/old.py', 'a').write('b = 1')" """) == ""
         assert "src/gen.py:1" in agent.really_run(
             """python -c "open('src/gen.py', 'w').write('user.' + 'role')" """
+        )
+
+    def test_moving_an_old_violation_adds_none(self, project, agent):
+        project.commit({"src/old.py": "a = user.role\n", "scripts/b.py": "b = user.role\n"})
+        assert "broke a guard" not in agent.really_run("git mv src/old.py src/new.py")
+        assert denied(agent, ["mv scripts/b.py src/"])
+
+    def test_an_agent_cannot_baseline_it_away(self, project, agent):
+        assert (
+            "Only the user"
+            in project.run("check", "--write-baseline", env={"CLAUDECODE": "1"}, code=1).stderr
         )
 
     def test_it_lapses_with_its_decision(self, project, agent, record):
@@ -199,6 +222,26 @@ def test_a_protected_path(project, agent):
     assert project.json("accept", name)["standing"] == "holds"
 
 
+def test_each_slip_on_a_protected_path_is_reported_and_can_be_undone(project, agent):
+    project.commit({"gen/a.py": "x = 1\n", ".gitignore": ".env\n", ".env": "A=1\n"})
+    project.note("rule", "Generated", "--protect", "--file", "gen")
+    assert project.note("rule", "Local", "--protect", "--file", ".env")["standing"] == "unchecked"
+    for _ in range(2):
+        assert "protected gen/new.py" in agent.really_run("sort -o gen/new.py README.md")
+        assert denied(agent, ["rm gen/a.py"])
+        assert "broke a guard" not in agent.really_run("rm gen/new.py")
+    assert "protected .env" in agent.really_run("""python -c "open('.env', 'w')" """)
+
+
+def test_a_merge_is_not_the_agents_slip(project, agent):
+    project.commit({"gen/a.py": "x = 1\n"})
+    project.git("switch", "-qc", "other")
+    project.commit({"gen/a.py": "x = 2\n"})
+    project.git("switch", "-q", "main")
+    project.note("rule", "Generated", "--protect", "--file", "gen")
+    assert agent.really_run("git merge -q other && python -c pass") == ""
+
+
 def test_a_proposed_guard_is_not_enforced_until_accepted(project, agent):
     proposal = project.note("rule", "Use pnpm", "--forbid-command", "npm install", env={"CLAUDECODE": "1"})
     assert denied(agent, ["npm install"]) == []
@@ -243,6 +286,12 @@ def test_guard_false_alarm(project, agent):
             ["rm -r a", "rm -f a"],
         ),
         ("pip install", ["python3 -m pip install x", "pip3 install x"], ["uv pip install x", "pip list"]),
+        (
+            "npm ci",
+            ["bash <<E\nnpm ci\nE", "find . -execdir npm ci \\;"],
+            ["npm -s run ci", "npm --json view ci"],
+        ),
+        ("git commit --no-verify", ["git commit -nm x"], ["git commit -m x"]),
         ("sudo", ["sudo ls"], ["ls sudo"]),
     ],
 )
@@ -250,7 +299,7 @@ def test_commands_are_compared_as_commands(forbidden, breaking, passing):
     found = [
         script
         for script in breaking + passing
-        if any(runs(each, forbidden.split()) for each in commands(script))
+        if any(runs(each, forbidden.split()) for each in with_inner_commands(commands(script)))
     ]
     assert found == breaking
 

@@ -130,3 +130,13 @@ def test_a_renamed_file_still_brings_its_records(anchored, project, agent):
     project.git("mv", "src/cart.py", "src/basket.py")
     assert "not rounded" in agent.read("src/basket.py")
     assert [hit["id"] for hit in project.json("recall", "--file", "src/basket.py")] == [anchored["id"]]
+
+
+def test_a_record_is_told_again_once_its_code_has_changed(project, agent):
+    project.note("rule", "Totals are plain sums", "--file", "src/cart.py#total")
+    assert "| holds]" in agent.start()
+    project.write({"src/cart.py": project.read("src/cart.py") + "# A comment\n"})
+    assert agent.read("src/cart.py") == ""
+    project.write({"src/cart.py": "def total(items):\n    return max(items)\n"})
+    assert "| changed]" in agent.read("src/cart.py")
+    assert agent.read("src/cart.py") == ""

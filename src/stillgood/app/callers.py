@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from stillgood.journal.store import Store
     from stillgood.repo.shell import Command
 
-ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
+_ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
 
 # Long enough for the user to answer a permission prompt.
 _ANNOUNCEMENT_SECONDS = 600
@@ -43,6 +43,12 @@ def identify(store: Store, arguments: Sequence[str]) -> Caller:
 def session_in_environment() -> str | None:
     found = (clients.settings(client).session_in(os.environ) for client in clients.CLIENTS)
     return next((session for session in found if session is not None), None)
+
+
+def is_for_the_user(arguments: Sequence[str]) -> bool:
+    return (
+        arguments[0] in _ONLY_FOR_THE_USER or "--write-baseline" in arguments
+    ) and "--help" not in arguments
 
 
 def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:

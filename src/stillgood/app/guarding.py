@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stillgood.app.standing import note_moves
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.checks.guards.patterns import Pattern
@@ -32,6 +33,7 @@ def harm_to(workspace: Workspace, guard: Guard) -> Iterator[Finding]:
     record = workspace.catalog.get(guard.id)
     if record is None or not guard.deliberate:
         return
+    note_moves(workspace, record)
     for anchor in record.anchors:
         state, detail, now, line = workspace.inspector.examine(anchor, record.commit)
         if state == "gone" or (state == "changed" and (anchor.symbol or anchor.lines)):

@@ -7,13 +7,14 @@ from stillgood.app.workspace import Workspace
 from stillgood.model.records import LIVE, Record, Standing
 from stillgood.model.text import some_of
 from stillgood.records import moves
+from stillgood.records.guard_table import NOTHING_SEALED
 
 
 def standing(workspace: Workspace, record: Record) -> Standing:
     if places := _violated_at(workspace, record):
         return Standing("violated", f"broken at {some_of(places, 3)}")
     if record.is_guard and (record.forbid or record.protect) and record.id in workspace.guard_hits:
-        return Standing("holds")  # also while no file matches: a guard is about the future too
+        return Standing("unchecked" if record.seal == NOTHING_SEALED else "holds")
     found = _by_anchors(workspace, record)
     if found.state != "gone" and (reason := _refutation(workspace, record)):
         return Standing("contradicted", reason)
@@ -53,12 +54,16 @@ def _by_anchors(workspace: Workspace, record: Record) -> Standing:
         return Standing("unchecked")
     from stillgood.checks.standing import standing_of
 
+    note_moves(workspace, record)
+    return standing_of(record, workspace.inspector)
+
+
+def note_moves(workspace: Workspace, record: Record) -> None:
     for anchor in record.anchors:
         path = workspace.inspector.examine(anchor, record.commit).anchor.path
         if path != anchor.path:
             with suppress(OSError):
                 moves.add(workspace.store.cache, record.id, path)
-    return standing_of(record, workspace.inspector)
 
 
 def _refutation(workspace: Workspace, record: Record) -> str:

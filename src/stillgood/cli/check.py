@@ -6,8 +6,9 @@ import sys
 import click
 
 from stillgood.app.checking import report as checking
+from stillgood.app.noting import require_the_user
 from stillgood.cli import check_output
-from stillgood.cli.context import open_workspace
+from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.terminal import json_option, say
 from stillgood.model.text import counted
 
@@ -48,6 +49,7 @@ def check(
         )
     workspace = open_workspace()
     if write_baseline:
+        require_the_user(caller_in(workspace), "accept findings")
         accepted = counted(checking.save_baseline(workspace, os.getcwd()), "finding")
         say(f"Wrote {accepted} to {checking.BASELINE_FILE}.", to_stderr=True)
     report = checking.check(workspace, checking.Request(paths, since, fix, not no_baseline), os.getcwd())

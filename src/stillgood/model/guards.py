@@ -43,12 +43,14 @@ class Write:
         added: str = "",
         effect: str = "replace",
         destination: str = "",
+        moved_from: str = "",
     ) -> None:
         self.path = path
         self.after = after  # the whole new text; None if it cannot be known beforehand
         self.added = added  # text that is known to go in, when the whole is not
         self.effect = effect  # replace, append, remove or move
         self.destination = destination  # of a move
+        self.moved_from = moved_from  # for the other end of one
 
 
 class Breach:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from stillgood.model.records import Record
 
+NOTHING_SEALED = "none"  # the seal of files that do not exist yet, or that git ignores
+
 
 def guards_in(records: Sequence[Record]) -> list[Guard]:
     """A guard lapses with the decision that it enforces."""

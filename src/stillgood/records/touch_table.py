@@ -53,10 +53,11 @@ def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[st
     return found
 
 
-def missing(cache: str, root: str) -> list[str]:
-    """The ids of records that name a file which is no longer there."""
+def disturbed(cache: str, root: str, since: float) -> tuple[list[str], list[str]]:
+    """The ids of records that name a file which is no longer there, and of those whose file was edited."""
     named = ((path, mark) for path, mark in _rows(cache) if not paths.is_glob(path))
-    return sorted({mark.rpartition(" ")[0] for path, mark in named if not os.path.lexists(f"{root}/{path}")})
+    times = [(mark.rpartition(" ")[0], files.modified(f"{root}/{path}")) for path, mark in named]
+    return sorted({name for name, at in times if not at}), sorted({name for name, at in times if at >= since})
 
 
 def _rows(cache: str) -> list[list[str]]:

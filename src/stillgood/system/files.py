@@ -119,6 +119,14 @@ def names_in(folder: str) -> list[str]:
         return []
 
 
+def modified(path: str) -> float:
+    """When a file was last written; 0 if there is none."""
+    try:
+        return os.lstat(path).st_mtime
+    except OSError:
+        return 0.0
+
+
 def signature(path: str) -> str:
     """Changes whenever the file does, also when it is replaced by one of the same size and age."""
     try:

@@ -43,12 +43,12 @@ class Marks:
     def values(self) -> list[str]:
         return [files.read(os.path.join(self.folder, name)) or "" for name in files.names_in(self.folder)]
 
+    def added_at(self, name: str) -> float:
+        """0 if the name is not there."""
+        return files.modified(self._path(name))
+
     def age(self, name: str) -> float:
-        """Seconds since the name was added; infinite if it is not there."""
-        try:
-            return abs(time.time() - os.stat(self._path(name)).st_mtime)
-        except FileNotFoundError:
-            return float("inf")
+        return abs(time.time() - self.added_at(name))
 
     def discard(self, name: str) -> None:
         files.remove(self._path(name))

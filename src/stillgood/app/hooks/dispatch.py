@@ -76,8 +76,10 @@ def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer
         return before_request(workspace, call)
     if call.moment in (*_NEW_WINDOW, "subagent"):
         workspace.begin_fingerprint()
+        from stillgood.app.hooks.following import follow_moves
         from stillgood.app.hooks.starts import on_start
 
+        follow_moves(workspace, may_have_moved=True)
         return on_start(workspace, call)
     from stillgood.app.hooks.pauses import on_pause
 

@@ -1,4 +1,4 @@
-"""Noticing that anchored files have moved, so that their records are delivered at the new place."""
+"""Noticing that anchored code has moved, so that its records and guards apply at the new place."""
 
 from __future__ import annotations
 
@@ -16,15 +16,22 @@ _MAX_RECORDS = 50
 
 def follow_moves(workspace: Workspace, *, may_have_moved: bool = False) -> None:
     """Costs one look at git's index, unless that has changed or the caller suspects a move."""
-    memo = os.path.join(workspace.store.cache, "missing")
-    seen_at, _, known = (files.read(memo) or "").partition("\n")
+    cache = workspace.store.cache
+    memo = os.path.join(cache, "followed")
+    seen_index, *known = (files.read(memo) or "").split("\n")
     index = files.signature(os.path.join(workspace.repository.git_dir, "index"))
-    if (seen_at == index and not may_have_moved) or not workspace.store.is_writable:
+    if (seen_index == index and not may_have_moved) or not workspace.store.is_writable:
         return
-    missing = touch_table.missing(workspace.store.cache, workspace.root)
-    if (index, missing) != (seen_at, known.splitlines()):
+    last_look = files.modified(memo) or files.modified(touch_table.path_in(cache))
+    missing, edited = touch_table.disturbed(cache, workspace.root, last_look)
+    if edited or (index, missing) != (seen_index, known):
         files.write(memo, "\n".join([index, *missing]), durable=False)
-    if lost := sorted(set(missing) - set(known.splitlines()))[:_MAX_RECORDS]:
+    lost = set(missing) - set(known)
+    if lost or edited:
         from stillgood.app.standing import standings
 
-        standings(workspace, list(filter(None, map(workspace.catalog.get, lost))))
+        # An edit can move a symbol or a span out of its file, but not the file itself.
+        records = filter(None, map(workspace.catalog.get, [*lost, *edited][:_MAX_RECORDS]))
+        standings(
+            workspace, [r for r in records if r.id in lost or any(a.symbol or a.lines for a in r.anchors)]
+        )

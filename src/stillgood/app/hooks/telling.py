@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from stillgood.app.records import applies, wording
-from stillgood.app.standing import violated
+from stillgood.app.standing import standing, violated
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import HookCall
 from stillgood.model.records import BINDING, Record
@@ -35,6 +35,19 @@ def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[R
         with suppress(OSError):
             window.discard(mark)
     return delivery.text
+
+
+def no_longer_holding(workspace: Workspace, window: Marks, told: dict[str, str]) -> list[str]:
+    """Of records told before their file was edited, those to be told again, once for each new standing."""
+    again = []
+    for record in filter(None, map(workspace.catalog.get, told)):
+        state = standing(workspace, record).state
+        if state not in ("holds", "unchecked") and window.claim(f"{record.id} {state}"):
+            window.discard(told[record.id])
+            again.append(record.id)
+        else:
+            window.put(told[record.id], "")
+    return again
 
 
 def claim(marks: Marks, name: str) -> bool:

@@ -6,12 +6,14 @@ from stillgood.app.hooks.following import follow_moves
 from stillgood.app.hooks.postponing import postponed_brief
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.records import touch_table
+from stillgood.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
     from stillgood.model.guards import Breach
     from stillgood.repo.shell import Command
+    from stillgood.system.marks import Marks
 
 
 def before_tool(workspace: Workspace, call: HookCall) -> Answer:
@@ -27,11 +29,12 @@ def after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> Ans
     shells = [event for event in call.events if event.kind == "shell"]
     slips = "".join(_after_shell(workspace, call, shell) for shell in shells)
     touched = [event.text for event in events if event.kind in ("read", "edit")]
+    read = [event.text for event in events if event.kind == "read"]
     if touched:
         follow_moves(workspace, may_have_moved=any("mv " in shell.text for shell in shells))
     # One or the other keeps within the client's limit. The records come at the next touch.
     pressing = slips or postponed_brief(workspace, call)
-    return Answer(context=pressing or (_about(workspace, call, touched) if touched else ""))
+    return Answer(context=pressing or (_about(workspace, call, touched, read) if touched else ""))
 
 
 def _commands(shell: Event) -> list[Command]:
@@ -57,9 +60,9 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:
     if all(guard.forbid_command and not guard.scope and not guard.forbid for guard in workspace.guards):
         return False
-    from stillgood.checks.guards.commands import may_write_unseen
+    from stillgood.checks.guards.commands import brings_in_commits, may_write_unseen
 
-    return any(map(may_write_unseen, commands))
+    return any(map(may_write_unseen, commands)) and not any(map(brings_in_commits, commands))
 
 
 def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: list[Command]) -> Answer:
@@ -74,14 +77,10 @@ def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: 
         running.put(f"guards {shell.call}", snapshot(workspace))
     if "stillgood" not in shell.text:
         return Answer()
-    from stillgood.app.callers import ONLY_FOR_THE_USER, own_calls
+    from stillgood.app.callers import is_for_the_user, own_calls
 
     calls = own_calls(commands)
-    reserved = [
-        f"`stillgood {arguments[0]}`"
-        for arguments in calls.values()
-        if arguments[0] in ONLY_FOR_THE_USER and "--help" not in arguments
-    ]
+    reserved = [f"`stillgood {arguments[0]}`" for arguments in calls.values() if is_for_the_user(arguments)]
     if reserved and not call.may_ask:  # and not announced, so the command itself refuses too
         return Answer(deny=f"{reserved[0]} is the user's to decide. Ask them to run it in their terminal.")
     for name in calls:
@@ -102,22 +101,26 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
     from stillgood.app.hooks.slips import slips_since
 
     key, window = shell.call, workspace.store.window(call.session, call.agent)
-    slips = slips_since(workspace, workspace.store.running(call.session).take(f"guards {key}"))
-    news = [
+    before = workspace.store.running(call.session).take(f"guards {key}")
+    slips = (
         s
-        for s in slips
+        for s in slips_since(workspace, before)
         if not (workspace.store.lifts.get(s.guard.id) or "").startswith(key)
-        and window.claim(f"{s.guard.id} {s.what}")
-    ]
-    return slip_report(workspace, news)
+    )
+    # Without a snapshot, an old slip cannot be told from a new one.
+    return slip_report(workspace, [s for s in slips if window.claim(f"{s.guard.id} {s.what}") or before])
 
 
-def _about(workspace: Workspace, call: HookCall, touched: list[str]) -> str:
+def _about(workspace: Workspace, call: HookCall, touched: list[str], read: list[str]) -> str:
     if not touch_table.exists(workspace.store.cache):
         workspace.catalog.refresh()
     window = workspace.store.window(call.session, call.agent)
     marks = touch_table.marks_for(workspace.store.cache, touched)
     untold = [record_id for record_id, mark in marks.items() if mark not in window]
+    if outdated := _edited_since_told(workspace, window, read):
+        from stillgood.app.hooks.telling import no_longer_holding
+
+        untold += no_longer_holding(workspace, window, outdated)
     if not untold:
         return ""
     from stillgood.app.hooks.telling import tell
@@ -128,3 +131,9 @@ def _about(workspace: Workspace, call: HookCall, touched: list[str]) -> str:
         f"Records about {', '.join(touched[:3])}:",
         filter(None, map(workspace.catalog.get, untold)),
     )
+
+
+def _edited_since_told(workspace: Workspace, window: Marks, read: list[str]) -> dict[str, str]:
+    last_edit = max((files.modified(f"{workspace.root}/{path}") for path in read), default=0.0)
+    marks = touch_table.marks_for(workspace.store.cache, read, exact=True) if read else {}
+    return {record_id: mark for record_id, mark in marks.items() if 0 < window.added_at(mark) <= last_edit}

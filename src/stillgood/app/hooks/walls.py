@@ -34,12 +34,13 @@ def breaches_of_edit(workspace: Workspace, event: Event, cwd: str) -> Iterator[B
 
 
 def breaches_of_script(workspace: Workspace, commands: list[Command], cwd: str) -> Iterator[Breach]:
-    from stillgood.checks.guards.commands import runs
+    from stillgood.checks.guards.commands import runs, with_inner_commands
     from stillgood.repo.shell_files import files_written
 
+    all_commands = with_inner_commands(commands)
     for guard in workspace.guards:
         forbidden = guard.forbid_command.split()
-        if forbidden and any(runs(command, forbidden) for command in commands):
+        if forbidden and any(runs(command, forbidden) for command in all_commands):
             yield Breach(guard, f"`{guard.forbid_command}` is a forbidden command")
     if files_written(commands):
         from stillgood.checks.guards.shell_writes import writes_of
@@ -72,13 +73,27 @@ def _breaches(workspace: Workspace, write: Write) -> Iterator[Breach]:
     before = text_of(absolute) or ""
     for guard in workspace.guards:
         if guard.protect and reaches(write, guard.scope):
-            yield Breach(guard, f"{write.path or 'the repository'} is protected", write.path)
+            if not _only_restores(workspace, guard, write):
+                yield Breach(guard, f"{write.path or 'the repository'} is protected", write.path)
         elif guard.deliberate and reaches(
             write, guard.scope + [path for name, path in moved if name == guard.id]
         ):
             yield from _harm_to_deliberate_code(workspace, guard, write)
         elif write.effect in ("replace", "append") and forbids_in(guard, write.path):
             yield from _forbidden_text(workspace, guard, write, before)
+
+
+def _only_restores(workspace: Workspace, guard: Guard, write: Write) -> bool:
+    """Undoing a slip: the seal is broken, and the file goes back to how it was committed."""
+    if "" not in workspace.guard_hits.get(guard.id, {}):
+        return False
+    from stillgood.repo.git import GitError
+
+    try:
+        committed = workspace.git.run("cat-file", "-p", f"HEAD:{write.path}")
+    except GitError:
+        return write.effect == "remove"
+    return write.after is not None and write.after.replace("\r\n", "\n") == committed.replace("\r\n", "\n")
 
 
 def _may_be_memory(workspace: Workspace, write: Write) -> bool:
@@ -91,6 +106,9 @@ def _may_be_memory(workspace: Workspace, write: Write) -> bool:
 
 
 def _forbidden_text(workspace: Workspace, guard: Guard, write: Write, before: str) -> Iterator[Breach]:
+    origin = workspace.repository.relative(write.moved_from) if write.moved_from else None
+    if origin and forbids_in(guard, origin):  # its old violations are no newer for the move
+        return
     try:
         breach = new_match(guard, write, before)
     except ValueError:  # an invalid pattern, which `check` names

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.capture.verdicts.invocation import real_program
-from stillgood.repo.shell import Command
+from stillgood.repo.shell import Command, commands
 from stillgood.repo.shell.syntax import program_name
 
 _SYNONYMS = {
@@ -11,11 +11,14 @@ _SYNONYMS = {
     "pnpm": {"i": "install"},
     "bun": {"i": "install"},
     "git": {"--force": "-f"},
+    "git commit": {"--no-verify": "-n"},
     "rm": {"--force": "-f", "--recursive": "-r", "-R": "-r"},
 }
+_TAKING_A_VALUE = """-C -c -F -f -H -n -p -w --config --context --cwd --dir --directory --filter --git-dir
+    --namespace --prefix --profile --project --region --registry --work-tree --workspace"""
 # These change nothing in the working tree, unless their output is redirected.
 _ONLY_READING = """[ basename cat cd cut date df diff dirname du echo egrep false fgrep file grep head jq less
-    ls man nl printf ps pwd realpath rg sleep sort stat stillgood tail test tr tree true type uniq wc which"""
+    ls man nl printf ps pwd realpath rg sleep stat stillgood tail test tr tree true type uniq wc which"""
 _ONLY_READING_IN_GIT = (
     "add blame branch commit describe diff fetch grep log ls-files push rev-parse show status tag"
 )
@@ -35,13 +38,24 @@ def runs(command: Command, forbidden: list[str]) -> bool:
     )
 
 
+def with_inner_commands(outer: list[Command]) -> list[Command]:
+    """Also what `bash <<EOF` and `find -exec` would run."""
+    scripts = [
+        each.body for c in outer if c.program in ("bash", "sh", "zsh") for each in c.redirections if each.body
+    ]
+    for command in (command for command in outer if command.program == "find"):
+        starts = [n for n, word in enumerate(command.words) if word in ("-exec", "-execdir")]
+        scripts += [" ".join(word.source for word in command.tokens[start + 1 :]) for start in starts]
+    return outer + [inner for script in scripts for inner in commands(script)]
+
+
 def _name(word: str) -> str:
     name = program_name(word)
     return name.rstrip("0123456789.") if name.startswith(("pip", "python")) else name
 
 
 def _has(program: str, given: list[str], wanted: list[str]) -> bool:
-    synonyms = _SYNONYMS.get(program, {})
+    synonyms = _SYNONYMS.get(" ".join([program, *wanted[:1]])) or _SYNONYMS.get(program, {})
     if not _options(wanted, synonyms) <= _options(given, synonyms):
         return False
     operands = [synonyms.get(word, word) for word in wanted if not word.startswith("-")]
@@ -50,14 +64,10 @@ def _has(program: str, given: list[str], wanted: list[str]) -> bool:
         if word == operands[0]:
             rest = iter(given[index + 1 :])
             return all(operand in rest for operand in operands[1:])
-        # A word after an option may be its value, as in `git -C app push`. Any other is the subcommand.
-        if not word.startswith("-") and not (index and _may_take_a_value(given[index - 1])):
+        # A word may be an option's value, as in `git -C app push`. Any other is the subcommand.
+        if not word.startswith("-") and not (index and given[index - 1] in _TAKING_A_VALUE.split()):
             return False
     return not operands
-
-
-def _may_take_a_value(word: str) -> bool:
-    return word.startswith("-") and "=" not in word
 
 
 def _options(words: list[str], synonyms: dict[str, str]) -> set[str]:
@@ -71,16 +81,28 @@ def _options(words: list[str], synonyms: dict[str, str]) -> set[str]:
 
 
 def may_write_unseen(command: Command) -> bool:
-    """Whether only a look at the tree afterwards can tell what it changed, and it is the agent's doing."""
+    """Whether only a look at the tree afterwards can tell what it changed."""
     if any(
         redirection.writes_file and redirection.target.text != "/dev/null"
         for redirection in command.redirections
     ):
         return True
     if command.program == "git":
-        subcommand = next((word for word in command.words[1:] if not word.startswith("-")), "")
-        is_switching = subcommand in _BRINGING_IN_COMMITS.split() and "--" not in command.words
-        return not is_switching and subcommand not in _ONLY_READING_IN_GIT.split()
-    if command.program in ("find", "sed"):
-        return any(word.startswith(("-delete", "-exec", "-i", "--in-place")) for word in command.words)
+        return _git_subcommand(command) not in _ONLY_READING_IN_GIT.split()
+    if command.program in ("find", "sed", "sort"):
+        writing = (
+            ("-delete", "-exec", "-i", "--in-place") if command.program != "sort" else ("-o", "--output")
+        )
+        return any(word.startswith(writing) for word in command.words)
     return bool(command.program) and command.program not in _ONLY_READING.split()
+
+
+def brings_in_commits(command: Command) -> bool:
+    """What changes then is other people's doing."""
+    is_switching = command.program == "git" and _git_subcommand(command) in _BRINGING_IN_COMMITS.split()
+    return is_switching and "--" not in command.words
+
+
+def _git_subcommand(command: Command) -> str:
+    pairs = zip(command.words, command.words[1:], strict=False)
+    return next((word for last, word in pairs if not word.startswith("-") and last not in ("-C", "-c")), "")

@@ -11,6 +11,7 @@ from functools import cached_property
 from stillgood.checks.guards.edits import forbids_in
 from stillgood.model.errors import BadFileError
 from stillgood.model.guards import Guard
+from stillgood.records.guard_table import NOTHING_SEALED
 from stillgood.repo.content import Content
 from stillgood.system import files
 from stillgood.system.files import Document
@@ -59,7 +60,7 @@ class Scan:
         covered = [
             [path, self._listing[path]] for path in _within(guard.scope, self._paths) if guard.covers(path)
         ]
-        return hashlib.sha256(json.dumps(covered).encode()).hexdigest()[:16]
+        return hashlib.sha256(json.dumps(covered).encode()).hexdigest()[:16] if covered else NOTHING_SEALED
 
     def text_of(self, path: str) -> bytes:
         """Empty for what is not a text file of modest size."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from stillgood.model import paths
 from stillgood.model.guards import Write
@@ -88,10 +89,18 @@ def _moved_or_copied(
     words = command.words[2 if command.program == "git" else 1 :]
     operands = [paths.join(cwd, word) for word in words if not word.startswith("-")]
     destination = operands.pop(0 if "-t" in words else -1)
-    is_folder = os.path.isdir(destination)
+    # The folder may be made earlier in the same script.
+    is_folder = (
+        os.path.isdir(destination)
+        or words[-1].endswith("/")
+        or len(operands) > 1
+        or paths.is_glob(operands[0] if operands else "")
+    )
     if path != destination:
         # To another name of the same kind, code is still code. To a backup, or elsewhere, it is gone.
-        keeps_kind = is_folder or os.path.splitext(path)[1] == os.path.splitext(destination)[1]
+        keeps_kind = (
+            is_folder or os.path.isdir(path) or os.path.splitext(path)[1] == os.path.splitext(destination)[1]
+        )
         yield (
             Write(path, effect="move", destination=destination)
             if keeps_kind
@@ -99,14 +108,15 @@ def _moved_or_copied(
         )
         return
     for origin in (found for operand in operands for found in _expanded(operand)):
-        yield Write(
-            f"{destination}/{os.path.basename(origin)}" if is_folder else destination, text_of(origin)
-        )
+        target = f"{destination}/{os.path.basename(origin)}" if is_folder else destination
+        yield Write(target, text_of(origin), moved_from="" if command.program == "cp" else origin)
 
 
 def _after_sed(command: Command, path: str, cwd: str, before: str | None) -> str | None:
     """GNU sed's sandbox can neither run a command nor open a file, so the edit can be tried on a copy."""
-    if before is None or any(word.expands for word in command.tokens):
+    if before is None or any(
+        word.expands and re.search(r"\$[\w{(@*]|`", word.source) for word in command.tokens
+    ):
         return None
     import subprocess
 
@@ -116,7 +126,7 @@ def _after_sed(command: Command, path: str, cwd: str, before: str | None) -> str
         if word.startswith("-") and not word.startswith("--") and word[1:].lstrip("Ernsuz").startswith("i"):
             word = word.partition("i")[0].rstrip("-")
         is_file = paths.join(cwd, word) in named or path in _expanded(paths.join(cwd, word))
-        if word and not is_file and not word.startswith("--in-place"):
+        if word not in ("", "--") and not is_file and not word.startswith("--in-place"):
             arguments.append(word)
     if any(word.startswith("-") and not _is_plain_option(word) for word in arguments):
         return None
