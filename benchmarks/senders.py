@@ -32,6 +32,9 @@ class Claude:
     def read(self, path: str) -> Payloads:
         return self.tool("PostToolUse", "Read", {"file_path": path}, tool_response={})
 
+    def before_edit(self, path: str) -> Payloads:
+        return self.tool("PreToolUse", "Edit", {"file_path": path, "old_string": "+=", "new_string": "-="})
+
     def before_shell(self, command: str) -> Payloads:
         return self.tool("PreToolUse", "Bash", {"command": command})
 

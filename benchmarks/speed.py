@@ -179,6 +179,7 @@ class Bench:
         return {
             **(requests if isinstance(live, Gemini) else {}),
             "read, nothing to deliver": (3, False, lambda: live.read(plain)),
+            **({"before an edit": (3, False, lambda: live.before_edit(plain))} if client == "claude" else {}),
             "before a shell call": (3, False, lambda: live.before_shell("git status")),
             "after a shell call": (3, False, lambda: live.after_shell(f"cat {plain} | head", "")),
             "prompt": (5, False, lambda: live.prompt(sentence(12))),
@@ -229,6 +230,7 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--records", type=int, default=1000)
     parser.add_argument("--events", type=int, default=100_000)
+    parser.add_argument("--guards", type=int, default=0, help="beside the records on deliberate code")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument(
         "--transcripts", type=Path, help="a folder of real sessions, to be imported 30 times over"
@@ -240,6 +242,7 @@ def main() -> None:
             (options.keep or Path(scratch)).resolve(), options.files, options.records, options.events
         )
         bench.build()
+        bench.run(bench.scripts / "python", "-P", ROOT / "benchmarks/write_guards.py", str(options.guards))
         path = bench.folder / "transcript.jsonl"
         with path.open("w") as file:
             file.writelines(json.dumps(record) + "\n" for record in bench.transcript())

@@ -1,8 +1,5 @@
 """The guards of a repository: where they are broken now, and lifting them."""
 
-from collections.abc import Iterator
-
-from stillgood.app.standing import note_moves
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.checks.guards.patterns import Pattern
@@ -26,19 +23,6 @@ def violations(workspace: Workspace) -> list[Finding]:
         elif record:
             findings += _findings(workspace, guard, record)[:_MAX_FINDINGS_OF_A_GUARD]
     return findings
-
-
-def harm_to(workspace: Workspace, guard: Guard) -> Iterator[Finding]:
-    """A guard's deliberate code that is no longer as it was. `check` reports it with the other anchors."""
-    record = workspace.catalog.get(guard.id)
-    if record is None or not guard.deliberate:
-        return
-    note_moves(workspace, record)
-    for anchor in record.anchors:
-        state, detail, now, line = workspace.inspector.examine(anchor, record.commit)
-        if state == "gone" or (state == "changed" and (anchor.symbol or anchor.lines)):
-            message = f"The deliberate code at {anchor} ({record.id}) is {state}: {detail}"
-            yield Finding("deliberate-code", "error", now.path, line or 1, str(anchor), message)
 
 
 def places(workspace: Workspace, guard: Guard) -> list[tuple[str, int]]:

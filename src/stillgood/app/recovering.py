@@ -4,6 +4,7 @@ import os
 
 from stillgood.app.evidence import recent_evidence
 from stillgood.app.handoff_files import current_handoff, handoffs
+from stillgood.app.harm import harm_to, harmed
 from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.contradictions.succession import successions
@@ -75,14 +76,16 @@ def recover(workspace: Workspace, path: str) -> Recovery:
 
 
 def _broken_guards(workspace: Workspace) -> list[Item]:
-    if not workspace.guards:
-        return []
-    from stillgood.app.guarding import harm_to, violations
+    unsound = harmed(workspace)
+    found = [harm for guard in workspace.guards if guard.id in unsound for harm in harm_to(workspace, guard)]
+    if any(
+        workspace.guard_hits.get(g.id, True) or (g.protect and not g.seal)
+        for g in workspace.guards
+        if g.forbid or g.protect
+    ):
+        from stillgood.app.guarding import violations
 
-    found = [
-        *violations(workspace),
-        *(harm for guard in workspace.guards for harm in harm_to(workspace, guard)),
-    ]
+        found += violations(workspace)
     return [Item(f"{each.path}:{each.line}: {each.message}", each.path, each.line) for each in found]
 
 

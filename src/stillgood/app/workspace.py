@@ -113,6 +113,10 @@ class Workspace:
         self._fingerprinting.join()
         return self._early_fingerprint
 
+    def changed_since(self, earlier: str) -> list[str] | None:
+        """The files that differ from an earlier fingerprint. None if this clone does not know it."""
+        return self.content.changes([earlier], self.fingerprint).get(earlier)
+
     def begin_fingerprint(self) -> None:
         """Let git scan the tree while the caller reads records, if a fingerprint was ever needed here."""
         from threading import Thread

@@ -1,7 +1,6 @@
 """What `check` reads, and how far each text is taken at its word."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from stillgood.app.handoff_files import handoffs
 from stillgood.app.workspace import Workspace
 from stillgood.checks.filed import Filed
 from stillgood.checks.mentions.source import Source
-from stillgood.clients.claude.settings import config_folder
+from stillgood.clients.claude.settings import config_folder, project_name
 from stillgood.model.paths import TASKS_FOLDER
 from stillgood.model.records import BINDING, LIVE
 from stillgood.records.adr.folders import SUFFIXES
@@ -95,4 +94,4 @@ def _auto_memory_folder(workspace: Workspace) -> str:
     """Claude Code keeps one for all worktrees, named after the main one."""
     common = workspace.repository.common_dir
     main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else workspace.root
-    return os.path.join(config_folder(), "projects", re.sub(r"[^A-Za-z0-9]", "-", main_root), "memory")
+    return os.path.join(config_folder(), "projects", project_name(main_root), "memory")

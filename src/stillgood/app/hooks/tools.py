@@ -97,7 +97,6 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
             workspace.store.agent_calls.discard(name)
     if not _is_watched(workspace, commands):
         return ""
-    from stillgood.app.hooks.denials import slip_report
     from stillgood.app.hooks.slips import slips_since
 
     key, window = shell.call, workspace.store.window(call.session, call.agent)
@@ -108,7 +107,12 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
         if not (workspace.store.lifts.get(s.guard.id) or "").startswith(key)
     )
     # Without a snapshot, an old slip cannot be told from a new one.
-    return slip_report(workspace, [s for s in slips if window.claim(f"{s.guard.id} {s.what}") or before])
+    news = [s for s in slips if window.claim(f"{s.guard.id} {s.what}") or before]
+    if not news:
+        return ""
+    from stillgood.app.hooks.denials import slip_report
+
+    return slip_report(workspace, news)
 
 
 def _about(workspace: Workspace, call: HookCall, touched: list[str], read: list[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from stillgood.checks.guards.edits import edited, forbids_in, new_match, reaches
+from stillgood.checks.guards.edits import edited, forbids_in, new_matches, reaches
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.model.guards import Breach, Guard, Write
@@ -70,7 +70,6 @@ def _breaches(workspace: Workspace, write: Write) -> Iterator[Breach]:
     elif relative is None:
         return
     moved = moves.load(workspace.store.cache)
-    before = text_of(absolute) or ""
     for guard in workspace.guards:
         if guard.protect and reaches(write, guard.scope):
             if not _only_restores(workspace, guard, write):
@@ -79,8 +78,8 @@ def _breaches(workspace: Workspace, write: Write) -> Iterator[Breach]:
             write, guard.scope + [path for name, path in moved if name == guard.id]
         ):
             yield from _harm_to_deliberate_code(workspace, guard, write)
-        elif write.effect in ("replace", "append") and forbids_in(guard, write.path):
-            yield from _forbidden_text(workspace, guard, write, before)
+    if write.effect in ("replace", "append"):
+        yield from _forbidden_text(workspace, write, absolute)
 
 
 def _only_restores(workspace: Workspace, guard: Guard, write: Write) -> bool:
@@ -105,16 +104,12 @@ def _may_be_memory(workspace: Workspace, write: Write) -> bool:
     return write.effect in ("remove", "move") or any(write.path in guard.files for guard in workspace.guards)
 
 
-def _forbidden_text(workspace: Workspace, guard: Guard, write: Write, before: str) -> Iterator[Breach]:
-    origin = workspace.repository.relative(write.moved_from) if write.moved_from else None
-    if origin and forbids_in(guard, origin):  # its old violations are no newer for the move
-        return
-    try:
-        breach = new_match(guard, write, before)
-    except ValueError:  # an invalid pattern, which `check` names
-        return
-    if breach and not workspace.is_memory(write.path):
-        yield breach
+def _forbidden_text(workspace: Workspace, write: Write, absolute: str) -> Iterator[Breach]:
+    guards = [guard for guard in workspace.guards if forbids_in(guard, write.path)]
+    if write.moved_from and (origin := workspace.repository.relative(write.moved_from)):
+        guards = [guard for guard in guards if not forbids_in(guard, origin)]  # an old violation stays old
+    if guards and not workspace.is_memory(write.path):
+        yield from new_matches(guards, write, text_of(absolute) or "")
 
 
 def _harm_to_deliberate_code(workspace: Workspace, guard: Guard, write: Write) -> Iterator[Breach]:

@@ -6,6 +6,10 @@ from stillgood.model import paths
 from stillgood.model.guards import Breach, Guard, Write
 from stillgood.records.places import is_prose
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 
 def forbids_in(guard: Guard, path: str) -> bool:
     """With no files named, a pattern applies to all code. Prose may well quote it."""
@@ -21,24 +25,25 @@ def reaches(write: Write, patterns: list[str]) -> bool:
     return any(paths.covers(pattern, write.path) for pattern in patterns)
 
 
-def new_match(guard: Guard, write: Write, before: str) -> Breach | None:
+def new_matches(guards: list[Guard], write: Write, before: str) -> Iterator[Breach]:
     """Only what the write adds counts, so that a file with an old violation can be edited, and mended."""
-    from stillgood.checks.guards.patterns import Pattern, as_searched
+    from stillgood.checks.guards.patterns import Pattern, Patterns, as_searched
 
-    pattern = Pattern(guard.forbid)
-    found = list(pattern.matches(as_searched(write.added if write.after is None else write.after)))
-    old = (
-        [text for _, text in pattern.matches(as_searched(before))]
-        if found and write.after is not None
-        else []
-    )
-    for line, text in found:
-        if text not in old:
-            return Breach(
-                guard, f"it adds `{text[:80]}` to {write.path}, which is forbidden there", write.path, line
-            )
-        old.remove(text)
-    return None
+    after = as_searched(write.added if write.after is None else write.after)
+    for guard in map(
+        guards.__getitem__, sorted(Patterns([guard.forbid for guard in guards]).candidates(after))
+    ):
+        try:
+            pattern = Pattern(guard.forbid)
+        except ValueError:  # `check` names it
+            continue
+        old = [] if write.after is None else [text for _, text in pattern.matches(as_searched(before))]
+        for line, text in pattern.matches(after):
+            if text not in old:
+                what = f"it adds `{text[:80]}` to {write.path}, which is forbidden there"
+                yield Breach(guard, what, write.path, line)
+                break
+            old.remove(text)
 
 
 def edited(before: str, replacements: list[tuple[str, str, bool]]) -> str | None:

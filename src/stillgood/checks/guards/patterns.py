@@ -47,7 +47,7 @@ class Patterns:
             for source in sources:
                 self._set.Add(f"(?m){source}".encode())
             self._set.Compile()
-        except re2.error:  # together they are too large
+        except re2.error:  # one is invalid, or together they are too large
             self._set = None
 
     def candidates(self, content: bytes) -> Sequence[int]:

@@ -8,6 +8,7 @@ The team's set-up has no MCP server, because a teammate without stillgood would 
 """
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,6 +26,11 @@ _MATCHERS = {
 
 def config_folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(os.path.expanduser("~"), ".claude")
+
+
+def project_name(root: str) -> str:
+    """What Claude Code calls a project's folder of transcripts and auto memory."""
+    return re.sub(r"[^A-Za-z0-9]", "-", root)
 
 
 def is_in_use(root: str) -> bool:

@@ -1,12 +1,11 @@
 """Claude Code's transcripts: one JSON record per line."""
 
 import os
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from stillgood.clients.claude.messages import message_events, summary_event
-from stillgood.clients.claude.settings import config_folder
+from stillgood.clients.claude.settings import config_folder, project_name
 from stillgood.clients.claude.tools import ToolCall, tool_events
 from stillgood.clients.logs import time_of
 from stillgood.clients.payloads import object_at, objects_at, text_at, text_of
@@ -18,7 +17,7 @@ _LONGEST_FOLDER_NAME = 200
 
 def find(roots: Sequence[str]) -> list[str]:
     projects = os.path.join(config_folder(), "projects")
-    prefixes = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:_LONGEST_FOLDER_NAME] for root in roots)
+    prefixes = tuple(project_name(root)[:_LONGEST_FOLDER_NAME] for root in roots)
     folders = [os.path.join(projects, name) for name in files.names_in(projects) if name.startswith(prefixes)]
     return [
         os.path.join(folder, name)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from stillgood.clients.claude.settings import config_folder
+from stillgood.clients.claude.settings import config_folder, project_name
 from stillgood.clients.payloads import text_at
 from stillgood.importers.sources.file import SourceFile
 from stillgood.importers.sources.items import INDEX, Item
@@ -18,7 +18,7 @@ _POINTER = re.compile(r"(?m)^ *[-*] +\[[^]\n]*\]\([^):\n]+\.md\).*")
 
 def find(project: Project) -> list[str]:
     return [
-        os.path.join(config_folder(), "projects", _folder_name(root), "memory") for root in project.worktrees
+        os.path.join(config_folder(), "projects", project_name(root), "memory") for root in project.worktrees
     ]
 
 
@@ -29,7 +29,7 @@ def recognises(file: SourceFile) -> bool:
 
 def read(file: SourceFile, project: Project) -> Iterator[Item]:
     folder = file.path.parent.parent.name if file.folders[-3::2] == ["projects", "memory"] else ""
-    owner = "" if folder in map(_folder_name, project.worktrees) else folder
+    owner = "" if folder in map(project_name, project.worktrees) else folder
     if title := text_at(file.fields, "description") or text_at(file.fields, "name"):
         # What is known about the user must not go into git when it is accepted.
         scope = "user" if _type(file) == "user" else "repo"
@@ -42,7 +42,3 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
 
 def _type(file: SourceFile) -> str:
     return text_at(file.fields, "type") or text_at(file.fields.get("metadata"), "type")
-
-
-def _folder_name(root: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", root)
