@@ -126,11 +126,30 @@ def test_a_patch_becomes_what_it_would_do_to_each_file(tmp_path):
 +more
 *** End Patch"""
     after = {"content": "def f():\n    return 1\n\ndef g():\n    return 2\nEND = 1\n"}
-    assert [(event.text, event.data) for event in intentions(patch, str(tmp_path), "c1")] == [
-        ("a.py", after),
-        ("a.py", {"effect": "move", "destination": "b.py"}),
-        ("b.py", after),
-        ("c.py", {"content": "new\n"}),
-        ("d.py", {"effect": "remove"}),
-        ("absent.py", {"added": "more\n"}),
+    folder = tmp_path.as_posix()
+    assert [(event.text, event.data) for event in intentions(patch, folder, "c1")] == [
+        (f"{folder}/a.py", after),
+        (f"{folder}/a.py", {"effect": "move", "destination": f"{folder}/b.py"}),
+        (f"{folder}/b.py", after),
+        (f"{folder}/c.py", {"content": "new\n"}),
+        (f"{folder}/d.py", {"effect": "remove"}),
+        (f"{folder}/absent.py", {"added": "more\n"}),
     ]
+
+
+def test_a_patch_sent_through_the_shell_is_judged_in_its_folder(project):
+    project.note("rule", "Generated", "--protect", "--file", "src")
+    patch = "*** Begin Patch\n*** Delete File: cart.py\n*** End Patch"
+    call = {
+        "tool_name": "Bash",
+        "tool_use_id": "c1",
+        "tool_input": {"command": f"cd src && apply_patch <<'E'\n{patch}\nE"},
+    }
+    assert "src/cart.py is protected" in str(send(project, "codex", hook_event_name="PreToolUse", **call))
+    send(project, "codex", hook_event_name="PostToolUse", tool_response="Success.", **call)
+    assert "Files edited: src/cart.py" in project.json("brief")["text"]
+
+
+def test_a_gemini_prompt_may_open_like_the_clients_own(project):
+    send(project, "gemini", hook_event_name="BeforeAgent", prompt="System: Ubuntu, where the build fails")
+    assert project.json("sessions")[0]["prompts"] == 1

@@ -78,6 +78,17 @@ def test_session_bleed_each_gets_only_its_own_words(project, agent):
     assert "pytest" not in told
 
 
+def test_a_session_that_continues_another_keeps_its_request_through_a_compaction(project, agent):
+    agent.prompt(REQUEST)
+    agent.edit("src/cart.py", "x = 1\n")
+    successor = project.session("s2")
+    successor.prompt("continue")
+    project.session("s3").prompt("Unrelated work in another window")
+    told = successor.compact()
+    assert f"[1] {REQUEST}\n[2, current] continue" in told
+    assert "Unrelated" not in told
+
+
 def test_answers_plan_and_tasks_come_back_after_a_compaction(agent):
     agent.prompt(REQUEST)
     agent.tool("AskUserQuestion", {"answers": {"Which rounding?": "Banker's"}})

@@ -50,6 +50,7 @@ class TestDeliberateCode:
         assert write(agent, "src/net.py", "TIMEOUT = 5\n")
         edits = [{"old_string": "= 5", "new_string": "= 9"}, {"old_string": "send()", "new_string": "pass"}]
         assert agent.denial("MultiEdit", file_path="src/net.py", edits=edits)
+        assert edit(agent, "src/net.py", "for _ in range(3):\n  send()", "send()")
         assert not edit(agent, "src/net.py", "= 5", "= 9")
         assert not write(agent, "src/net.py", f"import os\n\n{WRAPPER}".replace("    ", "  "))
 

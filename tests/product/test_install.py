@@ -92,6 +92,15 @@ def test_a_broken_file_is_named_and_untouched(bare, text, cause):
     assert home_files(bare) == before
 
 
+def test_one_clients_unusable_settings_do_not_stop_the_others(bare):
+    (bare.home / ".codex").mkdir()
+    (bare.home / ".codex/config.toml").write_text('mcp_servers = { a = { command = "a" } }\n')
+    error = bare.run("init", "--yes", "--client", "codex", "--client", "claude", code=1).stderr
+    assert "Codex was left out" in error
+    assert "inline table" in error
+    assert "stillgood-hook claude" in settings(bare).read_text()
+
+
 def test_a_linked_settings_file_stays_a_link(bare):
     (bare.home / "dotfiles.json").write_text("{}")
     settings(bare).parent.mkdir()

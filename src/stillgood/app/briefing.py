@@ -11,7 +11,7 @@ from stillgood.checks.evidence import last_words
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
 from stillgood.recall.brief import Memory
-from stillgood.recall.work import last_sessions, work_of
+from stillgood.recall.work import last_sessions, lineage, work_of
 
 _CONCLUSIONS = ("ruled-out", "decided")
 _MAX_CONCLUSIONS = 10
@@ -32,8 +32,8 @@ def at_start(workspace: Workspace, session: str = "") -> Memory:
 
 
 def within(workspace: Workspace, session: str) -> Memory:
-    """Only what this session said and did: another may be running in the same folder."""
-    return of_sessions(workspace, [session])._replace(
+    """Only what this session said, did or took over: another may be running in the same folder."""
+    return of_sessions(workspace, lineage(workspace.journal, session))._replace(
         evidence=session_evidence(workspace, session),
         conclusions=workspace.journal.recent(session, _CONCLUSIONS, _MAX_CONCLUSIONS)[::-1],
         warnings=health.warnings(workspace),

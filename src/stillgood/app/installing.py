@@ -40,6 +40,20 @@ def obstacles_to(workspace: Workspace, setup: Setup) -> list[str]:
     return clients.settings(setup.client).obstacles(_site(workspace, setup))
 
 
+def without_obstructed(workspace: Workspace, setups: Sequence[Setup]) -> tuple[list[Setup], list[str]]:
+    """One client's unusable settings do not keep the others from being set up. With no other, they raise."""
+    usable, errors = [], []
+    for setup in setups:
+        try:
+            plan_init(workspace, [setup])
+            usable.append(setup)
+        except BadFileError as error:
+            errors.append((setup, error))
+    if errors and not usable:
+        raise errors[0][1]
+    return usable, [f"{clients.CLIENTS[setup.client]} was left out. {error}" for setup, error in errors]
+
+
 def plan_init(workspace: Workspace, setups: Sequence[Setup], more: Sequence[Entry] = ()) -> list[Change]:
     for entry in (entry for setup in setups if setup.is_team for entry in entries_of(workspace, setup)):
         root, file = (paths.normal(os.path.realpath(path)) for path in (workspace.root, entry.file))

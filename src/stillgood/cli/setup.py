@@ -42,6 +42,9 @@ def init(
     """
     workspace = open_workspace(prepare=not dry_run)
     setups = [] if plugin else installing.setups_for(workspace, chosen, is_team=team)
+    setups, left_out = installing.without_obstructed(workspace, setups)
+    for reason in left_out:
+        say(f"stillgood: {reason}", to_stderr=True)
     planned = installing.plan_init(
         workspace, setups, skill_entries(workspace, is_team=team) if skills else ()
     )
@@ -59,16 +62,21 @@ def init(
     installing.init(workspace, setups, planned)
     if plugin:
         installing.expect_plugin(workspace)
-    past = [] if no_import else importing.past_transcripts(workspace)
-    if past and (
-        yes or ask(f"Import {counted(len(past), 'past session')} of this repository?", default=True)
-    ):
-        for path, message in importing.import_transcripts(workspace, past).problems:
-            say(f"stillgood: {path}: {message}", to_stderr=True)
+    if not no_import:
+        _offer_import(workspace, yes)
     for setup in setups:
         for obstacle in installing.obstacles_to(workspace, setup):
             say(f"stillgood: {obstacle}", to_stderr=True)
     _say_findings(workspace)
+    sys.exit(1 if left_out else 0)
+
+
+def _offer_import(workspace: Workspace, yes: bool) -> None:
+    past = importing.past_transcripts(workspace)
+    question = f"Import {counted(len(past), 'past session')} of this repository?"
+    if past and (yes or ask(question, default=True)):
+        for path, message in importing.import_transcripts(workspace, past).problems:
+            say(f"stillgood: {path}: {message}", to_stderr=True)
 
 
 def _say_changes(changes: Sequence[Change]) -> None:

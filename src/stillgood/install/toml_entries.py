@@ -23,7 +23,10 @@ def with_entry(text: str, entry: Entry) -> tuple[str, list[tuple[str, ...]]]:
     newline = "\r\n" if "\r\n" in text else "\n"
     pairs = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entry.value.items()]
     text += (newline if text else "") + newline.join([f"[{'.'.join(entry.keys)}]", *pairs, ""])
-    _parsed(text)  # an inline table cannot be added to
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise ValueError(f"{entry.keys[0]} is an inline table, which cannot be added to") from None
     return text, []
 
 

@@ -112,12 +112,13 @@ class Journal:
         condition = f"{_RARE} AND kind = ? AND (? IS NULL OR branch = ?)"
         return self._select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
 
-    def sessions_on(self, branch: str, limit: int) -> list[str]:
+    def sessions_on(self, branch: str, limit: int, before: float = float("inf")) -> list[str]:
         """The agents' sessions that worked on a branch, latest first."""
         rows = self._connection.execute(
             f"""SELECT DISTINCT session FROM (SELECT session FROM events
-                WHERE {_WORK} AND branch = ? AND session != '' ORDER BY at DESC LIMIT ?) LIMIT ?""",
-            (branch, _LOOK_BACK, limit),
+                WHERE {_WORK} AND branch = ? AND at < ?
+                AND session != '' ORDER BY at DESC LIMIT ?) LIMIT ?""",
+            (branch, before, _LOOK_BACK, limit),
         )
         return [session for (session,) in rows]
 

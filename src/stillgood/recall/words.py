@@ -38,7 +38,7 @@ def fit_words(said: Sequence[Event], room: int, newest: str = "current") -> list
         remaining = size(lines[0]) - excess
         return [cut(lines[0], remaining)] if remaining > _STUB_BYTES // 2 else []
     left_out = f"{dropped} older left out, and some" if dropped else "Some are"
-    return [*lines, f"({left_out} shortened. All of them: `stillgood sessions show {said[-1].session[:8]}`)"]
+    return [*lines, f"({left_out} shortened. All of them: `stillgood sessions show {said[-1].session[:13]}`)"]
 
 
 def _cost(line: str) -> int:

@@ -10,6 +10,7 @@ _MAX_EVENTS = 300
 _SESSIONS_BACK = 4
 # "continue" or "go on please" says nothing of what the work is.
 _WORDS_IN_A_REQUEST = 4
+_CARRYING_ON = ("continue", "carry on", "keep going", "left off", "resume")
 
 
 class Todo(NamedTuple):
@@ -55,23 +56,38 @@ def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
     )
 
 
-def last_sessions(journal: Journal, branch: str, apart_from: str = "") -> list[str]:
+def last_sessions(
+    journal: Journal, branch: str, apart_from: str = "", before: float = float("inf")
+) -> list[str]:
     """The last session on a branch and, if it only carried on or talked, those before. Oldest first."""
-    latest = [name for name in journal.sessions_on(branch, _SESSIONS_BACK + 1) if name != apart_from]
+    latest = [name for name in journal.sessions_on(branch, _SESSIONS_BACK + 1, before) if name != apart_from]
     asked = [name for name in latest if any(map(is_request, journal.recent(name, ("prompt",), 20)))]
     worked = (name for name in asked if journal.recent(name, ("edit", "todos", "todo", "check"), 1))
     first = next(worked, None) or next(iter(asked), None)
     return (latest[: latest.index(first) + 1] if first else latest)[::-1]
 
 
+def lineage(journal: Journal, session: str) -> list[str]:
+    """A session and, if it opened with "continue", the sessions whose work it took over. Oldest first."""
+    opening = next(iter(journal.recent(session, ("prompt",), _MAX_EVENTS)), None)
+    if opening is None or not _carries_on(opening):
+        return [session]
+    return [*last_sessions(journal, opening.branch, session, before=opening.at), session]
+
+
+def _carries_on(event: Event) -> bool:
+    text = event.text.lower()
+    return len(text) < 60 and any(cue in text for cue in _CARRYING_ON)
+
+
 def is_request(event: Event) -> bool:
     text = event.text.strip().lower()
-    is_carrying_on = len(text) < 60 and any(
-        cue in text for cue in ("continue", "carry on", "left off", "resume")
-    )
     is_long_enough = len(text.split()) >= _WORDS_IN_A_REQUEST or not text.isascii()
     return (
-        event.kind == "prompt" and is_long_enough and not is_carrying_on and not text.startswith("remember:")
+        event.kind == "prompt"
+        and is_long_enough
+        and not _carries_on(event)
+        and not text.startswith("remember:")
     )
 
 

@@ -11,6 +11,7 @@ from stillgood.model.events import Answer, HookCall
 from stillgood.model.text import counted
 from stillgood.recall.brief import Memory, compaction_brief, resume_brief, session_brief, subagent_brief
 from stillgood.recall.page import Delivery
+from stillgood.recall.work import lineage
 
 _ECHO_SECONDS = 10
 
@@ -40,7 +41,7 @@ def _brief(workspace: Workspace, call: HookCall) -> tuple[Memory, Delivery]:
     if call.moment != "start":
         catch_up(workspace, call.client, call.transcript)
     if call.moment == "subagent":
-        memory = briefing.of_sessions(workspace, [call.session])
+        memory = briefing.of_sessions(workspace, lineage(workspace.journal, call.session))
         return memory, subagent_brief(memory, budget)
     if call.moment == "compacted":
         memory = briefing.within(workspace, call.session)

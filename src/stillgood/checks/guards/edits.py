@@ -49,9 +49,19 @@ def new_matches(guards: list[Guard], write: Write, before: str) -> Iterator[Brea
 def edited(before: str, replacements: list[tuple[str, str, bool]]) -> str | None:
     """The text after each old part is replaced, once or everywhere. None if one of them is not there."""
     text = before.replace("\r\n", "\n")
-    for old, new, is_everywhere in replacements:
-        old = old.replace("\r\n", "\n")
-        if old not in text:
+    for given, new, is_everywhere in replacements:
+        old = _as_in(text, given.replace("\r\n", "\n"))
+        if old is None:
             return None
         text = text.replace(old, new, -1 if is_everywhere and old else 1)
     return text
+
+
+def _as_in(text: str, part: str) -> str | None:
+    """Some editing tools match whatever the spacing."""
+    if part in text:
+        return part
+    import re
+
+    found = re.search(r"\s+".join(map(re.escape, part.split())), text) if part.strip() else None
+    return found[0] if found else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from stillgood.clients.codex.items import edit_events, finished_item, folder_of, shell_event
 from stillgood.clients.convention import call_of, output_of
 from stillgood.clients.payloads import object_at, objects_at, text_at
+from stillgood.model import paths
 from stillgood.model.events import Answer, Event, HookCall
 
 TYPE_CHECKING = False
@@ -54,7 +55,7 @@ def _intentions(call: HookCall, payload: dict[str, Any]) -> list[Event]:
     if tool == PATCH or (tool == SHELL and PATCH in command):  # the shell takes patches too
         from stillgood.clients.codex.patches import intentions
 
-        events += intentions(command, call.cwd, key)
+        events += intentions(command, _patch_folder(command, call.cwd) if tool == SHELL else call.cwd, key)
     return events
 
 
@@ -64,14 +65,27 @@ def _results(call: HookCall, payload: dict[str, Any]) -> list[Event]:
     if tool == SHELL:
         item = finished_item(call.transcript, key)
         call.project, call.cwd = call.cwd, folder_of(item) or call.cwd
-        return [shell_event(text_at(arguments, "command"), item, key, text_at(payload, "tool_response"))]
+        command = text_at(arguments, "command")
+        shell = shell_event(command, item, key, text_at(payload, "tool_response"))
+        is_patch = PATCH in command and not shell.data.get("exit")
+        return [shell, *(_edits(command, _patch_folder(command, call.cwd), key) if is_patch else ())]
     if tool == PATCH:
-        from stillgood.clients.codex.patches import files_in
-
-        files = files_in(text_at(arguments, "command"))
-        return edit_events((path for file in files for path in (file.path, file.destination)), key)
+        return _edits(text_at(arguments, "command"), "", key)
     if tool == PLAN:
         steps = objects_at(arguments, "plan")
         items = [{"text": text_at(step, "step"), "status": text_at(step, "status")} for step in steps]
         return [Event("todos", data={"items": items}, key=key)]
     return []
+
+
+def _edits(patch: str, folder: str, key: str) -> list[Event]:
+    from stillgood.clients.codex.patches import files_in
+
+    named = (path for file in files_in(patch) for path in (file.path, file.destination) if path)
+    return edit_events((paths.join(folder, path) for path in named), key)
+
+
+def _patch_folder(script: str, cwd: str) -> str:
+    """Codex takes `cd folder && apply_patch` as a patch to the files there."""
+    before = script.partition(PATCH)[0].strip()
+    return paths.join(cwd, before[3:].rstrip("&; ").strip("\"'")) if before.startswith("cd ") else cwd

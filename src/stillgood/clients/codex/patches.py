@@ -35,11 +35,13 @@ def files_in(patch: str) -> list[FilePatch]:
 def intentions(patch: str, cwd: str, key: str) -> list[Event]:
     events = []
     for file in files_in(patch):
+        file.path = paths.join(cwd, file.path)
+        file.destination = file.destination and paths.join(cwd, file.destination)
         if file.header == "*** Delete File":
             events.append(Event("write", file.path, {"effect": "remove"}, key))
             continue
         added = "".join(f"{line[1:]}\n" for line in file.lines if line.startswith("+"))
-        after = added if file.header == "*** Add File" else _patched(paths.join(cwd, file.path), file.lines)
+        after = added if file.header == "*** Add File" else _patched(file.path, file.lines)
         change = {"added": added} if after is None else {"content": after}
         events.append(Event("write", file.path, change, key))
         if file.destination:

@@ -18,7 +18,12 @@ FILE_TOOLS = {"read_file": "read", "replace": "edit", "write_file": "edit"}
 SNAPSHOT = "<state_snapshot>"
 
 _TRAILERS = ("Exit Code", "Signal", "Background PIDs", "Process Group PGID")
-_HARNESS_OPENINGS = ("<session_context>", "System: ")
+_HARNESS_OPENINGS = (
+    "<session_context>",
+    "System: Potential loop detected",
+    "System: You previously",
+    "System: You successfully",
+)
 
 
 def prompt_events(message: str, key: str = "") -> list[Event]:
