@@ -113,3 +113,22 @@ def test_a_shallow_clone_says_what_it_could_not_check(renamed):
     assert [(each["severity"], each["suggestion"]) for each in report["findings"]] == [("warning", None)]
     assert "shallow clone" in report["not_checked"][0]
     shallow.run("check", "--since", "HEAD")
+
+
+def test_fix_leaves_what_since_leaves_out(renamed):
+    renamed.commit({"CLAUDE.md": "See `src/cart.py`.\n"})
+    renamed.write({"AGENTS.md": "See `src/cart.py`.\n"})
+    report = renamed.json("check", "--since", "HEAD", "--fix")
+    assert ([each["path"] for each in report["fixed"]], report["known"]) == (["AGENTS.md"], 1)
+    assert renamed.read("CLAUDE.md") == "See `src/cart.py`.\n"
+
+
+def test_no_baseline_excuses_a_protected_path(bare, findings):
+    bare.note("rule", "Generated", "--protect", "--file", "src/cart.py")
+    bare.commit()
+    bare.write({"src/cart.py": "edited = True\n"})
+    bare.run("check", "--write-baseline", code=1)
+    assert "protected-path" not in bare.read(".stillgood/baseline.jsonl")
+    entry = {"path": "src/cart.py", "code": "protected-path", "mention": "src/cart.py"}
+    bare.write({".stillgood/baseline.jsonl": json.dumps(entry)})
+    assert findings() == ["protected-path src/cart.py:1"]

@@ -29,6 +29,8 @@ def test_instructions_that_the_repository_contradicts(bare, findings):
         "Orders are stored in MongoDB.",
         "MySQL is our primary database.",
         "We will use MySQL.",
+        "The app's backend uses MySQL.",
+        "For the billing team's export we use MySQL.",
         "We migrated from PostgreSQL to MySQL.",
         "Always use npm, never pnpm.",
         "Run `npm install` first.",
@@ -53,6 +55,8 @@ def test_naming_a_rival_is_not_choosing_it(bare, findings):
         "Run `npm install -g pnpm`, and `npm install shop` to try a release.",
         "Use `npm publish` for releases.",
         "The cache uses SQLite.",
+        "The billing team's service uses MySQL; we read its CSV export.",
+        "An external system stores its orders in MongoDB.",
     ]
     bare.write(
         STACK
@@ -114,6 +118,34 @@ def test_a_superseded_decision_cited_as_current(bare, findings):
         }
     )
     assert findings() == ["superseded-citation CLAUDE.md:1"]
+
+
+def test_a_history_cue_must_be_about_the_cited_record(bare, findings):
+    current = [
+        "Per ADR-001, use roles instead of groups.",
+        "Follow ADR-0001 for auth.\nWe replaced Redux last year.",
+        "Per ADR-001, the old API is deprecated.",
+        "Replace groups as ADR-001 says.",
+        "Redux was replaced. ADR-001 applies.",
+        "ADR-001 has not been superseded.",
+        "ADR-001 replaced groups with roles.",
+    ]
+    history = [
+        "ADR-001 (roles) has been replaced.",
+        "[ADR-001](../../docs/adr/001-roles.md) is obsolete.",
+        "ADR-001 and ADR-007 are deprecated.",
+        "ADR-001 no longer applies.",
+        "We no longer follow ADR-001.",
+        "We retired ADR-007 and ADR-001.",
+        "Previously, per ADR-001, we had roles.",
+        "See ADR-001. It was superseded in May.",
+        "See the old [decision](../../docs/adr/001-roles.md).",
+        "| ADR-001 | Roles | Superseded |",
+        "- ADR-001: Roles (superseded)",
+        "## Superseded decisions\n\n- Roles, in ADR-001",
+    ]
+    bare.write({"docs/adr/001-roles.md": adr("Deprecated")} | rules(current + history))
+    assert findings() == [f"superseded-citation {path}:1" for path in rules(current)]
 
 
 @pytest.mark.parametrize(

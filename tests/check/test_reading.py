@@ -162,11 +162,14 @@ def test_each_client_loads_its_own_files(bare):
     assert re.search(r"claude +on demand +1 +3 +src/CLAUDE.md", output)
 
 
-def test_length_and_repetition_are_only_info(bare, findings):
+def test_length_and_repetition_are_shown_and_never_fail(bare, findings):
     line = "- Run the whole suite before each commit.\n"
     bare.write({"CLAUDE.md": line + "\n" * 200 + line, "GEMINI.md": line})
-    assert findings("--all") == ["long-file CLAUDE.md:201", "repeated-line CLAUDE.md:202"]
-    assert bare.json("check")["findings"] == []
+    assert findings() == ["long-file CLAUDE.md:201", "repeated-line CLAUDE.md:202"]
+    output = bare.run("check").stdout
+    assert "CLAUDE.md:201: info: " in output
+    assert "doubtful" not in output
+    assert bare.run("check", "--format", "github").stdout == ""
 
 
 def test_a_plan_may_name_what_is_yet_to_be_written(bare, findings):

@@ -12,6 +12,9 @@ from stillgood.records.instructions.startup import Startup
 from stillgood.records.outline import lines_of, visible_lines
 from stillgood.repo.inventory import Inventory
 
+# Info because they break nothing, and not because they are in doubt.
+FACTS = ("long-file", "repeated-line")
+
 _ADVISED_LINES = 200
 _FEWEST_WORDS = 5  # shorter lines repeat for good reasons
 _LINK_TO_A_NEIGHBOUR = re.compile(r"\]\((?:\./)?([\w-][\w.-]*+)\)")

@@ -53,8 +53,8 @@ def check(
         accepted = counted(checking.save_baseline(workspace, os.getcwd()), "finding")
         say(f"Wrote {accepted} to {checking.BASELINE_FILE}.", to_stderr=True)
     report = checking.check(workspace, checking.Request(paths, since, fix, not no_baseline), os.getcwd())
-    shown = [finding for finding in report.findings if with_info or finding.severity != "info"]
     form = "json" if as_json else form
+    shown = report.findings if with_info else report.certain(with_facts=form in ("text", "json"))
     check_output.FORMATS[form](report, shown)
     if loads and form == "text":
         check_output.say_loads(report.startups)

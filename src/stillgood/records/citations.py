@@ -11,6 +11,27 @@ _AS_HISTORY = re.compile(
     r"(?i)supersed|replac|deprecat|obsolet|retired|reject|no longer|not follow|instead of|formerly|"
     r"previously|\bold\b|\bwas\b|outdated|historical"
 )
+_ENDED = r"(?:superseded|replaced|deprecated|obsoleted?|retired|rejected|outdated|historical|old|no longer)\b"
+_RECORDS = r"(?:decisions?|adrs?|records?)\b"
+# Compiled on first use. Asides and other records may stand between a cue and the one it is about.
+_BETWEEN = r"(?:\([^()]*+\)|[^\w.;]|\b(?:and|or)\b|\badr \d++|(?=[\w./-]*\d)[\w./-]*\w)*+"
+_CUE_BEFORE = (
+    r"(?i)(?:\b(?:supersed|replac|deprecat|obsolet|retire|reject|outdated|historical|old\b|was\b|no longer"
+    r"|not follow|instead of)\w*+"
+    r"(?: (?!(?:per|as|see|under|according|by|with)\b)[a-z]++\b(?![-\d]| \d)){0,3}+"
+    rf"(?: \[[^\]]*+\](?=\())?(?!,){_BETWEEN}[\w./-]*+|\b(?:formerly|previously)\b[^.;]*+)$"
+)
+_CUE_AFTER = (
+    # As its predicate: "ADR-1 (roles) has been replaced".
+    rf"(?i){_BETWEEN}(?:(?:which|that|{_RECORDS}) )?"
+    rf"(?:(?:was|were)\b|(?:(?:is|are|has|have|had|been|got|now|since|\w+ly) )++{_ENDED}|no longer\b)"
+    # As a remark with no other subject or object: "ADR-1: Roles (superseded)", "See ADR-1. It is obsolete".
+    r"|(?:[^.;]|\.(?=\w))*?(?:^|[(\[|—–:,;.]|\s-|\bbut|\band)[\W_]*+"
+    r"(?:(?:it|this|that|which|status|is|was|has|been|now|since|later)\b\W++)*+"
+    rf"(?:no longer (?:appl|hold|current|valid|in)|{_ENDED}(?! (?!(?:by|in|on|since|as|and)\b)[a-z]))"
+)
+_HEADS_HISTORY = rf"(?i)\b{_ENDED}(?: (?:\w++ )?{_RECORDS}|[^\w]*+$)"
+_REACH = 160
 _STILL_CURRENT = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t) (?:yet |been )*(?:supersed|replac|deprecat)\w*")
 _SET_ASIDE = re.compile(r"(?i)\b(?:not|rather than) [`\[]?(?:adr \d+|[\w.-]*\d[\w.-]*)")
 _SHORTEST_TITLE = 12
@@ -39,8 +60,11 @@ class Citations:
 
     def mentions(self, text: str) -> Iterator[tuple[str, Record]]:
         """Each name in the text that can mean only one record."""
-        for name in _NAME.findall(text):
-            found = self._named.get(plain_label(name), [])
+        return ((name[0], record) for name, record in self._places(text))
+
+    def _places(self, text: str) -> Iterator[tuple[re.Match[str], Record]]:
+        for name in _NAME.finditer(text):
+            found = self._named.get(plain_label(name[0]), [])
             if len(found) == 1:
                 yield name, found[0]
 
@@ -49,14 +73,29 @@ class Citations:
 
     def relied_on(self, text: str) -> list[Record]:
         """The records named, apart from those that it sets aside, or knows to have ended."""
-        is_aware = _AS_HISTORY.search(_STILL_CURRENT.sub("", text)) is not None
-        named = self.named_in(_SET_ASIDE.sub("", text))
-        return [record for record in named if not (is_aware and _has_ended(record))]
+        known = {
+            record.id
+            for found, record in self._places(text)
+            if _has_ended(record) and _is_history(text, *found.span())
+        }
+        return [record for record in self.named_in(_SET_ASIDE.sub("", text)) if record.id not in known]
 
     def titled_in(self, text: str) -> list[Record]:
         lowered = "" if _AS_HISTORY.search(text) else text.lower()
         found = [r for r in self._records if len(r.title) >= _SHORTEST_TITLE and r.title.lower() in lowered]
         return [record for record in found if not _has_ended(record)] or found
+
+
+def heads_history(text: str) -> bool:
+    """Whether a heading or lead-in says that the records under it have ended."""
+    return re.search(_HEADS_HISTORY, _STILL_CURRENT.sub("", text)) is not None
+
+
+def _is_history(text: str, start: int, end: int) -> bool:
+    """Whether a cue is about the name at this place, and not about something else nearby."""
+    before = _STILL_CURRENT.sub("", text[max(0, start - _REACH) : start])
+    after = _STILL_CURRENT.sub("", text[end : end + _REACH])
+    return bool(re.search(_CUE_BEFORE, before) or re.match(_CUE_AFTER, after))
 
 
 def _has_ended(record: Record) -> bool:

@@ -9,6 +9,7 @@ from stillgood.app.checking.memory import Memory
 from stillgood.app.checking.snapshot import fork_point, snapshot
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
+from stillgood.checks.instructions import FACTS
 from stillgood.checks.triage import baseline
 from stillgood.checks.triage.fixes import apply_renames
 from stillgood.model import paths
@@ -45,6 +46,12 @@ class Report(NamedTuple):
     def has_problems(self) -> bool:
         return any(finding.severity != "info" for finding in self.findings)
 
+    def certain(self, with_facts: bool) -> list[Finding]:
+        """The errors and warnings, and if wanted the info that is in no doubt."""
+        return [
+            each for each in self.findings if each.severity != "info" or (with_facts and each.code in FACTS)
+        ]
+
 
 def check(workspace: Workspace, request: Request, cwd: str) -> Report:
     named = [_inside(workspace, path, cwd) for path in request.paths]
@@ -53,17 +60,19 @@ def check(workspace: Workspace, request: Request, cwd: str) -> Report:
     memory = Memory(workspace, inventory, named)
     wanted = {*named, *filter(None, map(memory.reader.resolve, named))}
     found = [each for each in all_findings(workspace, inventory, memory) if _concerns(each, wanted)]
-    fixed = dict.fromkeys(apply_renames(workspace.repository, found) if request.fix else ())
-    left = [_redacted(finding) for finding in found if finding not in fixed]
-    new = baseline.without_known(left, _baseline(workspace)) if request.use_baseline else left
-    if before and new:
-        # Each on its own, as a finding may well be in both.
-        since = set(baseline.without_known(left, _known_at(workspace, before, named)))
-        new = [finding for finding in new if finding in since]
+    redacted = {finding: _redacted(finding) for finding in found}
+    shown = [redacted[finding] for finding in found]
+    unknown = baseline.without_known(shown, _baseline(workspace)) if request.use_baseline else shown
+    # The baseline and the past each on its own, as a finding may well be in both.
+    past = _known_at(workspace, before, named) if before and (unknown or request.fix) else []
+    recent = set(baseline.without_known(shown, past))
+    to_fix = [finding for finding in found if request.fix and redacted[finding] in recent]
+    fixed = dict.fromkeys(redacted[finding] for finding in apply_renames(workspace.repository, to_fix))
+    new = [finding for finding in unknown if finding in recent and finding not in fixed]
     return Report(
         new,
-        list(map(_redacted, fixed)),
-        known=len(left) - len(new),
+        list(fixed),
+        known=sum(finding not in fixed for finding in shown) - len(new),
         files=sum(_is_under(source.path, wanted) for source in memory.sources),
         startups=startups(memory.library.instructions),
         not_checked=[_SHALLOW] if inventory.shallow else [],

@@ -9,7 +9,7 @@ from stillgood.checks.mentions.commands.invocations import Invocation, invocatio
 from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.mention import Mention
 from stillgood.checks.mentions.prose import Line
-from stillgood.checks.mentions.stance import CREATED, DENIALS, stance
+from stillgood.checks.mentions.stance import CREATED, DENIALS, is_about_others, stance
 from stillgood.checks.mentions.vocabulary import IDENTIFIERS
 
 _SPELLINGS = "|".join(map(re.escape, BY_SPELLING))
@@ -94,4 +94,6 @@ def _is_about_the_stack(line: Line) -> bool:
 
 def _is_plain(mention: Mention, start: int) -> bool:
     """Read from the verb too: in "we moved from A to B", it is no cue that B is history."""
+    if is_about_others(mention.line, mention.start):
+        return False
     return not mention.stance or not stance(mention.line, start, mention.start + len(mention.text))

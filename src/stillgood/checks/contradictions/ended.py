@@ -7,7 +7,7 @@ from stillgood.checks.mentions.prose import prose_lines
 from stillgood.checks.mentions.source import Source
 from stillgood.model.findings import Finding
 from stillgood.model.records import LIVE
-from stillgood.records.citations import Citations
+from stillgood.records.citations import Citations, heads_history
 
 
 def ended_citations(records: Sequence[Filed], sources: Sequence[Source]) -> Iterator[Finding]:
@@ -19,11 +19,11 @@ def ended_citations(records: Sequence[Filed], sources: Sequence[Source]) -> Iter
             for name, record in citations.mentions(line.text):
                 if record.id not in ended or record.superseded_by == ids.get(source.path):
                     continue
-                around = " ".join(
-                    [line.above, line.text, line.below, line.parent.text if line.parent else ""]
-                )
-                beside = {other.id for other in citations.relied_on(f"{line.above} {line.text} {line.below}")}
-                if record in citations.relied_on(around) and record.superseded_by not in beside:
+                lead = line.parent.text if line.parent else ""
+                around = f"{line.above} {line.text} {line.below}"
+                beside = {other.id for other in citations.relied_on(around)}
+                is_relied_on = record in citations.relied_on(f"{lead}. {around}") and not heads_history(lead)
+                if is_relied_on and record.superseded_by not in beside:
                     yield _finding(source, line.number, name, ended[record.id])
 
 

@@ -11,6 +11,7 @@ from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import COMMAND, DEPENDENCY, Absence, Mention
 from stillgood.checks.mentions.prose import Line
+from stillgood.checks.mentions.stance import is_about_others
 
 _TOPIC = re.compile(
     r"dependenc|librar|\bstack\b|technolog|packages|crates?\b|gems?\b|framework|依存|依赖|技术栈|技術", re.I
@@ -19,6 +20,12 @@ _USE = re.compile(r"\b(?:[Uu]s(?:es?|ing)|with|via|by|on) (?:the )?[`*]*+$")
 _NAME = re.compile(r"(?<![\w@./-])@?[A-Za-z][\w./-]*+")
 # Capitalised, and not just because it opens a phrase such as "Request handling".
 _PROPER_NOUN = re.compile(r"[A-Z][a-z][\w.-]*+(?! (?!(?:and|as|for|in|is|or|to|v\d++|with)\b)[a-z])")
+# Where nothing marks a name, the verb must: "on time" and "with coverage" name no library.
+_PLAIN_USE = re.compile(
+    r"\b(?:[Uu]s(?:es?|ing)|(?:[Dd]epends?|[Rr]el(?:y|ies)|[Bb]uilt) (?:on|with)|[Pp]owered by|via) (?:the )?"
+    r"((?:[\w@./-]++(?:,? and |, )){0,8}[\w@./-]++)"
+    r"(?! (?!(?:and|as|for|in|to|with|when|instead|only|everywhere|library|package|crate|gem)\b)[a-z])"
+)
 _BUILT_IN = re.compile(r"built-?in|standard library|stdlib", re.IGNORECASE)
 _PREINSTALLED = ("node", "pip", "poetry", "python", "uv")
 # These fetch the tool, so it need not be declared.
@@ -52,8 +59,10 @@ def _name(mention: Mention) -> str:
 
 def _means_something_else(mention: Mention, facts: Facts) -> bool:
     """Redis is also a server, and a package may have moved into the repository or the language."""
-    is_used_name = mention.text[0].isupper() and mention.text in facts.file_names
-    return is_used_name or _BUILT_IN.search(mention.line.text) is not None
+    line, start = mention.line, mention.start
+    is_a_word = mention.text.isalpha() and any(start in each for each in _plainly_used(line))
+    is_used_name = (mention.text[0].isupper() or is_a_word) and mention.text in facts.file_names
+    return is_used_name or _BUILT_IN.search(line.text) is not None or is_about_others(line, start)
 
 
 def _is_list_entry(mention: Mention) -> bool:
@@ -86,13 +95,19 @@ def _named(document: Document) -> Iterator[Mention]:
     on_topic = {line for line in document.prose() if _TOPIC.search(line.text)}
     for line in document.prose():
         is_topic = line in on_topic or not on_topic.isdisjoint(line.ancestors())
+        used = _plainly_used(line)
         for found in _NAME.finditer(line.text):
             start = found.start()
             is_marked = line.text[start - 1 : start] in ("`", "*") or _PROPER_NOUN.match(line.text, start)
-            if is_topic or (is_marked and _is_used(line, start)):
+            is_object = any(start in each for each in used)
+            if is_topic or is_object or (is_marked and _is_used(line, start)):
                 mention = Mention(document.source, line, start, found[0].rstrip("./-"))
-                if is_marked or leads_its_item(mention) or not mention.text.isalpha():
+                if is_marked or is_object or leads_its_item(mention) or not mention.text.isalpha():
                     yield mention
+
+
+def _plainly_used(line: Line) -> list[range]:
+    return [range(*found.span(1)) for found in _PLAIN_USE.finditer(line.text)]
 
 
 def _is_used(line: Line, start: int) -> bool:

@@ -84,6 +84,19 @@ _CLAUSE_START = (
     rf"{_SENTENCE_END}|\s[-—–]\s|—|\||[,:] (?:always |then |just |please )?(?:use|run|read|update)\b"
     r"|\b(?:but|now|see|because|in favou?r of|(?:moved|renamed|migrated) (?:in)?to|replaced (?:by|with))\b"
 )
+# Any owner but this project, unless "we" takes the sentence back.
+_OTHERS = (
+    r"(?:\b(?<!our )(?<!this )(?!(?:it|let|that|t?here|what|project|repo|repository|app|application)['’])"
+    r"\w++(?:['’]s|(?<=s)['’]) (?:[\w-]++ ){1,3}?"
+    r"|\b(?:their|another|other|external|third-party|partner|vendor|upstream|downstream) (?:[\w-]++ ){1,3}?)"
+    r"(?<!we )(?:uses?|runs?|stores?|keeps?|depends?|rel(?:y|ies)|is|are)\b(?!.*\b(?:we|our)\b)"
+)
+
+
+def is_about_others(line: Line, start: int) -> bool:
+    """Whether the subject of the clause is someone else's system."""
+    before = _words(f"{line.above} {line.text} {line.below}")[: start + len(line.above) + 1]
+    return _pattern(_OTHERS).search(_last_clause(before[-_REACH:]).rpartition(",")[2]) is not None
 
 
 def stance(line: Line, start: int, end: int) -> str:

@@ -12,7 +12,7 @@ from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
 from stillgood.repo.history import Edit
 
 _SYMBOL = re.compile(r"(?:\w++(?:\.|::|#|->))*+([A-Za-z_]\w*+)(?:<[\w, ]*+>)?(\(.*\))?", re.ASCII)
-# One plain word is too likely to be just a word.
+# One plain word may well be just a word, so only the removal of its declaration counts against it.
 _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]")
 
 
@@ -21,6 +21,19 @@ _DEFINITION = re.compile(
     rb"\s*+(?!(?:import|from|use|using|return|await|new|raise|throw)\b)(?:func \([^)]*+\) \0"
     rb"|(?:pub\(\w++\) )?(?:[\w<>\[\],*&?]++ ){1,6}(?:self\.)?\0|\0 ?[:=])(?!\w)"
 )
+_DECLARATION = re.compile(
+    rb"\s*+(?!import\b)(?:[a-z()]++ ){0,4}?(?:"
+    rb"(?:class|const|def|enum|fn|fun|func|function\*?|interface|module|struct|trait|type)"
+    rb" (?:\([^)]*+\) |self\.)?\0(?!\w| = (?:require|await import)\()"
+    rb"|(?:public|private|protected|static|async|void|int|bool) (?:[\w<>\[\],*&?]++ ){0,4}\*?\0\()"
+)
+# No word leads up to a JavaScript method. The body or return type after it tells it from a call.
+_METHOD = re.compile(
+    rb"^[ \t]*+(?:async )?[*#]?(?!(?:if|for|while|switch|catch)\b)(\w++)(?:<[^()\n]{1,200}>)?"
+    rb"\((?:[^()]|\([^()]{0,200}+\)){0,600}+\)(?::|\s*+\{)",
+    re.MULTILINE,
+)
+_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 _QUOTED = re.compile(rb"""["']\0["']""")  # a tool, an event or an environment variable
 _KIND = re.compile(
     r"`(?:\)$| (?:class|component|enum|function|hook|interface|method|schema|struct|trait|type)\b)"
@@ -33,9 +46,10 @@ def absent_symbols(facts: Facts, documents: Sequence[Document]) -> Iterator[Abse
     missing = {name for group in named for _, name in group if name not in facts.identifiers}
     removals = _removals(missing, facts)
     for group in named:
-        unknown = {name for _, name in group if name in missing and name not in removals}
+        compound = {name for _, name in group if _COMPOUND.search(name)}
+        unknown = {name for name in compound if name in missing and name not in removals}
         # Where many names are unknown, the text is about a library or another project.
-        is_ours = 2 * len(unknown) <= len({name for _, name in group})
+        is_ours = 2 * len(unknown) <= len(compound)
         for span, name in group:
             if edit := removals.get(name):
                 yield Absence(
@@ -48,7 +62,10 @@ def absent_symbols(facts: Facts, documents: Sequence[Document]) -> Iterator[Abse
 
 def _name_in(span: Mention) -> str:
     found = _SYMBOL.fullmatch(span.text)
-    return found[1] if found and _COMPOUND.search(found[1]) and not has_extension(span.text) else ""
+    if not found or has_extension(span.text):
+        return ""
+    is_code = found[2] or found[1].istitle() or _KIND.match(span.line.text, span.start + len(span.text))
+    return found[1] if is_code or _COMPOUND.search(found[1]) else ""
 
 
 def _is_introduced(span: Mention, name: str) -> bool:
@@ -73,9 +90,15 @@ def _removals(names: set[str], facts: Facts) -> dict[str, Edit]:
 
 def _defined(edit: Edit, names: set[bytes]) -> Iterator[bytes]:
     quotes_its_own = "test" not in edit.path.lower()
-    for line in edit.removed_text().split(b"\n"):
+    removed = edit.removed_text()
+    if edit.path.endswith(_JAVASCRIPT):
+        yield from names.intersection(_METHOD.findall(removed))
+    for line in removed.split(b"\n"):
         for name in names.intersection(IDENTIFIERS.words(line[:MAX_LINE])):
             # With a stand-in for the name, one compiled pattern serves them all.
             shape = line[:MAX_LINE].replace(name, b"\0")
-            if _DEFINITION.match(shape) or (quotes_its_own and _QUOTED.search(shape)):
+            if _COMPOUND.search(name.decode()):
+                if _DEFINITION.match(shape) or (quotes_its_own and _QUOTED.search(shape)):
+                    yield name
+            elif _DECLARATION.match(shape):
                 yield name

@@ -7,6 +7,7 @@ from stillgood.checks.mentions.document import Document
 from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import VERSION, Absence, Mention
+from stillgood.checks.mentions.stance import is_about_others
 from stillgood.repo.manifests.manifest import Requirement
 
 _CLAIM = re.compile(
@@ -16,6 +17,15 @@ _CLAIM = re.compile(
 )
 # "the next 3 steps" counts something, and "UUID v4" names a standard.
 _OTHER_NUMBER = re.compile(r"[a-z]++ \d++|[A-Z]++ v\d++")
+# What a release did stays true, whichever one is in use.
+_DID = re.compile(
+    r"[`*)]*+ (?:\w+ly |first |also )?(?:introduced|added|brought|changed|removed|dropped|deprecated|shipped"
+    r"|renamed|replaced|fixed|broke|made|came|had|was|did)\b"
+)
+_DATED = re.compile(
+    r"\b(?:since|until|(?:introduced|added|arrived|landed|shipped|changed|fixed|new) (?:in|with)) [`*]*+$",
+    re.I,
+)
 _NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,9}){0,2}")
 _ALIASES = {"nodejs": "node", "golang": "go", "tailwind": "tailwindcss", "nextjs": "next"}
 # Their first number hardly ever changes, so the second is the one that matters.
@@ -40,7 +50,13 @@ def absent_versions(facts: Facts, documents: Sequence[Document]) -> Iterator[Abs
         if requirements and not any(_agree(name, claimed, is_minimum, each) for each in requirements):
             first = requirements[0]
             message = f"{first.path}:{first.line} has {first.name} {first.version}"
-            yield Absence(mention, VERSION, message, expected=not _OTHER_NUMBER.fullmatch(mention.text))
+            yield Absence(mention, VERSION, message, expected=_is_the_one_in_use(mention))
+
+
+def _is_the_one_in_use(mention: Mention) -> bool:
+    line, start = mention.line, mention.start
+    is_history = _DID.match(line.text, start + len(mention.text)) or _DATED.search(line.text, 0, start)
+    return not (is_history or _OTHER_NUMBER.fullmatch(mention.text) or is_about_others(line, start))
 
 
 def _declared(facts: Facts) -> dict[str, list[Requirement]]:

@@ -16,8 +16,7 @@ class Known(NamedTuple):
 
 
 def known(findings: Iterable[Finding]) -> list[Known]:
-    """Without info, so that a doubt is reported once it has become a certainty."""
-    return sorted(_identity(finding) for finding in findings if finding.severity != "info")
+    return sorted(map(_identity, filter(_can_be_excused, findings)))
 
 
 def without_known(findings: Iterable[Finding], baseline: Iterable[Known]) -> list[Finding]:
@@ -25,7 +24,7 @@ def without_known(findings: Iterable[Finding], baseline: Iterable[Known]) -> lis
     excuses = Counter(baseline)
     kept = []
     for finding in findings:
-        if finding.severity != "info" and excuses[_identity(finding)]:
+        if _can_be_excused(finding) and excuses[_identity(finding)]:
             excuses[_identity(finding)] -= 1
         else:
             kept.append(finding)
@@ -48,6 +47,11 @@ def read_baseline(path: str, text: str) -> list[Known]:
             fix = "Correct it, or run `stillgood check --write-baseline`."
             raise BadFileError(path, f"line {number} is not an entry of a baseline", fix) from None
     return entries
+
+
+def _can_be_excused(finding: Finding) -> bool:
+    """An entry for a doubt would hide the later certainty, and one for a protected path every later edit."""
+    return finding.severity != "info" and finding.code != "protected-path"
 
 
 def _identity(finding: Finding) -> Known:
