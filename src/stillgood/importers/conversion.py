@@ -52,7 +52,11 @@ def draft(item: Knowledge, origin: Origin) -> Draft:
 
 def with_succession(drafts: Sequence[Draft]) -> list[Draft]:
     """Turn the source's links, stated at either end, into ours."""
-    ids = {(origin.source, item.key): record.id for record, item, origin in drafts}
+    ids = {
+        (origin.source, key): record.id
+        for record, item, origin in drafts
+        for key in (item.key, *item.aliases)
+    }
     successors = {}
     for record, item, origin in drafts:
         if item.superseded_by:

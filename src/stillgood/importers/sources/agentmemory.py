@@ -1,11 +1,12 @@
 """agentmemory: the JSON from its `/agentmemory/export`, which covers all projects."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 from stillgood.clients.payloads import object_at, objects_at, text_at
 from stillgood.importers.sources.file import SourceFile
-from stillgood.importers.sources.items import UNASSIGNED, Damage, Item, Knowledge, Left, Observation
+from stillgood.importers.sources.items import UNASSIGNED, Damage, Item, Knowledge, Left, Observation, Owner
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.values import has_passed, joined, moment, strings
 from stillgood.model import paths
@@ -32,10 +33,14 @@ def recognises(file: SourceFile) -> bool:
 
 def read(file: SourceFile, project: Project) -> Iterator[Item]:
     export = file.export
-    owners = {text_at(row, "id"): _owner(row, project) for row in objects_at(export, "sessions")}
+    started = objects_at(export, "sessions")
+    owners = {text_at(row, "id"): _owner(row, project) for row in started}
+    folders = {paths.normal(text_at(row, "cwd")): _owner(row, project) for row in started}
+    yield from map(Owner, {*owners.values(), *folders.values()})
 
     def owner(row: dict[str, Any], *sessions: str) -> str:
-        return next(filter(None, [*map(owners.get, sessions), text_at(row, "project")]), UNASSIGNED)
+        stated = next(filter(None, [*map(owners.get, sessions), text_at(row, "project")]), "")
+        return stated or _owner_of_files(_files(row), folders, project)
 
     for collection, (kind, fields) in _KNOWLEDGE.items():
         for row in objects_at(export, collection):
@@ -49,7 +54,7 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
             joined(*map(row.get, _OBSERVED)),
             moment(row, "timestamp", "createdAt"),
             owner(row, session),
-            strings(row.get("files") or row.get("filesModified")),
+            _files(row),
             session,
         )
     for name, others in export.items():
@@ -62,6 +67,22 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
 def _owner(session: dict[str, Any], project: Project) -> str:
     cwd = text_at(session, "cwd")
     return cwd if paths.is_absolute(cwd) and project.holds(cwd) else text_at(session, "project") or cwd
+
+
+def _files(row: dict[str, Any]) -> list[str]:
+    return strings(row.get("files") or row.get("filesModified"))
+
+
+def _owner_of_files(files: list[str], folders: dict[str, str], project: Project) -> str:
+    """`folders` are the sessions', with their owners. A relative path could be any project's."""
+
+    def owner(path: str) -> str:
+        above = list(map(str, PurePosixPath(paths.normal(path)).parents)) or [path]
+        known = (folders.get(each) or (each if project.owns(each) else "") for each in above)
+        return next(filter(None, known), above[0])
+
+    told = [owner(path) for path in files if paths.is_absolute(path)]
+    return [*filter(project.owns, told), *told, UNASSIGNED][0]
 
 
 def _knowledge(row: dict[str, Any], kind: str, fields: tuple[str, ...], owner: str) -> Knowledge | Left:

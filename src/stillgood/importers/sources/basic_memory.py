@@ -4,28 +4,32 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from stillgood.clients.payloads import object_at, text_at
 from stillgood.importers.sources.file import SourceFile
-from stillgood.importers.sources.items import TASK, Item
+from stillgood.importers.sources.items import TASK, UNASSIGNED, Item
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.prose import whole
+from stillgood.model.errors import BadFileError
 from stillgood.system import files
 
+_DEFAULT_FOLDER = "~/basic-memory"
 _KINDS = {"decision": "decision", "guide": "procedure"}
 _ENDED = ("superseded", "rejected", "deprecated")
 
 
 def find(project: Project) -> Iterator[str]:
-    """Its projects of the same name, or kept inside the repository."""
-    try:
-        config = json.loads(files.read(os.path.expanduser("~/.basic-memory/config.json")) or "")
-    except (OSError, ValueError):
+    """Its projects of the same name, or inside the repository. With no config, the default one's notes."""
+    if _projects():
+        yield from _our_folders(project)
         return
-    for name, entry in object_at(config, "projects").items():
-        folder = entry if isinstance(entry, str) else text_at(entry, "path")
-        if folder and (name in project.names or project.holds(folder)):
-            yield folder
+    for path in sorted(map(str, Path(os.path.expanduser(_DEFAULT_FOLDER)).rglob("*.md"))):
+        with suppress(BadFileError, OSError, ValueError, RecursionError), SourceFile(path) as file:
+            if os.path.isfile(path) and recognises(file):
+                yield path
 
 
 def recognises(file: SourceFile) -> bool:
@@ -40,12 +44,43 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
     if kind == "task":
         yield TASK
         return
-    yield whole(file, _KINDS.get(kind, "fact"), text_at(file.fields, "title"))._replace(
+    note = whole(file, _KINDS.get(kind, "fact"), text_at(file.fields, "title"))
+    yield note._replace(
+        project=UNASSIGNED if _is_shared(file, project) else "",
+        aliases=[_as_link(note.key), _as_link(text_at(file.fields, "permalink"))],
         status=status if status in _ENDED else "proposed",
         supersedes=_linked(file, "supersedes|replaces"),
         superseded_by=next(iter(_linked(file, "(?:superseded|replaced)[_ ]by")), ""),
     )
 
 
+def _projects() -> dict[str, Any]:
+    try:
+        config = json.loads(files.read(os.path.expanduser("~/.basic-memory/config.json")) or "")
+    except (OSError, ValueError):
+        return {}
+    return object_at(config, "projects")
+
+
+def _our_folders(project: Project) -> Iterator[str]:
+    for name, entry in _projects().items():
+        folder = entry if isinstance(entry, str) else text_at(entry, "path")
+        if folder and (name in project.names or project.holds(folder)):
+            yield folder
+
+
+def _is_shared(file: SourceFile, project: Project) -> bool:
+    """The default folder holds notes on anything, unless a config says whose it is."""
+    default = os.path.expanduser(_DEFAULT_FOLDER)
+    return file.path.is_relative_to(default) and not (project.holds(default) or _projects())
+
+
+def _as_link(name: str) -> str:
+    """A link gives a title, a permalink or a path, in any case."""
+    name = re.sub(r"^memory://|\.md$", "", name.strip().casefold())
+    return re.sub(r"[ _]", "-", name)
+
+
 def _linked(file: SourceFile, relation: str) -> list[str]:
-    return re.findall(rf'(?im)^ *[-*] +"?(?:{relation})"? +\[\[([^]|\n]+)', file.body)
+    names = re.findall(rf'(?im)^ *[-*] +"?(?:{relation})"? +\[\[([^]|\n]+)', file.body)
+    return list(map(_as_link, names))

@@ -6,7 +6,7 @@ from typing import Any
 
 from stillgood.clients.payloads import objects_at, text_at
 from stillgood.importers.sources.file import SourceFile
-from stillgood.importers.sources.items import UNASSIGNED, Item, Knowledge, Left, Observation
+from stillgood.importers.sources.items import UNASSIGNED, Item, Knowledge, Left, Observation, Owner
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.values import joined, moment, strings
 
@@ -19,6 +19,7 @@ _EXPORTED_AS = {
     "session_summaries": "summaries",
     "user_prompts": "prompts",
 }
+_SESSION_COLUMNS = ("memory_session_id", "content_session_id")
 _SUMMARY_PARTS = ("request", "investigated", "learned", "completed", "next_steps", "notes")
 
 
@@ -28,10 +29,11 @@ def find(project: Project) -> list[str]:
 
 
 def recognises(file: SourceFile) -> bool:
-    if file.database:
-        return "observations" in file.database.tables and bool(
-            file.database.tables & {"sdk_sessions", "session_summaries"}
-        )
+    if database := file.database:
+        tables = database.tables & _EXPORTED_AS.keys()
+        columns = {column for table in tables for column in database.columns(table)}
+        # Other programs have a table of observations too, so one table alone is told by its columns.
+        return len(tables) > 1 or bool(columns & {*_SESSION_COLUMNS}) or {"project", "narrative"} <= columns
     return "exportedAt" in file.export and isinstance(file.export.get("observations"), list)
 
 
@@ -39,21 +41,20 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
     def rows(table: str) -> Iterable[_Row]:
         return file.database.rows(table) if file.database else objects_at(file.export, _EXPORTED_AS[table])
 
-    sessions = {
-        row[column]: row
-        for row in rows("sdk_sessions")
-        for column in ("memory_session_id", "content_session_id")
-        if text_at(row, column)
-    }
+    started = list(rows("sdk_sessions"))
+    sessions = {row[column]: row for row in started for column in _SESSION_COLUMNS if text_at(row, column)}
+    yield from (Owner(text_at(row, "project")) for row in started)
 
     def entry(table: str, row: _Row, text: str) -> Observation:
         named = text_at(row, "memory_session_id") or text_at(row, "content_session_id")
         session = sessions.get(named, {})
         owners = (row.get("merged_into_project"), row.get("project"), session.get("project"))
+        at = moment(row, "created_at_epoch", "created_at")
+        place = f"{named} {row.get('prompt_number') or at}"
         return Observation(
-            f"{table} {row.get('id')}",
+            f"{table} {row.get('id') or place}",
             text,
-            moment(row, "created_at_epoch", "created_at"),
+            at or moment(session, "started_at_epoch", "started_at"),
             [*strings([*owners, file.export.get("project")]), UNASSIGNED][0],
             strings(row.get("files_modified") or row.get("files_edited")) or strings(row.get("files_read")),
             text_at(session, "content_session_id") or named,
@@ -67,8 +68,12 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
             f"{name.replace('_', ' ').capitalize()}: {row[name]}" for name in _SUMMARY_PARTS if row.get(name)
         )
         yield entry("session_summaries", row, joined(*parts))
-    for row in rows("user_prompts"):
-        yield entry("user_prompts", row, text_at(row, "prompt_text"))._replace(kind="prompt")
+    prompts = [entry("user_prompts", row, text_at(row, "prompt_text")) for row in rows("user_prompts")]
+    # A session's own row repeats its first prompt, and in older versions is the only place for it.
+    prompted = {prompt.session for prompt in prompts}
+    openings = (entry("sdk_sessions", row, text_at(row, "user_prompt")) for row in started)
+    prompts += [opening for opening in openings if opening.text and opening.session not in prompted]
+    yield from (prompt._replace(kind="prompt") for prompt in prompts)
     if file.database:
         yield Left("raw tool calls", sum(1 for _ in file.database.rows("tool_uses")))
         yield from file.database.damage

@@ -8,6 +8,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -19,6 +20,9 @@ MAGIC = b"SQLite format 3\0"
 
 _PARTS = ("", "-wal", "-journal")
 _ATTEMPTS = 3
+_ROWIDS = range(-(2**63), 2**63)
+# Past damage, this many rowids are tried one by one. Then the stride grows, to pass them all in 10,000 tries.
+_SINGLE_STEPS = 256
 
 
 class Database:
@@ -30,20 +34,53 @@ class Database:
         self.tables = {name for (name,) in listed}
         self.damage: list[Damage] = []
 
+    def columns(self, table: str) -> set[str]:
+        return {row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")}
+
     def rows(self, table: str) -> Iterator[dict[str, Any]]:
-        """With whichever columns this version has, and as far as the table can be read."""
+        """With whichever columns this version has, and all that can be read, on either side of any damage."""
         if table not in self.tables:
             return
+        cause, start = "", _ROWIDS.start
+        rowid = "_rowid_" if self._has_rowids(table) else "0"
+        query = f"SELECT {rowid}, * FROM {table} WHERE {rowid} >= ? ORDER BY 1"
+        while start in _ROWIDS:
+            try:
+                # A cursor reads ahead, and so loses the last row before the damage.
+                cursor = self._connection.execute(f"{query} LIMIT {1 if cause else -1}", (start,))
+                columns, before = [column[0] for column in cursor.description[1:]], start
+                for number, *values in cursor:
+                    start = max(start, number + 1)
+                    yield dict(zip(columns, values, strict=True))
+                if not cause or start == before:
+                    break
+            except sqlite3.DatabaseError as error:
+                cause = cause or str(error)
+                start = self._next_readable(query, start) if rowid != "0" else _ROWIDS.stop
+        if cause:
+            advice = "The others were read. Repair it with sqlite3's .recover, and import again."
+            message = f"the table {table} is damaged ({cause}), and some rows are unreadable. {advice}"
+            self.damage.append(Damage(message))
+
+    def _has_rowids(self, table: str) -> bool:
+        return self._can_read(f"SELECT _rowid_ FROM {table} LIMIT 0")
+
+    def _next_readable(self, query: str, start: int) -> int:
+        def is_readable(rowid: int) -> bool:
+            return self._can_read(f"{query} LIMIT 1", rowid)
+
+        # Where the very first rows are lost, the search begins where SQLite's numbering does.
+        first = low = high = start if start > _ROWIDS.start or is_readable(start) else 0
+        while high in _ROWIDS and not is_readable(high):
+            low, high = high + 1, high + 1 + (high - first) // _SINGLE_STEPS
+        return low + bisect_left(range(low, min(high, _ROWIDS.stop)), True, key=is_readable)
+
+    def _can_read(self, query: str, *values: int) -> bool:
         try:
-            cursor = self._connection.execute(f"SELECT * FROM {table}")
-            columns = [column[0] for column in cursor.description]
-            for row in cursor:
-                yield dict(zip(columns, row, strict=True))
-        except sqlite3.DatabaseError as error:
-            advice = (
-                "The rows before the damage were read. Repair it with sqlite3's .recover, and import again."
-            )
-            self.damage.append(Damage(f"the table {table} is damaged ({error}). {advice}"))
+            self._connection.execute(query, values).fetchall()
+        except sqlite3.DatabaseError:
+            return False
+        return True
 
 
 @contextmanager

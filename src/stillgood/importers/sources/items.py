@@ -20,6 +20,7 @@ class Knowledge(NamedTuple):
     supersedes: Sequence[str] = ()  # keys
     superseded_by: str = ""
     scope: str = "repo"
+    aliases: Sequence[str] = ()  # what links may call it, besides its key
 
 
 class Observation(NamedTuple):
@@ -32,6 +33,12 @@ class Observation(NamedTuple):
     files: Sequence[str] = ()
     session: str = ""
     kind: str = "observation"  # or `prompt`, for words that the user typed
+
+
+class Owner(NamedTuple):
+    """A project that the source knows of, whether or not an entry names it."""
+
+    project: str
 
 
 class Left(NamedTuple):
@@ -47,7 +54,7 @@ class Damage(NamedTuple):
     message: str
 
 
-Item = Knowledge | Observation | Left | Damage
+Item = Knowledge | Observation | Owner | Left | Damage
 
 TASK = Left("task formats are not imported")
 INDEX = Left("an index of other files")

@@ -9,7 +9,7 @@ from stillgood.importers.sources.database import Database
 from stillgood.importers.sources.file import SourceFile
 from stillgood.importers.sources.items import INDEX, UNASSIGNED, Item, Knowledge, Left, Observation
 from stillgood.importers.sources.project import Project
-from stillgood.importers.sources.values import has_passed, moment
+from stillgood.importers.sources.values import has_passed, joined, moment
 from stillgood.model import paths
 
 _INDEX_HEADING = "Palace Export"
@@ -22,7 +22,10 @@ def find(project: Project) -> list[str]:
 def recognises(file: SourceFile) -> bool:
     if file.database:
         return {"entities", "triples"} <= file.database.tables
-    return file.heading.startswith(_INDEX_HEADING) or (" / " in file.heading and "\n| Filed " in file.text)
+    if " / " not in file.heading:
+        return file.heading.startswith(_INDEX_HEADING)
+    place = f"{file.path.parent.name} / {file.path.stem}"
+    return _as_wing(file.heading) == _as_wing(place) or "\n| Filed " in file.text
 
 
 def read(file: SourceFile, project: Project) -> Iterator[Item]:
@@ -36,13 +39,18 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
 
 def _drawers(file: SourceFile, project: Project) -> Iterator[Item]:
     wing = file.heading.partition(" / ")[0]
-    for drawer in file.text.split("\n## ")[1:]:
+    opening, *drawers = file.body.split("\n## ")
+    for drawer in [opening, *drawers] if opening.strip().partition("\n")[2] else drawers:
         fields = dict(re.findall(r"(?m)^\| (Source|Filed) +\| (.*) \| *$", drawer))
         source = fields.get("Source", "")
         if paths.is_absolute(source) and project.holds(source) and os.path.isfile(source):
             yield Left("a copy of a file in this repository")
         else:
-            key, text = drawer.partition("\n")[0].strip(), "\n".join(re.findall(r"(?m)^> ?(.*)", drawer))
+            key, _, body = drawer.strip().partition("\n")
+            # The exporter quotes a drawer's text, under an id. Any other section is all text.
+            quoted = re.findall(r"(?m)^> ?(.*)", body)
+            is_exported = quoted and (fields or not re.search(r"(?m)^[^>|\n-]|^- ", body))
+            key, text = key.strip(), "\n".join(quoted) if is_exported else joined(key.lstrip("# "), body)
             yield Observation(key, text, moment(fields, "Filed"), _our_name(wing, project) or wing)
 
 
@@ -52,8 +60,9 @@ def _triples(database: Database, project: Project) -> Iterator[Item]:
         subject, target = (names.get(row.get(end)) or text_at(row, end) for end in ("subject", "object"))
         source = text_at(row, "source_file")
         is_placed = paths.is_absolute(source)
+        parts = (text_at(row, column) for column in ("subject", "predicate", "object", "valid_from"))
         yield Knowledge(
-            str(row.get("id")),
+            str(row.get("id") or " ".join(parts).strip()),
             "fact",
             f"{subject} {text_at(row, 'predicate').replace('_', ' ')} {target}",
             moment(row, "valid_from", "extracted_at"),
