@@ -216,11 +216,12 @@ class Bench:
         shutil.rmtree(self.root / "docs/tasks")
 
 
-def repeat_real_sessions(folder: Path, target: Path, copies: int) -> None:
+def repeat_real_sessions(folder: Path, target: Path, copies: range, filler: bytes) -> None:
     """Each copy has its own commands too, or the import's memory of recent ones would flatter it."""
     with target.open("wb") as file:
-        for copy, source in itertools.product(range(copies), sorted(folder.glob("*.jsonl"))):
+        for copy, source in itertools.product(copies, sorted(folder.glob("*.jsonl"))):
             content = source.read_bytes().replace(b'"sessionId":"', b'"sessionId":"%d-' % copy)
+            content = content.replace(b'"[removed]"', b'"%s"' % filler)
             file.write(content.replace(b'"command":"', b'"command":"%s' % (b" " * copy)))
 
 
@@ -233,7 +234,7 @@ def main() -> None:
     parser.add_argument("--guards", type=int, default=0, help="beside the records on deliberate code")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument(
-        "--transcripts", type=Path, help="a folder of real sessions, to be imported 30 times over"
+        "--transcripts", type=Path, help="a folder of real sessions, to be imported many times over"
     )
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it there")
     options = parser.parse_args()
@@ -250,8 +251,10 @@ def main() -> None:
         for client in options.client or ["claude"]:
             bench.measure_hooks(client, options.rounds)
         if options.transcripts:
-            repeat_real_sessions(options.transcripts, path, 30)
-            bench.measure_import("real sessions", path)
+            repeat_real_sessions(options.transcripts, path, range(30), b"[removed]")
+            bench.measure_import("as published, without tool output", path)
+            repeat_real_sessions(options.transcripts, path, range(30, 45), sentence(400).encode())
+            bench.measure_import("with 2 KB wherever text was removed", path)
 
 
 if __name__ == "__main__":

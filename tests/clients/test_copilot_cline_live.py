@@ -67,7 +67,7 @@ def test_cline_is_briefed_with_a_tools_result_and_guarded(shop):
     cline = Cline(shop).set_up()
 
     def once_started(_):  # Cline does not wait for this hook, and no real model is as quick as the mock
-        wait_until(lambda: any(shop.store.glob("sessions/*/running/brief*")))
+        wait_until(lambda: any(shop.store.glob("sessions/*/running/*")))
         return cline.read("src/users.py")
 
     steps = [
