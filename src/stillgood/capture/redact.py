@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from stillgood.capture.secrets import PATTERNS, is_secret
+from stillgood.capture.secrets import PATTERNS, SPANS_LINES, is_secret
 from stillgood.model.text import CLOSING, OPENING, without_blocks
 
 MASK = "[redacted]"
@@ -18,10 +18,16 @@ def redact(text: str) -> str:
     if "<" in text:
         text = _without_private(without_blocks(text, OPENING, CLOSING))
     present = set(filter(text.lower().__contains__, _CLUES))
-    for _, clues, pattern in PATTERNS if present else ():
-        if not present.isdisjoint(clues):
-            text = re.sub(pattern, _mask, text)
+    for name, clues, pattern in PATTERNS if present else ():
+        for clue in filter(present.__contains__, clues):
+            text = re.sub(pattern, _mask, text) if name == SPANS_LINES else _masked_near(clue, pattern, text)
     return text
+
+
+def _masked_near(clue: str, pattern: str, text: str) -> str:
+    """The patterns are slow, and a long text has its clue on few lines."""
+    lines = text.split("\n")
+    return "\n".join([re.sub(pattern, _mask, line) if clue in line.lower() else line for line in lines])
 
 
 def _mask(match: re.Match[str]) -> str:

@@ -17,6 +17,8 @@ _VALUE = (
 # A digit and a letter: what tells a value from a word.
 _MIXED = r"(?=[^\s\d]{0,200}\d)(?=[^\sA-Za-z]{0,200}[A-Za-z])"
 
+SPANS_LINES = "private-key"  # every other pattern is tried line by line
+
 # Name, clues, pattern.
 PATTERNS = (
     (

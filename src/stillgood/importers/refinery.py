@@ -3,6 +3,7 @@ does it in a second process. The process ends when its input closes, so it canno
 """
 
 import gc
+import marshal
 import pickle
 import signal
 import sys
@@ -62,11 +63,16 @@ def _locate(root: str, path: str, cwd: str) -> str | None:
 
 
 def _pack(chunk: Chunk) -> bytes:
-    return pickle.dumps(tuple(chunk))
+    """As plain data, which is several times quicker to pass than objects."""
+    return marshal.dumps((*chunk[:3], [vars(event) for event in chunk.events], chunk.folders))
 
 
 def _unpack(packed: bytes) -> Chunk:
-    return Chunk(*pickle.loads(packed))
+    transcript, position, root, rows, folders = marshal.loads(packed)
+    events = [Event.__new__(Event) for _ in rows]
+    for event, fields in zip(events, rows, strict=True):
+        event.__dict__ = fields
+    return Chunk(transcript, position, root, events, folders)
 
 
 def _send(packed: bytes, pipe: IO[bytes]) -> None:

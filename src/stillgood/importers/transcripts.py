@@ -13,8 +13,8 @@ from stillgood.journal.journal import Journal
 from stillgood.model import paths
 from stillgood.model.records import Problem
 
-_CHUNK_BYTES = 2 * 1024 * 1024
-_WORTH_A_PROCESS_BYTES = 4 * _CHUNK_BYTES
+_CHUNK_BYTES = 4 * 1024 * 1024
+_WORTH_A_PROCESS_BYTES = 2 * _CHUNK_BYTES
 _MAX_PROBLEMS = 10
 _HEAD_LINES = 200
 _UNKNOWN_FOLDER = "/elsewhere"  # for a transcript that names none: its relative paths still count
