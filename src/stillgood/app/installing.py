@@ -29,7 +29,7 @@ def setups_for(workspace: Workspace, chosen: Iterable[str], *, is_team: bool) ->
     """With no client chosen, those that are in use."""
     in_use = (client for client in clients.CLIENTS if clients.settings(client).is_in_use(workspace.root))
     names = list(dict.fromkeys(chosen)) or list(in_use) or [clients.DEFAULT]
-    return [Setup(client, is_team, _main_root(workspace)) for client in names]
+    return [Setup(client, is_team, workspace.repository.main_root) for client in names]
 
 
 def entries_of(workspace: Workspace, setup: Setup) -> list[Entry]:
@@ -124,11 +124,6 @@ def _site(workspace: Workspace, setup: Setup) -> Site:
     else:
         calls = programs.hook_command(setup.client), programs.program(programs.PROGRAM)
     return Site(workspace.root, setup.main_root, setup.is_team, *calls)
-
-
-def _main_root(workspace: Workspace) -> str:
-    common = workspace.repository.common_dir
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else workspace.root
 
 
 def _is_another_clones(workspace: Workspace, setup: Setup) -> bool:

@@ -45,7 +45,7 @@ class Page:
         return self._sections[-1]
 
     def room_in(self, section: Section, share: float = 1.0) -> int:
-        heading = 0 if section.lines else _cost(section.heading) + 1
+        heading = 0 if section.lines else cost(section.heading) + 1
         return min(self.room, int(self.limit * share) - section.used) - heading
 
     def fill(self, section: Section, share: float = 1.0) -> None:
@@ -53,7 +53,7 @@ class Page:
         while section.waiting:
             line = section.waiting[-1]
             text = line.render()
-            if _cost(text) > self.room_in(section, share):
+            if cost(text) > self.room_in(section, share):
                 section.waiting[-1] = _line(text)._replace(marks=line.marks)
                 return
             self._write(section, [*section.lines, text])
@@ -74,7 +74,7 @@ class Page:
         return Delivery(wrapped(body) if body else "", omitted, self._marks)
 
     def _write(self, section: Section, lines: list[str]) -> None:
-        used = _cost(section.heading) + 1 + sum(map(_cost, lines)) if lines else 0
+        used = cost(section.heading) + 1 + sum(map(cost, lines)) if lines else 0
         self.room -= used - section.used
         section.lines, section.used = lines, used
 
@@ -83,7 +83,7 @@ def _line(line: Line | str) -> Line:
     return Line(lambda: line) if isinstance(line, str) else line
 
 
-def _cost(text: str) -> int:
+def cost(text: str) -> int:
     # Wrapping lengthens a closing tag in the text by one byte.
     return size(text) + 1 + text.count("</still")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stillgood.model.events import Event
 from stillgood.model.text import cut, one_line, size
+from stillgood.recall.page import cost
 
 # Nearly every message is shorter than this, so those stay whole for as long as possible.
 _ORDINARY_CHARACTERS = 400
@@ -28,21 +29,17 @@ def fit_words(said: Sequence[Event], room: int, newest: str = "current") -> list
         return [label + event.text for label, event in zip(labels, said, strict=True)]
     _shorten(said, limits, overhead + sum(limits) - (room - _NOTE_BYTES))
     lines = [_entry(*parts) for parts in zip(labels, said, limits, strict=True)]
-    excess = sum(map(_cost, lines)) - (room - _NOTE_BYTES)
+    excess = sum(map(cost, lines)) - (room - _NOTE_BYTES)
     dropped = 0
     while excess > 0 and len(lines) > 1:
         # The first message is usually the request itself, so it is the last of the old to go.
-        excess -= _cost(lines.pop(1 if len(lines) > 2 else 0))
+        excess -= cost(lines.pop(1 if len(lines) > 2 else 0))
         dropped += 1
     if excess > 0:
         remaining = size(lines[0]) - excess
         return [cut(lines[0], remaining)] if remaining > _STUB_BYTES // 2 else []
     left_out = f"{dropped} older left out, and some" if dropped else "Some are"
     return [*lines, f"({left_out} shortened. All of them: `stillgood sessions show {said[-1].session[:13]}`)"]
-
-
-def _cost(line: str) -> int:
-    return size(line) + 1 + line.count("</still")
 
 
 def _repeats(event: Event, after: Event | None) -> bool:

@@ -21,6 +21,11 @@ class Repository:
         """The name git knows a linked worktree by; empty for the main one."""
         return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
 
+    @property
+    def main_root(self) -> str:
+        """The main worktree's folder, under which clients file the linked ones."""
+        return os.path.dirname(self.common_dir) if os.path.basename(self.common_dir) == ".git" else self.root
+
     def branch(self) -> str:
         """The branch checked out or being rebased; HEAD when detached."""
         for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):

@@ -92,6 +92,4 @@ def _record_source(each: Filed) -> tuple[Source, bool]:
 
 def _auto_memory_folder(workspace: Workspace) -> str:
     """Claude Code keeps one for all worktrees, named after the main one."""
-    common = workspace.repository.common_dir
-    main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else workspace.root
-    return os.path.join(config_folder(), "projects", project_name(main_root), "memory")
+    return os.path.join(config_folder(), "projects", project_name(workspace.repository.main_root), "memory")
