@@ -16,6 +16,7 @@ MIN_BUDGET = 25
 class Config:
     def __init__(self) -> None:
         self.budget = 2000  # tokens
+        self.journal_mb = 150
         self.decisions = ""  # a folder of ADRs whose name does not give it away
         self.problem = ""  # why the file was passed over; a typo must not switch memory off
 
@@ -42,15 +43,18 @@ def _read(config: Config, repository: Repository) -> None:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadFileError(CONFIG_FILE, f"not valid TOML ({error})", "Correct it.") from None
     settings = {name.lower(): value for name, value in stated.items()}
-    budget = settings.pop("budget", config.budget)
-    if type(budget) is not int or budget < MIN_BUDGET:
-        raise BadFileError(
-            CONFIG_FILE, f"budget is {budget!r}", f"Give a whole number, {MIN_BUDGET} or more."
-        )
-    config.budget = budget
+    config.budget = _number(settings, "budget", config.budget, MIN_BUDGET)
+    config.journal_mb = _number(settings, "journal_mb", config.journal_mb, 1)
     decisions = settings.pop("decisions", "")
     if not isinstance(decisions, str) or not repository.contains(decisions):
         raise BadFileError(CONFIG_FILE, f"decisions is {decisions!r}", "Name a folder inside the repository.")
     config.decisions = paths.normal(decisions)
     if settings:
         raise BadFileError(CONFIG_FILE, f"unknown setting {next(iter(settings))!r}", "Remove it, or upgrade.")
+
+
+def _number(settings: dict[str, object], name: str, default: int, least: int) -> int:
+    number = settings.pop(name, default)
+    if type(number) is not int or number < least:
+        raise BadFileError(CONFIG_FILE, f"{name} is {number!r}", f"Give a whole number, {least} or more.")
+    return number

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.schema import FORMAT
-from stillgood.journal.writing import add_events, digest_of, index_events
+from stillgood.journal.writing import add_events, digest_of, index_events, remove_events
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
 from stillgood.system.sqlite import scratch, transaction
@@ -15,7 +15,6 @@ from stillgood.system.sqlite import scratch, transaction
 _COLUMNS = "kind, text, data, key, session, client, agent, worktree, branch, at, origin, number"
 # Spelled as in the schema, or SQLite would not use the partial indexes.
 _WORK = "kind IN ('prompt', 'edit', 'check')"
-_RARE = "kind IN ('check', 'note', 'decided', 'ruled-out')"
 _LOOK_BACK = 5000
 
 
@@ -32,92 +31,97 @@ class Journal:
     def __init__(
         self, connection: sqlite3.Connection, obstacle: Exception | None = None, *, is_partial: bool = False
     ) -> None:
-        self._connection = connection
+        self.connection = connection
         self.is_partial = is_partial  # the file could not be read at all, so this holds only the spool
         self.obstacle = obstacle  # why this is only a copy, whose changes will not last
 
     def close(self) -> None:
-        self._connection.close()
+        self.connection.close()
 
     def add(self, events: Iterable[Event], read_up_to: tuple[str, int] | None = None) -> int:
         """Store events, and with them how far a transcript has been read. Returns how many were new."""
-        with transaction(self._connection):
+        with transaction(self.connection):
             if read_up_to:
-                self._connection.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", read_up_to)
-            return add_events(self._connection, events)
+                self.connection.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", read_up_to)
+            return add_events(self.connection, events)
 
     def forget(self, events: Sequence[Event]) -> None:
         """Erase events, leaving only a hash that keeps an import from bringing them back."""
-        with transaction(self._connection):
+        with transaction(self.connection):
             for event in events:
-                self._connection.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (digest_of(event),))
-                self._connection.execute("DELETE FROM events WHERE number = ?", (event.number,))
+                self.connection.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (digest_of(event),))
+                self.connection.execute("DELETE FROM events WHERE number = ?", (event.number,))
             # Deleting from a full-text index only masks the words; building it anew removes them.
-            self._connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
-            rows = self._connection.execute(f"SELECT {_COLUMNS} FROM events")
-            index_events(self._connection, ((event.number, event) for event in map(_event, rows)))
+            self.connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
+            rows = self.connection.execute(f"SELECT {_COLUMNS} FROM events")
+            index_events(self.connection, ((event.number, event) for event in map(_event, rows)))
+
+    def remove(self, events: Sequence[Event]) -> None:
+        """Drop events that have had their time. Unlike `forget`, this leaves no tombstone."""
+        with transaction(self.connection):
+            remove_events(self.connection, events)
 
     def tombstones(self) -> set[str]:
-        return {digest for (digest,) in self._connection.execute("SELECT digest FROM tombstones")}
+        return {digest for (digest,) in self.connection.execute("SELECT digest FROM tombstones")}
 
     def bury(self, digests: Iterable[str]) -> int:
         """Add tombstones, and return how many were new."""
-        with transaction(self._connection):
-            return self._connection.executemany(
+        with transaction(self.connection):
+            return self.connection.executemany(
                 "INSERT OR IGNORE INTO tombstones VALUES (?)", zip(digests)
             ).rowcount
 
     def stored(self) -> list[Stored]:
         """Every event, in the form that `restore` takes."""
-        rows = self._connection.execute(f"SELECT {_COLUMNS}, twin FROM events ORDER BY number")
+        rows = self.connection.execute(f"SELECT {_COLUMNS}, twin FROM events ORDER BY number")
         return [Stored(_event(row[:-1]), row[-1]) for row in rows]
 
     def restore(self, stored: Iterable[Stored]) -> int:
         """Add another journal's events as they are. Returns how many were new."""
-        with transaction(self._connection):
-            return restore_events(self._connection, stored, self.tombstones())
+        with transaction(self.connection):
+            return restore_events(self.connection, stored, self.tombstones())
 
     def copy(self) -> "Journal":
         """One in memory, to try changes on."""
         memory = scratch()
-        self._connection.backup(memory)
+        self.connection.backup(memory)
         return Journal(memory)
 
     def discard(self, session: str) -> None:
         """Drop a session that was only a test."""
-        self._connection.execute("DELETE FROM events WHERE session = ?", (session,))
+        self.connection.execute("DELETE FROM events WHERE session = ?", (session,))
 
     def position_in(self, transcript: str) -> int:
-        row = self._connection.execute("SELECT position FROM cursors WHERE transcript = ?", (transcript,))
+        row = self.connection.execute("SELECT position FROM cursors WHERE transcript = ?", (transcript,))
         return int((row.fetchone() or (0,))[0])
 
     def event(self, event_id: str) -> Event | None:
         digits = event_id.removeprefix("e")
         if digits == event_id or not digits.isdecimal() or len(digits) > 18:
             return None
-        return next(iter(self._select("number = ?", int(digits))), None)
+        return next(iter(self.select("number = ?", int(digits))), None)
 
     def events_of(self, session: str) -> list[Event]:
         """All of a session's events, oldest first."""
-        return self._select("session = ? ORDER BY at, number", session)
+        return self.select("session = ? ORDER BY at, number", session)
 
     def recent(self, session: str, kinds: Sequence[str], limit: int) -> list[Event]:
         """A session's last `limit` events of each kind, oldest first."""
         condition = "session = ? AND kind = ? ORDER BY at DESC, number DESC LIMIT ?"
-        events = [event for kind in kinds for event in self._select(condition, session, kind, limit)]
+        events = [event for kind in kinds for event in self.select(condition, session, kind, limit)]
         return sorted(events, key=lambda event: (event.at, event.number))
 
     def latest(self, kind: str, branch: str | None = None, limit: int = -1) -> list[Event]:
-        """Checks, notes, decisions or ruled-out options from any session, newest first."""
-        condition = f"{_RARE} AND kind = ? AND (? IS NULL OR branch = ?)"
-        return self._select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
+        """Events of one kind from any session, newest first."""
+        condition = "kind = ? AND (? IS NULL OR branch = ?)"
+        return self.select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
 
     def sessions_on(self, branch: str, limit: int, before: float = float("inf")) -> list[str]:
         """The agents' sessions that worked on a branch, latest first."""
-        rows = self._connection.execute(
+        rows = self.connection.execute(
             f"""SELECT DISTINCT session FROM (SELECT session FROM events
                 WHERE {_WORK} AND branch = ? AND at < ?
-                AND session != '' ORDER BY at DESC LIMIT ?) LIMIT ?""",
+                AND session != '' AND origin != 'hub' ORDER BY at DESC LIMIT ?) LIMIT ?""",
             (branch, before, _LOOK_BACK, limit),
         )
         return [session for (session,) in rows]
@@ -125,7 +129,7 @@ class Journal:
     def sessions(self) -> list[Session]:
         """Every session, latest first."""
         # With max() as its only aggregate, SQLite takes the other columns from that newest row.
-        rows = self._connection.execute(
+        rows = self.connection.execute(
             """SELECT session, client, branch, prompts, started, ended
             FROM (SELECT session, client, branch, max(at) AS ended FROM events GROUP BY session)
             JOIN (SELECT session, sum(kind = 'prompt') AS prompts, min(at) AS started
@@ -139,14 +143,14 @@ class Journal:
         phrase = match_expression(text, "AND")
         of_kinds = f"+kind IN ({', '.join('?' * len(kinds))})"
         condition = f"number IN (SELECT rowid FROM search WHERE search MATCH ?) AND {of_kinds}"
-        return self._select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
+        return self.select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
 
     def search(self, query: str, limit: int, touching: str = "") -> list[Event]:
         """Best first; with `touching`, only those that list that file, or whose session used it."""
         expression = match_expression(query)
         if not expression:
             return []
-        rows = self._connection.execute(
+        rows = self.connection.execute(
             f"""SELECT {_COLUMNS} FROM search JOIN events ON number = search.rowid
             WHERE search MATCH :words AND (:path = ''
                 OR :path IN (SELECT value FROM json_each(data, '$.files')) OR session IN
@@ -158,16 +162,17 @@ class Journal:
 
     def verify(self) -> None:
         """Raise what a write or SQLite's own check finds wrong with the file."""
-        with transaction(self._connection):
-            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
-        verdict = self._connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+        with transaction(self.connection):
+            self.connection.execute(f"PRAGMA user_version = {FORMAT}")
+        verdict = self.connection.execute("PRAGMA quick_check(1)").fetchone()[0]
         if verdict != "ok":
             damage = sqlite3.DatabaseError(" ".join(verdict.split()))
             damage.sqlite_errorname = "SQLITE_CORRUPT"
             raise damage
 
-    def _select(self, condition: str, *values: object) -> list[Event]:
-        rows = self._connection.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition}", values)
+    def select(self, condition: str, *values: object) -> list[Event]:
+        """For this package's other modules; SQL stays out of the layers above."""
+        rows = self.connection.execute(f"SELECT {_COLUMNS} FROM events WHERE {condition}", values)
         return [_event(row) for row in rows]
 
 

@@ -32,6 +32,10 @@ MIGRATIONS = (
         "CREATE TABLE tombstones (digest TEXT PRIMARY KEY) WITHOUT ROWID",
         "CREATE TABLE cursors (transcript TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID",
     ),
+    (
+        "DROP INDEX rare_by_kind",
+        "CREATE INDEX events_by_time ON events (kind, at)",
+    ),
 )
 FORMAT = len(MIGRATIONS)
 

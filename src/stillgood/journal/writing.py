@@ -14,7 +14,7 @@ from stillgood.model.events import Event
 from stillgood.model.terms import searchable
 
 PAIRED = frozenset(("prompt", "reply", "summary"))
-UNSEARCHED = frozenset(("read", "todos", "summary", "compaction"))
+UNSEARCHED = frozenset(("read", "todos", "summary", "compaction", "delivery", "use", "checkpoint"))
 
 # A hook registered twice fires twice within this time.
 _ECHO_SECONDS = 5
@@ -54,6 +54,14 @@ def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
 def index_events(connection: sqlite3.Connection, numbered: Iterable[tuple[int, Event]]) -> None:
     rows = ((number, _terms(event)) for number, event in numbered if event.kind not in UNSEARCHED)
     connection.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
+
+
+def remove_events(connection: sqlite3.Connection, events: Iterable[Event]) -> None:
+    for event in events:
+        was_there = connection.execute("DELETE FROM events WHERE number = ?", (event.number,)).rowcount
+        if was_there and event.kind not in UNSEARCHED:
+            unindex = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
+            connection.execute(unindex, (event.number, _terms(event)))
 
 
 def _terms(event: Event) -> str:

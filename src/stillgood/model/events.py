@@ -43,7 +43,7 @@ class Event:
         self.worktree = worktree
         self.branch = branch
         self.at = at
-        self.origin = origin  # "live", "transcript" or "import"
+        self.origin = origin  # "live", "transcript", "import" or "hub"
         self.number = number  # given by the journal
 
     @property

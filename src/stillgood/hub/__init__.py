@@ -1,0 +1,1 @@
+"""Sharing episodes, evidence, claims and messages through PostgreSQL."""

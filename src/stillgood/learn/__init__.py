@@ -1,0 +1,1 @@
+"""From events to episodes, and from what recurs to proposals."""
