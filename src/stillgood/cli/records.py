@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from stillgood.app import noting, reports
+from stillgood.app import forgetting, noting, reports
 from stillgood.app.records import all_records, require_record
 from stillgood.app.standing import standings
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
@@ -121,11 +121,11 @@ def forget(name: str, yes: bool, as_json: bool) -> None:
     """Erase a record, an event or a whole session."""
     workspace = open_workspace()
     noting.require_the_user(caller_in(workspace), "erase memory")
-    target = noting.forgettable(workspace, name)
+    target = forgetting.forgettable(workspace, name)
     if not yes:
         say(f"This will erase {one_line(target.description)}", to_stderr=True)
     confirm("Go ahead?", yes=yes)
-    noting.forget(workspace, target)
+    forgetting.forget(workspace, target)
     path = target.record.path if target.record else ""
     if as_json:
         say_json({"forgotten": target.record.id if target.record else name, "path": path or None})

@@ -1,0 +1,24 @@
+"""Noting that something remembered was really used. What we inject ourselves never counts."""
+
+from __future__ import annotations
+
+import time
+
+from stillgood.app import recording
+from stillgood.model.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from stillgood.app.workspace import Workspace
+
+
+def note_use(workspace: Workspace, ids: Iterable[str]) -> None:
+    """Count records and events as used. A day counts once, so that a loop cannot make one immortal."""
+    day = time.strftime("%Y-%m-%d")
+    uses = [recording.stamp(workspace, Event("use", name, key=f"use:{name}:{day}"), "", "") for name in ids]
+    try:  # noqa: SIM105 - contextlib is not worth its import on the hook's path
+        recording.keep(workspace, uses)
+    except OSError:
+        pass  # reading must work in a sandbox
