@@ -1,5 +1,6 @@
 """Text for an agent that stays within a budget and counts what it left out."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,12 @@ class Delivery(NamedTuple):
     text: str
     omitted: int
     marks: list[str]
+
+    @property
+    def ids(self) -> list[str]:
+        """Of the records, whose marks end in an id and a hash, and of the events that it cites."""
+        records = [mark.split(" ")[-2] for mark in self.marks if " " in mark]
+        return list(dict.fromkeys([*records, *re.findall(r"(?m)^- \[(e\d+)[] ]", self.text)]))
 
 
 class Section:

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
+from stillgood.app.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
+from stillgood.model.events import HookCall
 from stillgood.model.guards import Breach
 from stillgood.model.text import one_line, wrapped
 
 _SHOWN = 5
 
 
-def denial(workspace: Workspace, breaches: Iterable[Breach], call_key: str) -> str:
+def denial(workspace: Workspace, call: HookCall, breaches: Iterable[Breach]) -> str:
     """Empty if the user has lifted every one of them for this call."""
     distinct = list({breach.guard.id: breach for breach in breaches}.values())
-    lifts = workspace.store.lifts
+    lifts, call_key = workspace.store.lifts, call.events[0].key or call.events[0].text
     # A lift is marked with the call that used it, so that a second copy of the hook agrees.
     standing = [breach for breach in distinct if lifts.get(breach.guard.id) not in ("", call_key)]
     if not standing:
@@ -21,17 +23,30 @@ def denial(workspace: Workspace, breaches: Iterable[Breach], call_key: str) -> s
             lifts.put(breach.guard.id, call_key)
         return ""
     name = standing[0].guard.id
-    return wrapped(
+    text = wrapped(
         f"Denied by a guard.\n{_reasons(workspace, standing)}\nDo not work around it. If it must be done, "
         f"ask the user: `stillgood lift {name}` allows it once, and with --for-good from now on."
     )
+    return _logged(workspace, call, "guard", text, standing)
 
 
-def slip_report(workspace: Workspace, breaches: Sequence[Breach]) -> str:
+def slip_report(workspace: Workspace, call: HookCall, breaches: Sequence[Breach]) -> str:
     advice = "Undo that part, unless the user asked for it, and tell them."
-    return (
-        wrapped(f"That command broke a guard.\n{_reasons(workspace, breaches)}\n{advice}") if breaches else ""
-    )
+    text = wrapped(f"That command broke a guard.\n{_reasons(workspace, breaches)}\n{advice}")
+    return _logged(workspace, call, "slip", text, breaches)
+
+
+def reservation(workspace: Workspace, call: HookCall, command: str) -> str:
+    """For a client that cannot ask the user."""
+    text = f"{command} is the user's to decide. Ask them to run it in their terminal."
+    log_delivery(workspace, call, "reserved", text, (), command.strip("`"))
+    return text
+
+
+def _logged(workspace: Workspace, call: HookCall, reason: str, text: str, breaches: Sequence[Breach]) -> str:
+    ids = [breach.guard.id for breach in breaches[:_SHOWN]]
+    log_delivery(workspace, call, reason, text, ids, breaches[0].path)
+    return text
 
 
 def _reasons(workspace: Workspace, breaches: Sequence[Breach]) -> str:

@@ -1,6 +1,7 @@
 """When the agent pauses: around a compaction, at the end of a turn, and at the end of the session."""
 
 from stillgood.app.catching_up import catch_up
+from stillgood.app.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.model.text import one_line, wrapped
@@ -13,6 +14,7 @@ def on_pause(workspace: Workspace, call: HookCall, events: list[Event]) -> Answe
     if call.moment == "before-compaction":
         from stillgood.capture.summaries import STEERING
 
+        log_delivery(workspace, call, "summary", wrapped(STEERING), ())
         return Answer(context=wrapped(STEERING))
     if call.moment == "stop" and call.may_block:
         return Answer(block=_objection(workspace, call, _reply(workspace, call, events)))
@@ -37,7 +39,9 @@ def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:
     if doubt is None or not workspace.store.running(call.session).claim(f"objection {doubt.id}"):
         return ""
     finding = "failed" if doubt.result == "fail" else "is stale"
-    return wrapped(
+    text = wrapped(
         f"You said that the tests pass, but the last recorded run {finding}:\n{evidence_line(doubt)}\n"
         f"Run `{one_line(doubt.script, 200)}` again, or tell the user what is not verified."
     )
+    log_delivery(workspace, call, "objection", text, [doubt.id])
+    return text

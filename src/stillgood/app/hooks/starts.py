@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from stillgood.app import briefing
 from stillgood.app.catching_up import catch_up, catch_up_on_branch
+from stillgood.app.deliveries import log_delivery
 from stillgood.app.hooks.telling import claim
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
@@ -33,6 +34,8 @@ def on_start(workspace: Workspace, call: HookCall) -> Answer:
             window.claim(mark)
         if call.moment == "start":
             _tidy(workspace)
+    reason = "compaction" if call.moment == "compacted" else call.moment
+    log_delivery(workspace, call, reason, delivery.text, delivery.ids)
     return Answer(context=delivery.text, notice=_notice(memory) if call.moment == "start" else "")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from stillgood.app.deliveries import log_delivery
 from stillgood.app.records import applies, wording
 from stillgood.app.standing import standing, violated
 from stillgood.app.workspace import Workspace
@@ -14,7 +15,9 @@ from stillgood.records.touch_table import mark_of
 from stillgood.system.marks import Marks
 
 
-def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[Record]) -> str:
+def tell(
+    workspace: Workspace, call: HookCall, heading: str, records: Iterable[Record], about: str = ""
+) -> str:
     if not call.may_tell:
         return ""
     window = workspace.store.window(call.session, call.agent)
@@ -34,6 +37,8 @@ def tell(workspace: Workspace, call: HookCall, heading: str, records: Iterable[R
     for mark in {mark_of(record) for record in claimed} - set(delivery.marks):
         with suppress(OSError):
             window.discard(mark)
+    reason = "prompt" if call.moment == "prompt" else "file"
+    log_delivery(workspace, call, reason, delivery.text, delivery.ids, about)
     return delivery.text
 
 

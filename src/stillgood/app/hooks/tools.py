@@ -54,7 +54,7 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
         return ""
     from stillgood.app.hooks.denials import denial
 
-    return denial(workspace, breaches, call.events[0].key or call.events[0].text)
+    return denial(workspace, call, breaches)
 
 
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:
@@ -82,7 +82,9 @@ def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: 
     calls = own_calls(commands)
     reserved = [f"`stillgood {arguments[0]}`" for arguments in calls.values() if is_for_the_user(arguments)]
     if reserved and not call.may_ask:  # and not announced, so the command itself refuses too
-        return Answer(deny=f"{reserved[0]} is the user's to decide. Ask them to run it in their terminal.")
+        from stillgood.app.hooks.denials import reservation
+
+        return Answer(deny=reservation(workspace, call, reserved[0]))
     for name in calls:
         workspace.store.agent_calls.put(name, call.session)
     return Answer(ask=f"The agent wants to run {reserved[0]}, which is yours to decide." if reserved else "")
@@ -112,7 +114,7 @@ def _after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
         return ""
     from stillgood.app.hooks.denials import slip_report
 
-    return slip_report(workspace, news)
+    return slip_report(workspace, call, news)
 
 
 def _about(workspace: Workspace, call: HookCall, touched: list[str], read: list[str]) -> str:
@@ -129,12 +131,9 @@ def _about(workspace: Workspace, call: HookCall, touched: list[str], read: list[
         return ""
     from stillgood.app.hooks.telling import tell
 
-    return tell(
-        workspace,
-        call,
-        f"Records about {', '.join(touched[:3])}:",
-        filter(None, map(workspace.catalog.get, untold)),
-    )
+    named = ", ".join(touched[:3])
+    records = filter(None, map(workspace.catalog.get, untold))
+    return tell(workspace, call, f"Records about {named}:", records, about=named)
 
 
 def _edited_since_told(workspace: Workspace, window: Marks, read: list[str]) -> dict[str, str]:
