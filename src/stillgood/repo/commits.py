@@ -1,0 +1,32 @@
+"""Commits as `git log` gives them."""
+
+from typing import NamedTuple
+
+from stillgood.repo.git import Git
+
+_FORMAT = "%n".join(("%H", "%an", "%ae", "%aI", "%at", "%ct", "%B"))
+_PLAIN = ("-z", "--no-show-signature", "--no-textconv", "--encoding=UTF-8")
+
+
+class Logged(NamedTuple):
+    id: str
+    author: str
+    email: str
+    date: str  # the author's, in ISO 8601
+    authored: int  # a rebase keeps this time
+    committed: int
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+
+def log(git: Git, *arguments: str) -> list[Logged]:
+    """Newest first. Empty if there is no such commit."""
+    output = git.line("--literal-pathspecs", "log", f"--format={_FORMAT}", *_PLAIN, *arguments)
+    rows = (entry.split("\n", 6) for entry in output.split("\0") if entry)
+    return [
+        Logged(name, author, email, date, int(authored or 0), int(committed or 0), message.strip())
+        for name, author, email, date, authored, committed, message in rows
+    ]
