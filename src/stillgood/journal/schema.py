@@ -35,6 +35,17 @@ MIGRATIONS = (
     (
         "DROP INDEX rare_by_kind",
         "CREATE INDEX events_by_time ON events (kind, at)",
+        """CREATE TABLE statements (
+            event INTEGER, start INTEGER, stop INTEGER, sort TEXT NOT NULL, meaning TEXT NOT NULL, due REAL,
+            PRIMARY KEY (event, start)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX statements_due ON statements (due) WHERE due IS NOT NULL",
+        """CREATE TRIGGER statements_go_with_their_event AFTER DELETE ON events
+            BEGIN DELETE FROM statements WHERE event = old.number; END""",
+        "CREATE TABLE horizons (session TEXT PRIMARY KEY, until REAL NOT NULL, kinds TEXT NOT NULL)"
+        " WITHOUT ROWID",
+        "CREATE INDEX deliveries_by_session ON events (json_extract(data, '$.session'), at)"
+        " WHERE kind = 'delivery'",
     ),
 )
 FORMAT = len(MIGRATIONS)

@@ -10,6 +10,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
+from stillgood.journal.horizons import had_its_time
 from stillgood.model.events import Event
 from stillgood.model.terms import searchable
 
@@ -38,12 +39,15 @@ def digest_of_record(record_id: str) -> str:
 def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
     """Add events inside the caller's transaction, and return how many were new."""
     forgotten = {digest for (digest,) in connection.execute("SELECT digest FROM tombstones")}
+    was_thinned = had_its_time(connection)
     added: dict[int, Event] = {}
     for event in events:
         if event.kind == "withdrawal":
             added.pop(_withdraw(connection, event), None)
             continue
         if forgotten and event.origin != "live" and digest_of(event) in forgotten:
+            continue
+        if event.origin == "transcript" and was_thinned(event):
             continue
         if number := _insert(connection, event):
             added[number] = event
@@ -108,9 +112,11 @@ def _is_known(connection: sqlite3.Connection, event: Event, key: str, digest: st
 
 
 def _newest(connection: sqlite3.Connection, event: Event) -> int:
-    return int(
-        connection.execute("SELECT max(number) FROM events WHERE session = ?", (event.session,)).fetchone()[0]
+    """The last thing that the client reported. What we add to a session ourselves does not count."""
+    reported = (
+        "SELECT max(number) FROM events WHERE session = ? AND kind NOT IN ('episode', 'delivery', 'use')"
     )
+    return int(connection.execute(reported, (event.session,)).fetchone()[0])
 
 
 def _withdraw(connection: sqlite3.Connection, event: Event) -> int:
