@@ -1,0 +1,80 @@
+"""tasks.md cut into its milestones and steps, each with its fields as they were written."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from stillgood.records.outline import visible_lines
+from stillgood.records.tasks.labels import Line, field_in, line_of, milestone_in, step_in, title_of
+
+_TAKE_A_LIST = ("criteria", "files", "holds", "depends_on", "result")
+_RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
+_CHECKLIST_LEVEL = 7  # below every heading
+
+
+class Block:
+    def __init__(self, kind: str, name: tuple[str, str], opening: Line, number: int) -> None:
+        self.kind = kind
+        self.id, self.title = name
+        self.opening = opening
+        self.number = number  # of its first line, from 1
+        self.level = opening.level or _CHECKLIST_LEVEL
+        self.fields: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self.notes: list[str] = []
+        self._list = ""  # the field that the following items belong to
+        self._list_indent = 0
+
+    def take(self, line: Line, raw: str, number: int) -> None:
+        if field := field_in(line) if not self.continues_list(line) or line.indent <= 0 else None:
+            name, value = field
+            self.fields[name] += [(number, value)] if value else []
+            self._list = name if name in _TAKE_A_LIST else ""
+            # Under a label that is no item itself, the items need not be indented.
+            self._list_indent = line.indent if line.is_item or value else line.indent - 1
+        elif not self.continues_list(line):
+            self._list = ""
+            self.notes.append(raw)
+        elif line.is_item or not self.fields[self._list]:
+            self.fields[self._list].append((number, line.text))
+        else:
+            first, beginning = self.fields[self._list].pop()
+            self.fields[self._list].append((first, f"{beginning} {line.text}"))
+
+    def continues_list(self, line: Line) -> bool:
+        is_inside = line.indent > self._list_indent and (line.is_item or line.indent > 0)
+        return bool(self._list) and not line.level and is_inside
+
+
+def blocks_in(lines: Sequence[str]) -> list[Block]:
+    """The first holds what precedes any milestone or step."""
+    blocks = [Block("milestone", ("", ""), line_of("# "), 0)]
+    current: Block | None = blocks[0]
+    for number, (raw, shown) in enumerate(zip(lines, visible_lines(lines), strict=True), 1):
+        if not shown or _RULE.fullmatch(shown):
+            if current and not shown and not raw.lstrip().startswith("<!--"):
+                current.notes.append(raw.rstrip())  # a blank line, or code
+            continue
+        line = line_of(shown)
+        if opened := _opened_by(line, number, current):
+            blocks.append(opened)
+            current = opened
+        elif current and current.number and 0 < line.level <= current.level:
+            current = None
+        elif current:
+            current.take(line, shown, number)
+    return blocks
+
+
+def _opened_by(line: Line, number: int, current: Block | None) -> Block | None:
+    if name := milestone_in(line):
+        return Block("milestone", name, line, number)
+    if line.level:
+        name = step_in(line)
+    elif line.box is None or current is None or field_in(line):
+        return None
+    elif current.kind == "step":
+        is_a_sibling = current.level == _CHECKLIST_LEVEL and line.indent <= current.opening.indent
+        name = (step_in(line) or ("", title_of(line.text))) if is_a_sibling else None
+    else:
+        name = step_in(line) or (None if current.continues_list(line) else ("", title_of(line.text)))
+    return Block("step", name, line, number) if name else None

@@ -1,0 +1,133 @@
+"""One task on disk. Each file is read when first needed."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from importlib import resources
+
+from stillgood.model.errors import BadFileError
+from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.tasks import Milestone, Step
+from stillgood.records.tasks import places
+from stillgood.records.tasks.labels import BOX
+from stillgood.records.tasks.logs import Entry, digest, entries_in, entry_line
+from stillgood.records.tasks.plan import Passage, passages_in
+from stillgood.records.tasks.reading import State, read_state
+from stillgood.records.tasks.writing import with_done
+from stillgood.system import files
+from stillgood.system.files import Document
+
+_MAX_FILE_BYTES = 16 * 1024 * 1024
+_MERGE_RULES = "".join(f"{name} merge=union\n" for name in places.LOGS)
+
+
+class Task:
+    def __init__(self, folder: str, absolute: Callable[[str], str]) -> None:
+        """`absolute` locates a path of the repository, and refuses one that leads out of it."""
+        self.folder = folder
+        self.name = folder.rpartition("/")[2]
+        self.is_archived = folder.startswith(f"{places.ARCHIVE_FOLDER}/")
+        self._absolute = absolute
+
+    def path(self, name: str) -> str:
+        return places.file_in(self._absolute(""), self.folder, name)
+
+    def text(self, name: str) -> str:
+        """Empty if there is no such file."""
+        return self._document(name).text if os.path.exists(self._absolute(self.path(name))) else ""
+
+    @cached_property
+    def state(self) -> State:
+        return read_state(self.text(places.STATE), self.path(places.STATE))
+
+    @property
+    def milestones(self) -> tuple[Milestone, ...]:
+        return self.state.milestones
+
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        return {step.id: step for milestone in self.milestones for step in milestone.steps}
+
+    @cached_property
+    def milestone_of(self) -> dict[str, Milestone]:
+        """By the id of each step."""
+        return {step.id: milestone for milestone in self.milestones for step in milestone.steps}
+
+    @cached_property
+    def plan(self) -> list[Passage]:
+        return passages_in(self.text(places.PLAN))
+
+    @cached_property
+    def facts(self) -> list[Passage]:
+        return passages_in(self.text(places.REFERENCE))
+
+    @cached_property
+    def context_log(self) -> list[Entry]:
+        return entries_in(self.text(places.CONTEXT_LOG))
+
+    @cached_property
+    def provenance(self) -> list[Entry]:
+        return entries_in(self.text(places.PROVENANCE))
+
+    @cached_property
+    def plan_digest(self) -> str:
+        """Of what is to be done. Progress and formatting do not change it."""
+        return digest(_wording(self.text(places.PLAN)), [content_digest(each) for each in self.milestones])
+
+    def create(self, texts: dict[str, str], title: str = "") -> None:
+        """Write the files that are not there, from `texts` or else the templates."""
+        rules = self._absolute(f"{TASKS_FOLDER}/.gitattributes")
+        if not files.create(rules, _MERGE_RULES) and places.PROVENANCE not in Document(rules).text:
+            _append(Document(rules), _MERGE_RULES.splitlines())
+        # The last makes the folder a task, so an interrupted start can simply be repeated.
+        for name in (places.PLAN, places.REFERENCE, *places.LOGS, places.STATE):
+            text = texts.get(name) or template(name, title or self.name)
+            files.create(self._absolute(self.path(name)), text)
+
+    def log(self, name: str, entries: Iterable[Entry]) -> None:
+        """Append those that it does not have yet."""
+        known = {entry.id for entry in entries_in(self.text(name))}
+        is_markdown = name == places.CONTEXT_LOG
+        if lines := [entry_line(each, is_markdown=is_markdown) for each in entries if each.id not in known]:
+            files.create(self._absolute(self.path(name)), template(name, self.name))
+            _append(self._document(name), lines)
+            vars(self).pop("context_log" if is_markdown else "provenance", None)
+
+    def mark_done(self, step: Step) -> None:
+        document = self._document(places.STATE)
+        milestones = read_state(document.text, self.path(places.STATE)).milestones
+        if not any(step in milestone.steps for milestone in milestones):
+            raise BadFileError(self.path(places.STATE), "changed a moment ago", "Run the command again.")
+        document.save(with_done(document.text, step))
+        for name in ("state", "steps", "milestone_of"):
+            vars(self).pop(name, None)
+
+    def _document(self, name: str) -> Document:
+        return Document(self._absolute(self.path(name)), self.path(name), _MAX_FILE_BYTES)
+
+
+def template(name: str, title: str) -> str:
+    text = (resources.files("stillgood") / "templates" / "task" / name).read_text("utf-8")
+    return text.replace("TITLE", title)
+
+
+def content_digest(milestone: Milestone) -> str:
+    """What an approval is bound to: all that the milestone says, but not how far it has come."""
+    own = (milestone.id, milestone.gate, milestone.depends_on, milestone.holds, _said(milestone))
+    return digest(own, [(s.id, s.mode, s.depends_on, s.files, _said(s)) for s in milestone.steps])
+
+
+def _said(part: Milestone | Step) -> tuple[str, ...]:
+    commands = (command for criterion in part.criteria for command in criterion.commands)
+    return _wording(" ".join([part.title, part.notes, *(c.text for c in part.criteria)])), *commands
+
+
+def _wording(text: str) -> str:
+    return " ".join(re.sub(rf"(?m){BOX}|\*\*|^\s*[-*+] ", "", text).lower().split())
+
+
+def _append(document: Document, lines: list[str]) -> None:
+    ending = "\r\n" if "\r\n" in document.text else "\n"
+    opening = document.text if document.text.endswith("\n") or not document.text else document.text + ending
+    document.save(opening + "".join(line + ending for line in lines))

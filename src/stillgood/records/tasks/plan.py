@@ -1,0 +1,63 @@
+"""The eleven parts of plan.md."""
+
+import re
+from typing import NamedTuple
+
+from stillgood.records.outline import lines_of, sections_in, visible_lines
+from stillgood.records.tasks.labels import line_of, plain
+
+# Each part, with the words by which its heading is known.
+PARTS = {
+    "summary": ("summary", "overview", "goal", "objective"),
+    "steps": ("step",),
+    "milestones": ("milestone", "phases"),
+    "acceptance criteria": ("acceptance", "criteria"),
+    "artifacts": ("artifact", "artefact", "deliverable"),
+    "tests": ("test",),
+    "rollback": ("rollback", "roll back"),
+    "dependencies and assumptions": ("dependenc", "assumption"),
+    "effort": ("effort", "estimate", "complexity"),
+    "risks": ("risk",),
+    "next action": ("next action", "next step"),
+}
+
+
+class Passage(NamedTuple):
+    """A list item or paragraph."""
+
+    line: int
+    text: str
+    parts: frozenset[str] = frozenset()
+
+
+def passages_in(text: str) -> list[Passage]:
+    """Each with the parts that it stands under. Comments and code blocks are left out."""
+    lines = visible_lines(lines_of(text))
+    found = _passages(lines, 0, next((s.line for s in sections_in(lines)), len(lines)), frozenset())
+    above: dict[int, frozenset[str]] = {}
+    for section in sections_in(lines):
+        above = {level: parts for level, parts in above.items() if level < section.level}
+        is_the_title = section.level == 1 and not re.match(r"\W*(?:\d|summary)", section.title.lower())
+        above[section.level] = frozenset() if is_the_title and not found else _parts_named(section.title)
+        found += _passages(lines, section.start, section.end, frozenset().union(*above.values()))
+    return found
+
+
+def _parts_named(heading: str) -> frozenset[str]:
+    words = f" {plain(heading)}"
+    named = {part for part, cues in PARTS.items() if any(f" {cue}" in words for cue in cues)}
+    return frozenset(named - {"steps"} if "next action" in named else named)
+
+
+def _passages(lines: list[str], start: int, end: int, parts: frozenset[str]) -> list[Passage]:
+    found: list[Passage] = []
+    for index in range(start, end):
+        line = line_of(lines[index])
+        if not line.text:
+            continue
+        if found and lines[index - 1] and not line.is_item and not line.text.startswith("|"):
+            found[-1] = found[-1]._replace(text=f"{found[-1].text} {line.text}")
+        else:
+            label = re.match(r"\*\*([^*]{4,40})\*\*", line.text)
+            found.append(Passage(index + 1, line.text, parts | _parts_named(label[1]) if label else parts))
+    return found
