@@ -8,6 +8,7 @@ from stillgood.app import recording
 from stillgood.app.records import own_wording
 from stillgood.app.shelving import chosen_folders, user_records
 from stillgood.app.workspace import Workspace
+from stillgood.model.errors import RefusedError
 from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.records import metadata, notes
@@ -54,10 +55,23 @@ def file_record(workspace: Workspace, record: Record, session: str = "") -> Reco
 def amend(workspace: Workspace, before: Record, after: Record, successor: Record | None = None) -> None:
     """Change a record's fields in its file, and no other byte."""
     document = Document(file_of(workspace, before), before.path)
-    if before.label:
-        document.save(edit_decision(document.text, before, after, _adr_of(workspace, successor)))
-    else:
-        document.save(notes.edit_note(document.text, before, after))
+    document.save(amended(document.text, before, after, _adr_of(workspace, successor)))
+
+
+def amended(text: str, before: Record, after: Record, successor: Adr | None = None) -> str:
+    if not before.label:
+        return notes.edit_note(text, before, after)
+    try:
+        return edit_decision(text, before, after, successor)
+    except ValueError as cause:
+        raise RefusedError(f"{before.path}: {cause}. Edit the file itself, or supersede it.") from None
+
+
+def drafted(workspace: Workspace, record: Record) -> tuple[str, str]:
+    """The path and text that a new record would have in the working tree."""
+    if record.kind != "decision":
+        return f"{NOTES_FOLDER}/{notes.file_name(record)}", notes.write_note(record)
+    return _drafted_decision(workspace, record)
 
 
 def reread(workspace: Workspace, record: Record) -> Record:
@@ -73,6 +87,13 @@ def _adr_of(workspace: Workspace, record: Record | None) -> Adr | None:
 
 
 def _file_decision(workspace: Workspace, record: Record) -> None:
+    while True:
+        path, text = _drafted_decision(workspace, record)
+        if files.create(workspace.repository.absolute(path), text):
+            return
+
+
+def _drafted_decision(workspace: Workspace, record: Record) -> tuple[str, str]:
     replaced = next(filter(None, map(workspace.catalog.get, record.supersedes)), None)
     folder = _decision_folder(workspace, replaced)
     scope = [anchor.path for anchor in record.anchors]
@@ -83,12 +104,10 @@ def _file_decision(workspace: Workspace, record: Record) -> None:
     history = workspace.git.line(
         "log", "--all", "--format=", "--name-only", "-z", "--", f":(literal){folder}"
     )
-    while True:
-        present = [f"{folder}/{name}" for name in files.names_in(workspace.repository.absolute(folder))]
-        taken = [*present, *filter(None, history.replace("\n", "\0").split("\0"))]
-        path, text = new_adr(folder, _examples(workspace, present), taken, draft)
-        if files.create(workspace.repository.absolute(path), with_metadata(text, record._replace(path=path))):
-            return
+    present = [f"{folder}/{name}" for name in files.names_in(workspace.repository.absolute(folder))]
+    taken = [*present, *filter(None, history.replace("\n", "\0").split("\0"))]
+    path, text = new_adr(folder, _examples(workspace, present), taken, draft)
+    return path, with_metadata(text, record._replace(path=path))
 
 
 def _decision_folder(workspace: Workspace, replaced: Record | None) -> str:

@@ -3,7 +3,7 @@
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.checks.guards.patterns import Pattern
-from stillgood.model.errors import StillgoodError
+from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.findings import Finding
 from stillgood.model.guards import Guard
 from stillgood.model.records import Record
@@ -68,6 +68,10 @@ def _problem_with(pattern: str) -> str:
 
 def armed(workspace: Workspace, record: Record) -> Record:
     """A new or confirmed guard, checked and sealed. Its files are a scope, so edits to them are no change."""
+    if redact(record.forbid) != record.forbid:
+        raise RefusedError(
+            "The pattern holds a secret, and would put it into git. Describe its shape instead."
+        )
     if record.forbid and (problem := _problem_with(record.forbid)):
         raise StillgoodError(f"--forbid {record.forbid!r}: {problem}.")
     if record.forbid and any(Pattern(record.forbid).matches(b"")):
@@ -81,7 +85,7 @@ def armed(workspace: Workspace, record: Record) -> Record:
     if not (record.forbid or record.protect):
         return record
     record = record._replace(anchors=tuple(anchor._replace(fingerprint="") for anchor in record.anchors))
-    if record.protect and record.scope != "user":
+    if record.protect and not record.generated and record.scope != "user":
         guard = Guard(record.id, [], [anchor.path for anchor in record.anchors])
         return record._replace(seal=workspace.scan.seal_of(guard), commit=workspace.changes.head[:12])
     return record

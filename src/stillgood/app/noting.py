@@ -15,6 +15,7 @@ from stillgood.capture.redact import redact
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.events import USER_WORDS
 from stillgood.model.records import Anchor, Record
+from stillgood.model.terms import words
 from stillgood.model.text import size
 from stillgood.records.metadata import parse_anchor
 from stillgood.records.notes import title_of
@@ -42,11 +43,9 @@ class Note(NamedTuple):
 
 def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> Record:
     """What an agent saves is a proposal until the user accepts it."""
-    if size(request.text) + size(request.why) > MAX_TEXT_BYTES:
-        raise StillgoodError(f"The note is over the limit of {MAX_TEXT_BYTES >> 20} MB. Shorten it.")
-    text = _cleaned(request.text)
-    if not text:
-        raise StillgoodError("The note has no text, once private parts are removed. Say what to remember.")
+    text, why = fit_to_keep(request.text, request.why)
+    if caller.is_agent:
+        _refuse_if_rejected(workspace, text)
     replaced = require_record(workspace, request.supersedes) if request.supersedes else None
     if replaced and "session" in (request.scope, replaced.scope):
         raise RefusedError("A session note cannot supersede or be superseded. Forget it instead.")
@@ -55,11 +54,11 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
             f"{replaced.id} has scope {replaced.scope}; one of scope {request.scope} cannot replace it."
         )
     record = Record(
-        f"{request.kind}-{base64.b32encode(os.urandom(5)).decode().lower()}",
+        new_id(request.kind),
         request.kind,
         title_of(text),
         text,
-        _cleaned(request.why),
+        why,
         status="proposed" if caller.is_agent else "accepted",
         scope=request.scope,
         source="agent" if caller.is_agent else "user",
@@ -67,7 +66,7 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         commit="" if request.scope == "user" else workspace.git.commit()[:12],
         task=workspace.task if request.scope == "task" else "",
         quote=_users_sentence(workspace, request.quote),
-        anchors=tuple(_anchor(workspace, named, cwd) for named in request.files),
+        anchors=tuple(anchor_for(workspace, named, cwd) for named in request.files),
         supersedes=(replaced.id,) if replaced else (),
         forbid=request.forbid,
         protect=request.protect,
@@ -75,10 +74,6 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         enforces=require_record(workspace, request.enforces).id if request.enforces else "",
         unreviewed=caller.is_agent,
     )
-    if redact(record.forbid) != record.forbid:
-        raise RefusedError(
-            "The pattern holds a secret, and would put it into git. Describe its shape instead."
-        )
     record = _armed(workspace, record)
     if request.scope == "session":
         session = caller.session or next(iter(workspace.journal.sessions_on(workspace.branch, 1)), "")
@@ -86,9 +81,27 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
     return _enter(workspace, record)
 
 
+def new_id(kind: str) -> str:
+    return f"{kind}-{base64.b32encode(os.urandom(5)).decode().lower()}"
+
+
+def fit_to_keep(text: str, why: str) -> tuple[str, str]:
+    """A record's words without secrets or private parts."""
+    if size(text) + size(why) > MAX_TEXT_BYTES:
+        raise StillgoodError(f"The note is over the limit of {MAX_TEXT_BYTES >> 20} MB. Shorten it.")
+    if not (cleaned := _cleaned(text)):
+        raise StillgoodError("The note has no text, once private parts are removed. Say what to remember.")
+    return cleaned, _cleaned(why)
+
+
 def accept(workspace: Workspace, name: str) -> Record:
     """Move a proposal into the tree, or confirm a record against the code as it is now."""
     record = require_record(workspace, name)
+    return save_accepted(workspace, record, as_accepted(workspace, record))
+
+
+def as_accepted(workspace: Workspace, record: Record) -> Record:
+    """The record as `accept` would leave it. Nothing is written."""
     if record.scope == "session":
         raise RefusedError(f"{record.id} ends with its session. To keep it, note it again with --scope repo.")
     if record.status == "superseded":
@@ -97,8 +110,12 @@ def accept(workspace: Workspace, name: str) -> Record:
     accepted = _armed(workspace, record._replace(status="accepted", anchors=anchors, lifted=False))
     if accepted.anchors != record.anchors:
         accepted = accepted._replace(commit=workspace.git.commit()[:12])
+    return accepted._replace(unreviewed=False)
+
+
+def save_accepted(workspace: Workspace, record: Record, accepted: Record) -> Record:
     if record.unreviewed:
-        saved = _enter(workspace, accepted._replace(unreviewed=False))
+        saved = _enter(workspace, accepted)
         files.remove(file_of(workspace, record))
         return reread(workspace, saved)
     amend(workspace, record, accepted)
@@ -145,11 +162,18 @@ def _retire_predecessors(workspace: Workspace, record: Record) -> None:
         amend(workspace, before, old._replace(status="superseded", superseded_by=record.id), record)
 
 
+def _refuse_if_rejected(workspace: Workspace, text: str) -> None:
+    said = words(text)
+    for known in workspace.catalog.all():
+        if known.status == "rejected" and not known.superseded_by and words(known.text) == said:
+            raise RefusedError(f"The user has rejected this, as {known.id}. Do not propose it again.")
+
+
 def _cleaned(text: str) -> str:
     return redact(text).replace("\r\n", "\n").replace("\0", "").strip()
 
 
-def _anchor(workspace: Workspace, named: str, cwd: str) -> Anchor:
+def anchor_for(workspace: Workspace, named: str, cwd: str) -> Anchor:
     """A path is taken from the current folder, or failing that from the repository's root."""
     starts = [cwd or workspace.root, workspace.root]
     is_plain_file = any(os.path.exists(os.path.join(start, named)) for start in starts)
@@ -173,9 +197,9 @@ def _pinned_again(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
 
 def _users_sentence(workspace: Workspace, quote: str) -> str:
     """The whole sentence around a quote, if the user typed it. A fragment could invert their meaning."""
-    words = redact(quote[:_MAX_QUOTE_CHARACTERS]).split()
-    pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
-    for event in workspace.journal.containing(quote, USER_WORDS) if words else ():
+    parts = redact(quote[:_MAX_QUOTE_CHARACTERS]).split()
+    pattern = re.compile(r"\s+".join(map(re.escape, parts)), re.IGNORECASE)
+    for event in workspace.journal.containing(quote, USER_WORDS) if parts else ():
         if found := pattern.search(event.text):
             ends = [end.end() for end in re.finditer(r"[.!?](?=\s)|[。！？]|\n\s*\n", event.text)]
             start = max((end for end in ends if end <= found.start()), default=0)

@@ -1,14 +1,18 @@
 """Looking records up, wherever they are kept."""
 
+import re
 from functools import cache, partial
 
-from stillgood.app.standing import standing
+from stillgood.app.standing import standing, violated
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
-from stillgood.model.records import Record
+from stillgood.model.records import LIVE, Record
 from stillgood.model.text import some_of
 from stillgood.recall.wording import Wording
+from stillgood.system.files import Document
+
+_COMPARED_WORDS = 100
 
 
 def all_records(workspace: Workspace) -> list[Record]:
@@ -22,8 +26,30 @@ def session_note(event: Event) -> Record:
     return metadata.with_fields(Record("", "", title, event.text, event.data["why"]), event.data["fields"])
 
 
-def applies(workspace: Workspace, record: Record) -> bool:
+def is_in_scope(workspace: Workspace, record: Record) -> bool:
     return record.scope != "task" or record.task == workspace.task
+
+
+def applies(workspace: Workspace, record: Record) -> bool:
+    """Whether it is ours to deliver here. One that the code breaks always is."""
+    is_left_to_a_file = is_told_elsewhere(workspace, record) and record.id not in violated(workspace)
+    return is_in_scope(workspace, record) and not is_left_to_a_file
+
+
+def is_told_elsewhere(workspace: Workspace, record: Record) -> bool:
+    """Whether the file that a record was promoted to still has its words."""
+    if not record.promoted_to or record.status not in LIVE:
+        return False
+    try:
+        return says(Document(workspace.repository.absolute(record.promoted_to)).text, record)
+    except (StillgoodError, OSError):
+        return False
+
+
+def says(text: str, record: Record) -> bool:
+    """However they are wrapped, marked up or commented out."""
+    wanted = re.findall(r"[^\W_]+", record.text)[:_COMPARED_WORDS]
+    return bool(wanted) and bool(re.search(r"[\W_]+".join(wanted), text, re.IGNORECASE))
 
 
 def find_record(workspace: Workspace, name: str) -> Record | None:

@@ -45,10 +45,12 @@ class Record(NamedTuple):
     superseded_by: str = ""
     forbid: str = ""  # a pattern, in the anchored files
     protect: bool = False  # the anchored files
+    generated: bool = False  # they are protected only from edits by hand, so their generator may run
     seal: str = ""  # a hash of the protected files, as the user last accepted them
     forbid_command: str = ""
     enforces: str = ""  # the id of the decision that this guards
     lifted: bool = False  # still delivered, no longer enforced
+    promoted_to: str = ""  # a file that tells agents the same
     # The rest follows from where and how the record was found.
     path: str = ""
     label: str = ""  # how people cite an ADR, such as ADR-002
@@ -60,10 +62,13 @@ class Record(NamedTuple):
         return self.status in BINDING and not self.unreviewed
 
     @property
-    def is_guard(self) -> bool:
+    def has_a_wall(self) -> bool:
         guards_code = self.kind == "deliberate" and bool(self.anchors)
-        has_a_wall = bool(self.forbid or self.protect or self.forbid_command) or guards_code
-        return has_a_wall and self.is_binding and not self.lifted and self.scope != "session"
+        return bool(self.forbid or self.protect or self.forbid_command) or guards_code
+
+    @property
+    def is_guard(self) -> bool:
+        return self.has_a_wall and self.is_binding and not self.lifted and self.scope != "session"
 
 
 class Standing(NamedTuple):

@@ -4,6 +4,7 @@ from stillgood.model.records import Record
 from stillgood.records import metadata
 from stillgood.records.adr.edit import with_extra, with_status
 from stillgood.records.adr.read import Adr
+from stillgood.records.adr.reword import with_words
 
 # The document itself says these, and a person may change them there.
 _STATED_IN_THE_DOCUMENT = ("kind", "status")
@@ -40,8 +41,11 @@ def with_metadata(text: str, record: Record) -> str:
 
 
 def edit_decision(text: str, before: Record, after: Record, successor: Adr | None) -> str:
+    """Raises ValueError with the cause if its words cannot be changed safely."""
+    text = with_words(before, after, text)
     if after.status != before.status:
         text = with_status(after.path, text, after.status, successor)
     # A successor that is itself an ADR is named by a link in the status.
     unsaid = after._replace(status=before.status, superseded_by="" if successor else after.superseded_by)
+    unsaid = unsaid._replace(title=before.title, text=before.text, why=before.why)
     return text if unsaid == before else with_metadata(text, unsaid)

@@ -20,8 +20,9 @@ _TEXTS = (
     "forbid_command",
     "enforces",
     "seal",
+    "promoted_to",
 )
-_SWITCHES = ("protect", "lifted")
+_SWITCHES = ("protect", "generated", "lifted")
 
 
 def fields_of(record: Record) -> dict[str, Any]:

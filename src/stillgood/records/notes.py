@@ -41,20 +41,38 @@ def read_note(path: str, text: str) -> Record:
 
 
 def write_note(record: Record) -> str:
-    why = f"\n## Why\n\n{_escaped(record.why)}\n" if record.why else ""
-    return f"---\n{_yaml(metadata.fields_of(record))}---\n\n{_escaped(record.text)}\n{why}"
+    return f"---\n{_yaml(metadata.fields_of(record))}---\n\n{_escaped(record.text)}\n{_why_section(record)}"
 
 
 def edit_note(text: str, before: Record, after: Record) -> str:
     """Change only the lines of the fields that differ."""
     old = metadata.fields_of(before)
-    for name, value in (
-        metadata.fields_of(after) | ({"lifted": after.lifted} if before.lifted else {})
-    ).items():
+    new = metadata.fields_of(after) | ({"lifted": after.lifted} if before.lifted else {})
+    for name, value in new.items():
         if value != old.get(name):
             serialised = _yaml({name: value}).removeprefix(f"{name}:").strip(" ").rstrip("\n")
             text = frontmatter.set_field(text, name, serialised)
-    return text
+    for name in old.keys() - new.keys():
+        text = frontmatter.set_field(text, name, "''")
+    return text if (before.text, before.why) == (after.text, after.why) else _reworded(text, before, after)
+
+
+def _reworded(text: str, before: Record, after: Record) -> str:
+    lines, newline = lines_of(text), frontmatter.newline_of(text)
+    length = frontmatter.extent(lines)
+    split = next((n for n in range(length, len(lines)) if _WHY.match(lines[n].rstrip("\r\n"))), len(lines))
+    front, statement, why = ("".join(part) for part in (lines[:length], lines[length:split], lines[split:]))
+    if after.text != before.text:
+        statement = statement.replace(statement.strip(), _escaped(after.text).replace("\n", newline), 1)
+    if after.why != before.why:
+        statement = statement.rstrip() + newline
+        why = _why_section(after).replace("\n", newline)
+    # Without front matter, a text that opens with a rule would be read as some.
+    return (front or (f"---{newline}" * 2 if statement.startswith(("---", "+++")) else "")) + statement + why
+
+
+def _why_section(record: Record) -> str:
+    return f"\n## Why\n\n{_escaped(record.why)}\n" if record.why else ""
 
 
 class _Dumper(yaml.SafeDumper):

@@ -1,0 +1,1 @@
+"""The parts of the inbox that `app.reviewing` puts together."""

@@ -1,0 +1,58 @@
+"""Proposals, each with the words that it was taken from."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+
+from stillgood.app.review.items import Item, Words, words_of
+from stillgood.app.workspace import Workspace
+from stillgood.checks.contradictions.likeness import Pair
+from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.records import Record
+from stillgood.model.terms import stems
+from stillgood.model.text import one_line
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n")
+_MAX_SOURCES = 5
+_MAX_CHARACTERS = 20_000
+
+
+def proposals(workspace: Workspace, records: Sequence[Record], pairs: Sequence[Pair]) -> Iterator[Item]:
+    """The newest first."""
+    twins = {pair.second.id: pair.first for pair in pairs if pair.agree}
+    for record in sorted((r for r in records if r.unreviewed), key=lambda r: r.date, reverse=True):
+        yield proposal(workspace, record, twins.get(record.id))
+
+
+def proposal(workspace: Workspace, record: Record, twin: Record | None = None) -> Item:
+    reasons = [record.provenance or f"proposed by an {record.source}"]
+    reasons += [f"would supersede {name}" for name in record.supersedes]
+    actions = {"accept": "accept it", "edit": "reword and accept it", "reject": "reject it for good"}
+    sources = source_words(workspace, record)
+    if twin is None:
+        return Item(record.id, "proposal", record.title, tuple(reasons), (record,), sources, actions)
+    reasons.append(f"says the same as {twin.id}")
+    actions["merge"] = f"merge it into {twin.id}"
+    sources += (words_of(twin),)
+    return Item(record.id, "proposal", record.title, tuple(reasons), (record, twin), sources, actions)
+
+
+def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
+    """From the events that it names, as far as the journal still has them; else its quote."""
+    names = re.findall(r"\be\d+\b", record.provenance) if record.unreviewed else []
+    events = filter(None, map(workspace.journal.event, names[:_MAX_SOURCES]))
+    said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
+    if record.quote and one_line(record.quote) not in (one_line(each.text) for each in said):
+        said.insert(0, Words(record.quote, "the user"))
+    return tuple(said)
+
+
+def _sentence(event: Event, record: Record) -> str:
+    subject = stems(f"{record.text} {record.quote}")
+    sentences = _SENTENCE_END.split(event.text[:_MAX_CHARACTERS])
+    return one_line(max(sentences, key=lambda sentence: len(stems(sentence) & subject)), 500)
+
+
+def _origin(event: Event) -> str:
+    speaker = "the user" if event.kind in USER_WORDS else event.kind
+    return f"{speaker}, {time.strftime('%Y-%m-%d', time.localtime(max(event.at, 0)))}, {event.id}"
