@@ -58,7 +58,8 @@ class Entry(NamedTuple):
     value: Any  # JSON; for "toml" a flat table; for "file" and "script" the text, which names stillgood
     in_list: bool = False  # one item of the JSON list at `keys`, rather than the value there
     shared: bool = False  # serves every repository, so it stays until the last one is uninstalled
-    form: Literal["json", "toml", "file", "script", "block"] = "json"  # a script is an executable file
+    # A script is an executable file; a hook is a line in one of git's.
+    form: Literal["json", "toml", "file", "script", "block", "hook"] = "json"
     needs: tuple[tuple[str, Any], ...] = ()  # top-level JSON members to add if absent, such as a version
 
 
