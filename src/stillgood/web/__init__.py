@@ -1,1 +1,1 @@
-"""The viewer: a local web page."""
+"""The viewer: pages drawn on the server, for one user on this machine."""

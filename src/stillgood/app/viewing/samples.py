@@ -1,0 +1,38 @@
+"""Standing over time. It cannot be worked out for a past working tree, so it is counted once a day."""
+
+import json
+import os
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from stillgood.app.workspace import Workspace
+from stillgood.system import files
+
+
+def keep_sample(workspace: Workspace, counts: Mapping[str, int]) -> None:
+    """The last one of a day stands for it."""
+    path, text = _path(workspace, time.strftime("%Y-%m-%d")), json.dumps(counts)
+    with suppress(OSError):  # a store that cannot be written leaves a gap in the plot
+        if files.read(path) != text:
+            files.write(path, text, durable=False)
+
+
+def sample_if_due(workspace: Workspace) -> None:
+    """For a hook, so that days on which nobody opens the viewer are counted too."""
+    if not os.path.exists(_path(workspace, time.strftime("%Y-%m-%d"))):
+        from stillgood.app.viewing.survey import survey, tally
+
+        keep_sample(workspace, tally(survey(workspace)))
+
+
+def sample_of(workspace: Workspace, day: str) -> dict[str, int] | None:
+    """None for a day on which nothing was counted."""
+    try:
+        return {state: int(n) for state, n in json.loads(files.read(_path(workspace, day)) or "").items()}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return None
+
+
+def _path(workspace: Workspace, day: str) -> str:
+    return os.path.join(workspace.store.folder, "standing", f"{day}.json")

@@ -1,0 +1,87 @@
+"""The review inbox, worked out in the background, since it costs as much as `check`."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+from stillgood.app.health import explain
+from stillgood.app.review.items import Item, dismissed
+from stillgood.app.reviewing import inbox
+from stillgood.app.viewing.watching import Watch
+from stillgood.app.workspace import Workspace
+from stillgood.checks.anchors.cache import digest
+from stillgood.system import files
+
+# The inbox also reads agents' memory outside the repository, which nothing watches.
+_SECONDS_KEPT = 60
+# Unless a page is waiting, a count is followed by a rest this many times as long.
+_REST = 5
+
+
+class _Count(NamedTuple):
+    state: str  # of the repository when it began
+    items: list[Item]
+    failure: str
+    began: float
+    ended: float
+
+
+class Waiting:
+    def __init__(self, watch: Watch) -> None:
+        self.items: list[Item] = []  # as last counted, less those settled since
+        self.failure = ""
+        self.is_current = False
+        self._watch = watch
+        self._thread = ThreadPoolExecutor(1)
+        self._running: Future[_Count] | None = None
+        self._last = _Count("", [], "", 0.0, 0.0)
+        self._settled_at = 0.0
+
+    @property
+    def stamp(self) -> str:
+        return digest(" ".join(item.id for item in self.items))
+
+    def update(self, patience: float = 0.0) -> None:
+        """Count again if need be, and wait that many seconds for the result."""
+        state = self._watch.tree_state + files.signature(dismissed(self._watch.workspace).folder)
+        deadline = time.monotonic() + patience
+        while True:
+            self._collect()
+            self.is_current = self._last.state == state
+            if self._running is None and self._is_due(is_awaited=patience > 0):
+                self._running = self._thread.submit(self._count, state)
+            if self.is_current or self._running is None or time.monotonic() >= deadline:
+                return
+            wait([self._running], deadline - time.monotonic())
+
+    def drop(self, settled: Item) -> None:
+        self.items = [item for item in self.items if item.id != settled.id]
+        self._settled_at = time.monotonic()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    def _is_due(self, *, is_awaited: bool) -> bool:
+        age, duration = time.monotonic() - self._last.ended, self._last.ended - self._last.began
+        if self.is_current:
+            return age > max(_SECONDS_KEPT, _REST * duration)
+        return is_awaited or age > _REST * duration
+
+    def _collect(self) -> None:
+        if self._running and self._running.done():
+            count, self._running = self._running.result(), None
+            if count.began >= self._settled_at:  # an older count would bring back what was settled
+                self._last, self.items, self.failure = count, count.items, count.failure
+
+    def _count(self, state: str) -> _Count:
+        began = time.monotonic()
+        with Workspace(self._watch.repository) as workspace:
+            try:
+                return _Count(state, inbox(workspace), "", began, time.monotonic())
+            except Exception as error:  # the other pages work without it
+                return _Count(state, [], explain(workspace, error), began, time.monotonic())
+
+
+def version_of_item(item: Item) -> str:
+    """Differs once anything that it shows or would do differs."""
+    return digest(repr(item))
