@@ -1,99 +1,133 @@
-"""Keyword search over the records and the journal."""
+"""Searching the records and the journal."""
 
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
+from stillgood.app import linking
+from stillgood.app.hits import Hit as Hit
+from stillgood.app.hits import hits_of
 from stillgood.app.memory_bank import bank_passages
-from stillgood.app.records import wording
-from stillgood.app.standing import standings
+from stillgood.app.semantic.meaning import Meaning
 from stillgood.app.workspace import Workspace
-from stillgood.model import paths
+from stillgood.journal import finding
 from stillgood.model.errors import StillgoodError
-from stillgood.model.events import USER_WORDS, Event
-from stillgood.model.records import LIVE, Record
-from stillgood.model.terms import stems
-from stillgood.model.text import cut
-from stillgood.records import moves
+from stillgood.model.records import KINDS, Record
+from stillgood.recall.search.documents import authority, scores_in
+from stillgood.recall.search.events import EventSearch, latest_events
+from stillgood.recall.search.found import Found, Passage, Scope, closest, text_of
+from stillgood.recall.search.periods import period_named
+from stillgood.recall.search.query import Query
+from stillgood.recall.search.sessions import TURNS
+from stillgood.system.fulltext import TextIndex
 
-_TEXT_BYTES = 1000
-_SPARE_CANDIDATES = 50
+_BANK = "memory-bank"
+_USUAL_KINDS = (
+    *KINDS,
+    *sorted(TURNS),
+    "edit",
+    "command",
+    "check",
+    "todo",
+    "note",
+    "episode",
+    "message",
+    _BANK,
+)
+_SPARE_RECORDS = 30
 
 
-class Hit(NamedTuple):
-    id: str
-    kind: str
-    text: str
-    source: str
-    standing: str = ""
-    session: str = ""
+class Request(NamedTuple):
+    """A search as someone asks for it."""
+
+    query: str
+    limit: int = 10
+    file: str = ""
+    kinds: Sequence[str] = ()
+    since: str = ""
+    until: str = ""
+    keywords_only: bool = False
+
+
+class Results(NamedTuple):
+    hits: list[Hit]  # best first; newest first if the query has no words
+    notice: str  # why no model, or only part of one, took part
+
+
+def search(workspace: Workspace, request: Request, cwd: str = "") -> Results:
+    scope, meaning = _scope(workspace, request, cwd), Meaning()
+    if not request.query.strip():
+        return Results(hits_of(workspace, _latest(workspace, scope, request.limit), ""), "")
+    if not request.keywords_only:
+        meaning.measure(workspace, request.query)
+    found = _matching(workspace, request, scope, meaning)
+    meaning.fuse(found)
+    ranked = meaning.reranked(list(_distinct(found)))
+    return Results(hits_of(workspace, ranked[: request.limit], request.query), meaning.notice)
 
 
 def recall(workspace: Workspace, query: str, limit: int, file: str = "", cwd: str = "") -> list[Hit]:
-    """Best first: by how much of the query each matches, then records, then the user's words."""
-    path = workspace.repository.relative(file, cwd) if file else ""
+    return search(workspace, Request(query, limit, file), cwd).hits
+
+
+def _scope(workspace: Workspace, request: Request, cwd: str) -> Scope:
+    path = workspace.repository.relative(request.file, cwd) if request.file else ""
     if path is None:
-        raise StillgoodError(f"{file}: outside the repository. Name a path inside it.")
-    wanted = stems(query)
-    found: list[tuple[float, int, Record | Event | Hit]] = [
-        (
-            _coverage(wanted, record.id, record.title, record.text, record.why),
-            2 + (record.status in LIVE),
-            record,
-        )
-        for record in _records(workspace, query, path, limit)
-    ]
-    distinct: dict[str, Event] = {}
-    for event in workspace.journal.search(query, limit + _SPARE_CANDIDATES, path):
-        distinct.setdefault(_event_text(event), event)
-    found += [(_coverage(wanted, text), event.kind in USER_WORDS, event) for text, event in distinct.items()]
-    imported = {*distinct, *(item.text for _, _, item in found if isinstance(item, Record))}
-    for place, text in bank_passages(workspace).items():
-        if path in text and text not in imported and (coverage := _coverage(wanted, text)):
-            found.append((coverage, 1, Hit(place, "memory-bank", _around_match(text, wanted), "memory bank")))
-    found.sort(key=lambda entry: entry[:2], reverse=True)
-    return [_hit(workspace, item, wanted) for _, _, item in found[:limit]]
+        raise StillgoodError(f"{request.file}: outside the repository. Name a path inside it.")
+    start = period_named(request.since, datetime.now()).start if request.since else -math.inf
+    end = period_named(request.until, datetime.now()).end if request.until else math.inf
+    if start >= end:
+        raise StillgoodError(f"{request.since!r} is after {request.until!r}. Swap since and until.")
+    names = [name for listed in request.kinds for name in listed.replace(",", " ").split()]
+    return Scope(frozenset(_kind(workspace, name) for name in names), path, start, end)
 
 
-def _records(workspace: Workspace, query: str, path: str, limit: int) -> list[Record]:
-    if not path:
-        return workspace.catalog.search(query, limit + _SPARE_CANDIDATES)
-    matching = workspace.catalog.search(query, -1) if query.strip() else workspace.catalog.all()
-    standings(workspace, matching)  # which notes where their code has moved to
-    moved_here = {record_id for record_id, place in moves.load(workspace.store.cache) if place == path}
-    return [
-        record
-        for record in matching
-        if path in record.mentions
-        or record.id in moved_here
-        or any(
-            paths.covers(anchor.path, path) or paths.covers(path, anchor.path) for anchor in record.anchors
-        )
-    ]
+def _kind(workspace: Workspace, name: str) -> str:
+    known = [*dict.fromkeys([*_USUAL_KINDS, *sorted(finding.searched_kinds(workspace.journal))])]
+    plain = name.lower().replace("_", "-")
+    for spelling in (plain, plain.removesuffix("s"), plain.removesuffix("es"), plain.replace("ies", "y")):
+        if spelling in known:
+            return spelling
+    raise StillgoodError(f"There is no kind {name!r}. Choose from {', '.join(known)}.")
 
 
-def _coverage(wanted: set[str], *texts: str) -> float:
-    return len(wanted & stems(" ".join(text[:20_000] for text in texts))) / (len(wanted) or 1)
+def _latest(workspace: Workspace, scope: Scope, limit: int) -> list[Found]:
+    records = sorted(workspace.catalog.all(), key=lambda record: record.date, reverse=True)
+    found = linking.within(workspace, [Found(record, 0) for record in records], scope)[:limit]
+    return (found + [Found(event, 0) for event in latest_events(workspace.journal, scope, limit)])[:limit]
 
 
-def _event_text(event: Event) -> str:
-    if event.kind == "answer":
-        return f"{event.data['question']} {event.text}"
-    result = f" [{event.data['result']}]" if event.kind == "check" else ""
-    return "\n".join([event.text + result, *event.data.get("failures", ())])
+def _matching(workspace: Workspace, request: Request, scope: Scope, meaning: Meaning) -> list[Found]:
+    passages = [Passage(place, _BANK, text) for place, text in bank_passages(workspace).items()]
+    of_events, of_records = TextIndex(workspace.journal.connection), workspace.catalog.text_index()
+    of_passages = TextIndex.of(passage.text for passage in passages)
+    query = Query(request.query, (of_events, of_records, of_passages), datetime.now())
+
+    found = EventSearch(workspace.journal, of_events, query, scope, meaning.of_events).found(request.limit)
+    if scope.has_kind(_BANK) and not scope.is_timed:
+        scored = (Found(passages[row], score) for row, score in scores_in(of_passages, query).items())
+        found += [each for each in scored if scope.path in text_of(each.item)]
+
+    scores = scores_in(of_records, query, request.limit + _SPARE_RECORDS if scope == Scope() else None)
+    records = [Found(r, scores[row] * authority(r)) for row, r in workspace.catalog.in_rows(scores).items()]
+    closeness = meaning.of_records
+    records += [Found(record, 0) for record in map(workspace.catalog.get, closest(closeness)) if record]
+    best = sorted(found + records, key=lambda each: each.score, reverse=True)
+    records += linking.linked_records(workspace, query.text, best, query.rarity(1))
+    for each in records:
+        each.closeness = closeness.get(each.item.id, 0)
+    return linking.within(workspace, records, scope) + found
 
 
-def _hit(workspace: Workspace, item: Record | Event | Hit, wanted: set[str]) -> Hit:
-    if isinstance(item, Hit):
-        return item
-    if isinstance(item, Record):
-        phrasing = wording(workspace)
-        return Hit(item.id, item.kind, phrasing.statement(item), phrasing.source(item), phrasing.state(item))
-    source = "user" if item.kind in USER_WORDS else "import" if item.origin == "import" else "agent"
-    return Hit(item.id, item.kind, _around_match(_event_text(item), wanted), source, session=item.session)
-
-
-def _around_match(text: str, wanted: set[str]) -> str:
-    if len(text) > _TEXT_BYTES:
-        lowered = text.lower()
-        first = min((lowered.find(term) for term in wanted if term in lowered), default=0)
-        text = f"…{text[first - _TEXT_BYTES // 4 :]}" if first > _TEXT_BYTES // 2 else text
-    return cut(text, _TEXT_BYTES)
+def _distinct(found: list[Found]) -> Iterator[Found]:
+    """Best first, and each record and each wording once."""
+    # A memory bank that was imported is found as its records and events.
+    imported = {each.item.text for each in found if not isinstance(each.item, Passage)}
+    seen: set[str] = set()
+    for each in sorted(found, key=lambda each: each.score, reverse=True):
+        item = each.item
+        name = item.id if isinstance(item, Record) else text_of(item)
+        if name not in seen and not (isinstance(item, Passage) and item.text in imported):
+            seen.add(name)
+            yield each

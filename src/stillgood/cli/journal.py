@@ -1,16 +1,14 @@
-"""brief, recall and sessions."""
-
-import os
+"""brief and sessions."""
 
 import click
 
-from stillgood.app import briefing, reports, searching
+from stillgood.app import briefing, reports
 from stillgood.app.catching_up import catch_up_on_branch
 from stillgood.app.config import MIN_BUDGET
-from stillgood.app.health import explain
 from stillgood.app.sessions import History, history
-from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace
+from stillgood.cli.search import open_with_journal
+from stillgood.cli.search import recall as recall
 from stillgood.cli.terminal import json_option, say, say_json, say_table
 from stillgood.model.events import USER_WORDS
 from stillgood.model.text import counted, one_line, tokens
@@ -31,23 +29,6 @@ def brief(budget: int | None, as_json: bool) -> None:
         say(delivery.text)
 
 
-@click.command()
-@click.argument("query", nargs=-1)
-@click.option("--file", default="", metavar="PATH", help="Only what concerns this file.")
-@click.option("--limit", type=click.IntRange(1, 10_000), default=10, help="Default: 10.")
-@json_option
-def recall(query: tuple[str, ...], file: str, limit: int, as_json: bool) -> None:
-    """Search the records and the journal by keyword."""
-    if not query and not file:
-        raise click.UsageError("Give words to search for, or --file.")
-    workspace = _open_with_journal()
-    hits = searching.recall(workspace, " ".join(query), limit, file, os.getcwd())
-    if as_json:
-        say_json([hit._asdict() for hit in hits])
-    else:
-        say(reports.hits_text(hits))
-
-
 @click.group(invoke_without_command=True)
 @json_option
 @click.pass_context
@@ -55,7 +36,7 @@ def sessions(context: click.Context, as_json: bool) -> None:
     """List the sessions in the journal, latest first."""
     if context.invoked_subcommand:
         return
-    found = _open_with_journal().journal.sessions()
+    found = open_with_journal().journal.sessions()
     if as_json:
         say_json([reports.session_fields(session) for session in found])
     elif found:
@@ -71,7 +52,7 @@ def sessions(context: click.Context, as_json: bool) -> None:
 @click.pass_context
 def show_session(context: click.Context, name: str, as_json: bool) -> None:
     """Show a session: your messages in full, and what each compaction lost."""
-    found = history(_open_with_journal(), name)
+    found = history(open_with_journal(), name)
     if as_json or (context.parent and context.parent.params["as_json"]):
         compactions = [
             {
@@ -107,10 +88,3 @@ def _say_history(found: History) -> None:
         elif event.text and event.kind != "read":
             result = f"{event.data['result']}: " if event.kind == "check" else ""
             say(f"{label} {result}{one_line(event.text, 120)}")
-
-
-def _open_with_journal() -> Workspace:
-    workspace = open_workspace()
-    if (obstacle := workspace.journal.obstacle) and workspace.journal.is_partial:
-        say(f"stillgood: {explain(workspace, obstacle)}", to_stderr=True)
-    return workspace

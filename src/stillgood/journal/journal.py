@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.schema import FORMAT
-from stillgood.journal.writing import add_events, digest_of, index_events, remove_events
+from stillgood.journal.writing import add_events, digest_of, purge_index, remove_events
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
 from stillgood.system.sqlite import scratch, transaction
@@ -48,13 +48,10 @@ class Journal:
     def forget(self, events: Sequence[Event]) -> None:
         """Erase events, leaving only a hash that keeps an import from bringing them back."""
         with transaction(self.connection):
-            for event in events:
-                self.connection.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (digest_of(event),))
-                self.connection.execute("DELETE FROM events WHERE number = ?", (event.number,))
-            # Deleting from a full-text index only masks the words; building it anew removes them.
-            self.connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
-            rows = self.connection.execute(f"SELECT {_COLUMNS} FROM events")
-            index_events(self.connection, ((event.number, event) for event in map(_event, rows)))
+            tombstones = ((digest_of(event),) for event in events)
+            self.connection.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", tombstones)
+            remove_events(self.connection, events)
+            purge_index(self.connection)
 
     def remove(self, events: Sequence[Event]) -> None:
         """Drop events that have had their time. Unlike `forget`, this leaves no tombstone."""
@@ -89,7 +86,7 @@ class Journal:
 
     def discard(self, session: str) -> None:
         """Drop a session that was only a test."""
-        self.connection.execute("DELETE FROM events WHERE session = ?", (session,))
+        self.remove(self.events_of(session))
 
     def position_in(self, transcript: str) -> int:
         row = self.connection.execute("SELECT position FROM cursors WHERE transcript = ?", (transcript,))
@@ -144,21 +141,6 @@ class Journal:
         of_kinds = f"+kind IN ({', '.join('?' * len(kinds))})"
         condition = f"number IN (SELECT rowid FROM search WHERE search MATCH ?) AND {of_kinds}"
         return self.select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
-
-    def search(self, query: str, limit: int, touching: str = "") -> list[Event]:
-        """Best first; with `touching`, only those that list that file, or whose session used it."""
-        expression = match_expression(query)
-        if not expression:
-            return []
-        rows = self.connection.execute(
-            f"""SELECT {_COLUMNS} FROM search JOIN events ON number = search.rowid
-            WHERE search MATCH :words AND (:path = ''
-                OR :path IN (SELECT value FROM json_each(data, '$.files')) OR session IN
-                (SELECT session FROM events WHERE kind IN ('read', 'edit') AND text = :path))
-            ORDER BY rank LIMIT :limit""",
-            {"words": expression, "path": touching, "limit": limit},
-        )
-        return [_event(row) for row in rows]
 
     def verify(self) -> None:
         """Raise what a write or SQLite's own check finds wrong with the file."""

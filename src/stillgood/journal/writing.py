@@ -8,7 +8,7 @@ so a user who says "yes" twice has two events, not one and not four.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from stillgood.journal.horizons import had_its_time
 from stillgood.model.events import Event
@@ -61,14 +61,40 @@ def index_events(connection: sqlite3.Connection, numbered: Iterable[tuple[int, E
 
 
 def remove_events(connection: sqlite3.Connection, events: Iterable[Event]) -> None:
-    for event in events:
-        was_there = connection.execute("DELETE FROM events WHERE number = ?", (event.number,)).rowcount
-        if was_there and event.kind not in UNSEARCHED:
-            unindex = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
-            connection.execute(unindex, (event.number, _terms(event)))
+    # In order, or the index would write a segment for each.
+    for number in sorted(event.number for event in events):
+        _remove(connection, number)
+
+
+def purge_index(connection: sqlite3.Connection) -> None:
+    """Deleting from a full-text index only masks the words. This removes them from the file."""
+    if connection.execute(
+        "SELECT 1 FROM search_docsize WHERE id NOT IN (SELECT number FROM events)"
+    ).fetchone():
+        # Format 1 left withdrawn messages in the index, and without their text they cannot be taken out.
+        connection.execute("INSERT INTO search (search) VALUES ('delete-all')")
+        index_events(connection, _stored(connection, "1"))
+    else:
+        connection.execute("INSERT INTO search (search) VALUES ('optimize')")
+
+
+def _remove(connection: sqlite3.Connection, number: int) -> None:
+    """The index keeps no text, so it must be told exactly the terms that it was given."""
+    unindex = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
+    for _, event in list(
+        _stored(connection, "number = ? AND number IN (SELECT id FROM search_docsize)", number)
+    ):
+        connection.execute(unindex, (number, _terms(event)))
+    connection.execute("DELETE FROM events WHERE number = ?", (number,))
+
+
+def _stored(connection: sqlite3.Connection, condition: str, *values: object) -> Iterator[tuple[int, Event]]:
+    rows = connection.execute(f"SELECT number, kind, text, data FROM events WHERE {condition}", values)
+    return ((number, Event(kind, text, data and json.loads(data))) for number, kind, text, data in rows)
 
 
 def _terms(event: Event) -> str:
+    """A change to these needs a migration that builds the index anew."""
     details = [event.data.get("question", ""), event.data.get("why", ""), *event.data.get("failures", ())]
     details += event.data.get("files", ())
     return searchable(" ".join([event.text, *details]))
@@ -124,5 +150,6 @@ def _withdraw(connection: sqlite3.Connection, event: Event) -> int:
     place = (event.session, event.key)
     connection.execute("UPDATE events SET twin = NULL WHERE session = ? AND twin = ?", place)
     found = connection.execute("SELECT number FROM events WHERE session = ? AND key = ?", place).fetchone()
-    connection.execute("DELETE FROM events WHERE session = ? AND key = ?", place)
-    return int(found[0]) if found else 0
+    number = int(found[0]) if found else 0
+    _remove(connection, number)
+    return number

@@ -60,13 +60,14 @@ def stem(word: str) -> str:
 
 def match_expression(query: str, operator: str = "OR") -> str:
     """A full-text query for any or all of the words. Nothing the user types is read as query syntax."""
-    phrases = [parts for chunk in query.split() for parts in _phrases(chunk)]
+    phrases = [parts for chunk in query.split() for parts in phrases_of(chunk)]
     telling = [parts for parts in phrases if not STOP_WORDS.issuperset(parts)] or phrases
-    quoted = dict.fromkeys(_quoted(parts) for parts in telling)
+    quoted = dict.fromkeys(quoted_phrase(parts) for parts in telling)
     return f" {operator} ".join(list(quoted)[:MAX_QUERY_TERMS])
 
 
-def _phrases(chunk: str) -> list[list[str]]:
+def phrases_of(chunk: str) -> list[list[str]]:
+    """The runs of indexed words by which a piece of text without spaces can be found."""
     parts = words(chunk)
     if chunk.isascii() or not re.search(_UNSPACED, chunk):
         return [parts, words(_split_humps(chunk))] if parts else []
@@ -74,7 +75,7 @@ def _phrases(chunk: str) -> list[list[str]]:
     return [[part] for part in parts if len(part) > 1] or [[part] for part in parts]
 
 
-def _quoted(parts: list[str]) -> str:
+def quoted_phrase(parts: list[str]) -> str:
     phrase = " ".join(parts)
     is_half_a_pair = len(phrase) == 1 and not phrase.isascii()
     return f'"{phrase}"*' if is_half_a_pair else f'"{phrase}"'

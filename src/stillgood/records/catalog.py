@@ -4,14 +4,17 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from stillgood.model.records import Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, searchable
 from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
 from stillgood.system import files, sqlite
+
+if TYPE_CHECKING:
+    from stillgood.system.fulltext import TextIndex
 
 # Raise this when records are read differently, so that old indexes are left behind.
 _VERSION = 2
@@ -107,6 +110,20 @@ class Catalog:
         )
         return [_record(json.loads(row[0])) for row in rows]
 
+    def text_index(self) -> "TextIndex":
+        from stillgood.system.fulltext import TextIndex
+
+        return TextIndex(self._connection, "3, 1")
+
+    def in_rows(self, rows: Iterable[int]) -> dict[int, Record]:
+        """The records that these rows of the text index stand for."""
+        found = self._connection.execute(
+            """SELECT files.rowid, records.record FROM files JOIN records USING (path)
+            WHERE files.rowid IN (SELECT value FROM json_each(?))""",
+            (json.dumps([*rows]),),
+        )
+        return {row: _record(json.loads(record)) for row, record in found}
+
     def _known(self) -> dict[str, str] | None:
         if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
             return None
@@ -133,10 +150,13 @@ class Catalog:
 
         run = self._connection.execute
         known = self._known() or {}
+        has_lost_one = not known.keys() <= found.keys()
         for path in [path for path in known if path not in found or found[path].signature != known[path]]:
             run("DELETE FROM search WHERE rowid = (SELECT rowid FROM files WHERE path = ?)", (path,))
             run("DELETE FROM files WHERE path = ?", (path,))
             del known[path]
+        if has_lost_one:  # a deletion only masks the words, and the record may have been forgotten
+            run("INSERT INTO search (search) VALUES ('optimize')")
         waiting = [path for path in found if path not in known]
         self.unread = len(waiting)
         for path in waiting:

@@ -1,0 +1,61 @@
+"""recall."""
+
+import os
+
+import click
+
+from stillgood.app.hits import hits_text
+from stillgood.app.searching import Request, search
+from stillgood.app.workspace import Workspace
+from stillgood.cli.context import open_workspace
+from stillgood.cli.terminal import json_option, say, say_json
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option("--file", default="", metavar="PATH", help="Only what concerns this file or folder.")
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    metavar="KIND",
+    help="Only this kind, such as fix or prompt. Repeatable.",
+)
+@click.option("--since", default="", metavar="WHEN", help="Such as 2026-03-14, '14 March', yesterday or 3d.")
+@click.option("--until", default="", metavar="WHEN", help="Up to the end of this day, month or year.")
+@click.option("--limit", type=click.IntRange(1, 10_000), default=10, help="Default: 10.")
+@click.option("--keywords", is_flag=True, help="Leave the semantic models out.")
+@json_option
+def recall(
+    query: tuple[str, ...],
+    file: str,
+    kinds: tuple[str, ...],
+    since: str,
+    until: str,
+    limit: int,
+    keywords: bool,
+    as_json: bool,
+) -> None:
+    """Search the records and the journal.
+
+    With a filter and no words, list the latest. `stillgood show ID` gives a result in full.
+    """
+    if not (query or file or kinds or since or until):
+        raise click.UsageError("Give words to search for, or a filter such as --file.")
+    request = Request(" ".join(query), limit, file, kinds, since, until, keywords)
+    hits, notice = search(open_with_journal(), request, os.getcwd())
+    if as_json:
+        say_json([hit._asdict() for hit in hits])
+    else:
+        say(hits_text(hits, request.query))
+    if notice:
+        say(f"stillgood: {notice}", to_stderr=True)
+
+
+def open_with_journal() -> Workspace:
+    workspace = open_workspace()
+    if (obstacle := workspace.journal.obstacle) and workspace.journal.is_partial:
+        from stillgood.app.health import explain
+
+        say(f"stillgood: {explain(workspace, obstacle)}", to_stderr=True)
+    return workspace
