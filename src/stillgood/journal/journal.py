@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.schema import FORMAT
+from stillgood.journal.withdrawals import note_withdrawals
 from stillgood.journal.writing import add_events, digest_of, purge_index, remove_events
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
@@ -51,6 +52,7 @@ class Journal:
             tombstones = ((digest_of(event),) for event in events)
             self.connection.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", tombstones)
             remove_events(self.connection, events)
+            note_withdrawals(self.connection, events)
             purge_index(self.connection)
 
     def remove(self, events: Sequence[Event]) -> None:

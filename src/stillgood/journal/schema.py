@@ -46,6 +46,23 @@ MIGRATIONS = (
         " WITHOUT ROWID",
         "CREATE INDEX deliveries_by_session ON events (json_extract(data, '$.session'), at)"
         " WHERE kind = 'delivery'",
+        """CREATE TABLE shared (
+            author TEXT NOT NULL,
+            id TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            state TEXT NOT NULL,
+            number INTEGER,
+            session TEXT,
+            is_corrected INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (author, id)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX shared_by_number ON shared (number)",
+        "CREATE INDEX shared_by_session ON shared (session, kind)",
+        "CREATE TABLE sync_state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE UNIQUE INDEX team_by_key ON events (key) WHERE origin = 'hub'",
+        "CREATE INDEX team_by_time ON events (kind, at) WHERE origin = 'hub'",
+        "CREATE INDEX team_by_content ON events (json_extract(data, '$.content'), at) WHERE origin = 'hub'",
+        "CREATE INDEX own_checks ON events (at) WHERE kind = 'check' AND origin != 'hub'",
     ),
 )
 FORMAT = len(MIGRATIONS)
