@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from stillgood import clients
 from stillgood.app.health import writable_journal
+from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.workspace import Workspace
 from stillgood.importers.transcripts import Imported, TranscriptImport, origin_of
 from stillgood.model import paths
@@ -55,4 +56,6 @@ def transcripts_in(named: Sequence[str]) -> list[str]:
 def import_transcripts(
     workspace: Workspace, transcripts: Sequence[str], progress: Callable[[str], None] = lambda _: None
 ) -> Imported:
-    return TranscriptImport(writable_journal(workspace), worktrees(workspace)).whole(transcripts, progress)
+    outcome = TranscriptImport(writable_journal(workspace), worktrees(workspace)).whole(transcripts, progress)
+    consolidate(workspace)
+    return outcome

@@ -41,10 +41,7 @@ def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
             event for event in journal.recent(session, ("plan", "reply", "summary"), 1) if not event.agent
         ]
         events += latest
-        listed = [
-            event for event in journal.recent(session, ("todos", "todo"), _MAX_EVENTS) if not event.agent
-        ]
-        todos = _todos(listed) if listed else _left_open(latest) or todos
+        todos = todos_in([*latest, *journal.recent(session, ("todos", "todo"), _MAX_EVENTS)], todos)
     texts = {event.kind: event.text for event in events}
     return Work(
         said=[event for event in events if event.kind in USER_WORDS],
@@ -91,6 +88,13 @@ def is_request(event: Event) -> bool:
     )
 
 
+def todos_in(events: Sequence[Event], inherited: Sequence[Todo] = ()) -> list[Todo]:
+    """The to-do list as one session's events leave it. A subagent's list is its own affair."""
+    own = [event for event in events if not event.agent]
+    listed = [event for event in own if event.kind in ("todos", "todo")]
+    return _todos(listed) if listed else _left_open(own) or list(inherited)
+
+
 def _todos(events: list[Event]) -> list[Todo]:
     items: dict[str, Todo] = {}
     created = 0
@@ -105,7 +109,7 @@ def _todos(events: list[Event]) -> list[Todo]:
     return [todo for todo in items.values() if todo.text and todo.status != "deleted"]
 
 
-def _left_open(latest: list[Event]) -> list[Todo]:
+def _left_open(events: list[Event]) -> list[Todo]:
     """Without a to-do list, a summary's open items stand in, until the agent has replied since."""
-    last = next((event for event in reversed(latest) if event.kind != "plan"), None)
+    last = next((event for event in reversed(events) if event.kind in ("reply", "summary")), None)
     return [Todo(text, "pending") for text in last.data.get("open", ())] if last else []

@@ -1,0 +1,1 @@
+"""Turning events into episodes, and what recurs into proposals."""

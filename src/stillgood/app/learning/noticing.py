@@ -1,0 +1,110 @@
+"""Proposing what has just been said or run, if it is lasting or has recurred."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+
+from stillgood.app.learning.drafting import SAID, habit_record, theme_record
+from stillgood.app.learning.knowledge import Knowledge
+from stillgood.app.learning.proposing import gist, is_welcome, save
+from stillgood.app.usage import note_use
+from stillgood.app.workspace import Workspace
+from stillgood.journal import learning
+from stillgood.journal.learning import Indexed
+from stillgood.learn.habits import Habit
+from stillgood.learn.meaning import Meaning
+from stillgood.learn.themes import Theme, themes_in
+from stillgood.learn.vocabulary import WEAK
+from stillgood.model.records import Record
+
+_SECOND_THOUGHTS_SECONDS = 1800
+_HURRIED_ROUND = 10  # statements
+# Past this many waiting proposals, only what recurs is added; past twice as many, nothing.
+_FULL_INBOX = 50
+
+
+class Noticer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._has_written = False
+
+    def hear(self, due: Sequence[Indexed], now: float, ended: str, deadline: float) -> None:
+        size = len(due) if deadline == float("inf") else _HURRIED_ROUND
+        while due and time.monotonic() < deadline:
+            batch, due = due[:size], due[size:]
+            dates: dict[Indexed, float | None] = dict.fromkeys(batch)
+            for theme in self._themes_of(batch):
+                ripe_at = theme.said[0].at + _SECOND_THOUGHTS_SECONDS
+                if len(theme.sessions) == 1 and ripe_at > now and theme.sessions != [ended]:
+                    dates |= {each: ripe_at for each in theme.said if each in dates}
+                else:
+                    self._propose_theme(theme)
+            learning.reschedule(self._workspace.journal, dates.items())
+
+    def see(self, habits: Sequence[Habit]) -> None:
+        for habit in habits:
+            record = habit_record(habit)
+            if self._workspace.catalog.get(record.id) or self._knowledge.has_commands(habit.steps):
+                continue
+            meanings = gist(record)
+            if not self._knowledge.record_of(record.id, meanings) and is_welcome(
+                self._knowledge, record.id, meanings
+            ):
+                self._save(record)
+
+    def finish(self) -> None:
+        if self._has_written:
+            self._workspace.catalog.refresh()
+
+    def _themes_of(self, batch: Sequence[Indexed]) -> list[Theme]:
+        """Those worth proposing: the most often said first, and then the latest."""
+        terms = {term for each in batch for term in Meaning.parse(each.meaning).core - WEAK}
+        related = learning.statements(
+            self._workspace.journal, sorted(terms) if len(batch) <= _HURRIED_ROUND else [""]
+        )
+        fresh = set(batch)
+        themes = [t for t in themes_in(related) if not fresh.isdisjoint(t.said) and t.is_worth_proposing]
+        return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
+
+    def _propose_theme(self, theme: Theme) -> None:
+        if known := self._knowledge.record_of(theme.id, theme.meanings):
+            if known.status == "proposed" and known.unreviewed:
+                self._confirm(known, theme)
+            return
+        has_room = self._waiting < _FULL_INBOX * min(len(theme.sessions), 2)
+        if has_room and is_welcome(self._knowledge, theme.id, theme.meanings):
+            self._save(theme_record(self._workspace, theme))
+
+    def _confirm(self, known: Record, theme: Theme) -> None:
+        """Said again, a proposal keeps its id and its words, and gains the new evidence."""
+        from stillgood.app.filing import amend
+
+        note_use(self._workspace, [known.id])
+        if known.path and known.provenance.startswith(SAID):
+            latest = theme_record(self._workspace, theme)
+            quoted = known.provenance.partition(",")[0]
+            others = [
+                name for name in latest.provenance.removeprefix(SAID).split(", ") if SAID + name != quoted
+            ]
+            anchors = known.anchors or latest.anchors
+            amend(
+                self._workspace,
+                known,
+                known._replace(provenance=", ".join([quoted, *others]), anchors=anchors),
+            )
+            self._has_written = True
+
+    def _save(self, record: Record) -> None:
+        if record.text:  # its event may have been forgotten this very moment
+            self._knowledge.add(save(self._workspace, record))
+            self._waiting += 1
+            self._has_written = True
+
+    @cached_property
+    def _knowledge(self) -> Knowledge:
+        return Knowledge(self._workspace)
+
+    @cached_property
+    def _waiting(self) -> int:
+        records = self._workspace.catalog.all()
+        return sum(r.unreviewed and r.status == "proposed" and r.provenance.startswith(SAID) for r in records)

@@ -1,0 +1,132 @@
+"""What learning asks of the journal, and what it keeps there: episodes, and an index of statements."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from stillgood.journal.journal import Journal
+from stillgood.journal.writing import add_events, remove_events
+from stillgood.model.events import USER_WORDS, Event
+from stillgood.system.sqlite import transaction
+
+# Neither a teammate's events nor another tool's are this user's work.
+_OWN = "origin IN ('live', 'transcript') AND session != ''"
+TELLING = (
+    *USER_WORDS,
+    "reply",
+    "edit",
+    "command",
+    "check",
+    "todos",
+    "todo",
+    "summary",
+    "decided",
+    "ruled-out",
+)
+_TELLING = ", ".join(map(repr, TELLING))
+_CURSOR = "learned"  # beside the cursors of transcripts, whose names are absolute paths
+_STATEMENTS = """SELECT event, start, stop, sort, meaning, session, at
+    FROM statements CROSS JOIN events ON number = event"""
+
+
+class Indexed(NamedTuple):
+    """A statement of the user's, by its place in an event's text."""
+
+    event: int
+    start: int
+    stop: int
+    sort: str
+    meaning: str
+    session: str
+    at: float
+
+
+class Backlog(NamedTuple):
+    """The next events that nothing has been learned from."""
+
+    sessions: list[str]
+    until: int  # the number of the last one
+
+
+def backlog(journal: Journal, limit: int) -> Backlog:
+    # Episodes count, since restoring an export can give a session a second one.
+    rows = journal.connection.execute(
+        f"""SELECT session, number FROM events WHERE number > ? AND +kind IN ({_TELLING}, 'episode')
+        AND {_OWN} ORDER BY number LIMIT ?""",
+        (journal.position_in(_CURSOR), limit),
+    ).fetchall()
+    return Backlog(list(dict(rows)), rows[-1][1] if rows else 0)
+
+
+def typed_in(journal: Journal, waiting: Backlog) -> list[Event]:
+    condition = f"number > ? AND number <= ? AND +kind IN {USER_WORDS} AND {_OWN}"
+    return journal.select(f"{condition} AND agent = ''", journal.position_in(_CURSOR), waiting.until)
+
+
+def work_in(journal: Journal, session: str) -> list[Event]:
+    """What a session's episode is made from, oldest first."""
+    return journal.select(f"session = ? AND kind IN ({_TELLING}) AND {_OWN} ORDER BY at, number", session)
+
+
+def has_grown(journal: Journal, session: str, since: int) -> bool:
+    query = f"SELECT 1 FROM events WHERE session = ? AND kind IN ({_TELLING}) AND +number > ? AND {_OWN}"
+    return journal.connection.execute(query, (session, since)).fetchone() is not None
+
+
+def episodes_of(journal: Journal, session: str) -> list[Event]:
+    """Oldest first. There is at most one, once the backlog is worked off."""
+    return journal.select(f"session = ? AND kind = 'episode' AND {_OWN} ORDER BY at, number", session)
+
+
+def latest_episodes(journal: Journal, limit: int) -> list[Event]:
+    return journal.select(f"kind = 'episode' AND {_OWN} ORDER BY at DESC LIMIT ?", limit)
+
+
+def replace_episodes(journal: Journal, episodes: dict[str, Event | None]) -> None:
+    """By session. None leaves a session without one."""
+    with transaction(journal.connection):
+        remove_events(journal.connection, [old for name in episodes for old in episodes_of(journal, name)])
+        add_events(journal.connection, filter(None, episodes.values()))
+
+
+def advance(journal: Journal, until: int, found: Iterable[tuple[Indexed, float | None]]) -> None:
+    """Mark a backlog as done, and index its statements, each with the time at which to consider it."""
+    with transaction(journal.connection):
+        journal.connection.executemany(
+            "INSERT OR IGNORE INTO statements SELECT number, ?, ?, ?, ?, ? FROM events WHERE number = ?",
+            ((s.start, s.stop, s.sort, s.meaning, due, s.event) for s, due in found),
+        )
+        journal.connection.execute(
+            "INSERT INTO cursors VALUES (?, ?) ON CONFLICT (transcript)"
+            " DO UPDATE SET position = max(position, excluded.position)",
+            (_CURSOR, until),
+        )
+
+
+def statements(journal: Journal, holding: Sequence[str] = ("",)) -> list[Indexed]:
+    """Those whose meaning holds any of these texts, oldest first."""
+    condition = " OR ".join(["instr(meaning, ?)"] * len(holding))
+    rows = journal.connection.execute(f"{_STATEMENTS} WHERE {condition} ORDER BY at, event, start", holding)
+    return list(map(Indexed._make, rows))
+
+
+def statements_of(journal: Journal, event: int) -> list[Indexed]:
+    return list(map(Indexed._make, journal.connection.execute(f"{_STATEMENTS} WHERE event = ?", (event,))))
+
+
+def due_statements(journal: Journal, now: float, session: str = "") -> list[Indexed]:
+    """Those that are due by now, and all that wait in one session."""
+    condition = "INDEXED BY statements_due CROSS JOIN events ON number = event WHERE due IS NOT NULL"
+    rows = journal.connection.execute(
+        f"""SELECT event, start, stop, sort, meaning, session, at FROM statements {condition}
+        AND (due <= ? OR session = ?)""",
+        (now, session),
+    )
+    return list(map(Indexed._make, rows))
+
+
+def reschedule(journal: Journal, dates: Iterable[tuple[Indexed, float | None]]) -> None:
+    with transaction(journal.connection):
+        journal.connection.executemany(
+            "UPDATE statements SET due = ? WHERE event = ? AND start = ?",
+            ((due, statement.event, statement.start) for statement, due in dates),
+        )
