@@ -1,0 +1,1 @@
+"""Sharing episodes, evidence, messages and claims through a hub."""

@@ -1,0 +1,20 @@
+"""Disconnecting a clone. It needs neither the hub nor psycopg, since either may be gone."""
+
+from stillgood.app.health import writable_journal
+from stillgood.app.sharing.turns import turn
+from stillgood.app.workspace import Workspace
+from stillgood.hub.links import link_path
+from stillgood.journal.ledger import Ledger
+from stillgood.system import files
+
+
+def withdrawals_due(workspace: Workspace) -> int:
+    """How many forgotten events the hub still holds."""
+    return Ledger(workspace.journal).withdrawals_due()
+
+
+def leave(workspace: Workspace) -> None:
+    """Teammates' events go too: a `forget` of theirs could no longer reach them."""
+    with turn(workspace):
+        Ledger(writable_journal(workspace)).drop_teammates()
+        files.remove(link_path(workspace.store))

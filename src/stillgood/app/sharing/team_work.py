@@ -1,0 +1,69 @@
+"""What the brief says of work in other clones. It reads only what the last sync left in the journal."""
+
+import time
+
+from stillgood.app.workspace import Workspace
+from stillgood.journal import teammates
+from stillgood.journal.ledger import Ledger
+from stillgood.model.events import Event
+from stillgood.model.text import one_line, some_of
+from stillgood.recall.wording import quoted, teammate
+
+_IN_FULL, _IN_SHORT, _CLAIMS = 2, 3, 5
+_RECENT_SECONDS = 7 * 24 * 3600
+_CANDIDATES = 50
+
+
+def team_lines(workspace: Workspace) -> list[str]:
+    """The last sessions on this branch in full, who holds which step, and this week's other branches."""
+    journal, ledger = workspace.journal, Ledger(workspace.journal)
+    last_sync = ledger.get("last_sync")
+    if last_sync is None:
+        return []
+    here = teammates.episodes_on(journal, workspace.branch, _IN_FULL)
+    elsewhere: dict[str, Event] = {}
+    for episode in teammates.from_teammates(journal, "episode", _CANDIDATES):
+        if episode.branch != workspace.branch and time.time() - episode.at < _RECENT_SECONDS:
+            elsewhere.setdefault(episode.branch, episode)
+    held = [
+        f"- [{teammate(author)}] Holds step {quoted(step, 40)} of {quoted(task, 80)}"
+        for task, step, author, _, _, seconds_left in ledger.get("claims", ())
+        if last_sync + seconds_left > time.time()
+    ]
+    failure = ledger.get("failure")
+    return [
+        *([f"- Out of date since {_day(last_sync)}. {one_line(failure)}"] if failure else []),
+        *(_in_full(episode) for episode in here),
+        *held[:_CLAIMS],
+        *(_in_short(episode) for episode in list(elsewhere.values())[:_IN_SHORT]),
+    ]
+
+
+def _in_full(episode: Event) -> str:
+    data = episode.data
+    facts = {
+        "Asked": _joined([*data["asked"][:1], *data["asked"][1:][-1:]], 400),
+        "Edited": some_of(data["files"], 6),
+        "Left open": _joined(data["open"][-3:], 400),
+        "Tried and failed": _joined(data["failed"][-2:], 240),
+        "Done": _joined(data["done"][-2:], 240),
+    }
+    told = " ".join(f"{name}: {quoted(text, 400)}" for name, text in facts.items() if text)
+    return f"{_label(episode)} On this branch, {_day(episode.at)}. {told}"
+
+
+def _in_short(episode: Event) -> str:
+    request = quoted(next(iter(episode.data["asked"]), episode.text), 160)
+    return f"{_label(episode)} On {quoted(episode.branch, 60)}, {_day(episode.at)}. Asked: {request}"
+
+
+def _joined(items: list[str], limit: int) -> str:
+    return " | ".join(one_line(item, limit // len(items)) for item in items)
+
+
+def _label(episode: Event) -> str:
+    return f"- [{episode.id} | {teammate(episode.data['author'])}]"
+
+
+def _day(at: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))

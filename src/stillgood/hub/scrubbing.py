@@ -1,0 +1,49 @@
+"""Taking this machine out of a text before it leaves."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from stillgood.capture.redact import redact
+
+_STARTS_A_PATH = r"(?:(?<![\w.~/\\…*)}\]<-])|(?<=file://)|(?<=\s-[A-Za-z]))"
+_ABSOLUTE = re.compile(_STARTS_A_PATH + r"(?:/(?!/)|[A-Za-z]:[\\/](?!/)|\\\\(?=\w))[^\s\"'`<>|;:,()\[\]]+")
+# Named here because the path may come from a container, where other folders exist.
+_USUAL_ROOTS = ("home", "Users", "root", "tmp", "private", "var", "mnt", "Volumes", "workspaces")
+_PERSONAL_NOTE = re.compile(r"stillgood\s+note\b(?=.*--scope[ =][\"']?user).*", re.DOTALL)
+
+
+def without_secrets(text: str) -> str:
+    """Also without control characters, which PostgreSQL refuses or a terminal obeys."""
+    return redact(text if text.isprintable() else re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text))
+
+
+class Scrubber:
+    def __init__(self, roots: Iterable[str], home: str) -> None:
+        """`roots` are the repository's folders, under which a path is made relative."""
+        self._roots = _folders(roots)
+        self._home = _folders([home])
+        self.scrub = lru_cache(4096)(self._scrub)
+
+    def _scrub(self, text: str) -> str:
+        text = _PERSONAL_NOTE.sub("stillgood note …", without_secrets(text))
+        if "/" in text or "\\" in text:
+            text = self._roots.sub(lambda found: "" if found["rest"] else ".", text)
+            text = self._home.sub(lambda found: "/home/~" + (found["rest"] or ""), text)  # it may hold spaces
+            text = _ABSOLUTE.sub(_last_name, text)
+        return text
+
+
+def _folders(paths: Iterable[str]) -> re.Pattern[str]:
+    names = {name.rstrip("/\\") for path in paths for name in (path, os.path.realpath(path))} - {""}
+    spellings = (r"[\\/]".join(map(re.escape, re.split(r"[\\/]", name))) for name in names)
+    any_of = "|".join(sorted(spellings, key=len, reverse=True)) or "(?!)"
+    return re.compile(rf"{_STARTS_A_PATH}(?:{any_of})(?:(?P<rest>[\\/])(?=\S)|(?![\w-]|\.\w))")
+
+
+def _last_name(found: re.Match[str]) -> str:
+    """A route such as /api/users stays, because no such folder is here."""
+    first, *rest = re.split(r"[\\/]", found[0].lstrip("/").rstrip("/\\"))
+    is_local = found[0][0] != "/" or first in _USUAL_ROOTS or os.path.isdir(f"/{first}")
+    return f"…/{rest[-1]}" if rest and is_local and first != "dev" else found[0]
