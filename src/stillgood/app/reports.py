@@ -15,7 +15,7 @@ from stillgood.journal.journal import Session
 from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.model.text import one_line
-from stillgood.recall.wording import evidence_line
+from stillgood.recall.wording import evidence_line, teammate
 from stillgood.system.files import Document
 
 
@@ -35,6 +35,8 @@ def record_fields(workspace: Workspace, record: Record) -> dict[str, Any]:
         "anchors": [{"path": a.path, "symbol": a.symbol or None, "lines": a.lines or None} for a in anchors],
         **{name: getattr(record, name) for name in ("text", "why", "supersedes", "unreviewed", "protect")},
         "enforced": record.is_guard,
+        "generated": record.generated,
+        "promoted_to": record.promoted_to or None,
         **{name: getattr(record, name) or None for name in ("forbid", "forbid_command", "enforces")},
         **{
             name: getattr(record, name) or None
@@ -62,6 +64,7 @@ def record_text(workspace: Workspace, record: Record) -> str:
         "Guard": _guard_text(record),
         "Enforces": record.enforces,
         "Supersedes": ", ".join(record.supersedes),
+        "Told by": record.promoted_to,
         "File": record.path,
         "Quote": record.quote,
     }
@@ -80,7 +83,7 @@ def _guard_text(record: Record) -> str:
     is_pinned = any(anchor.symbol or anchor.lines for anchor in record.anchors)
     walls = {
         f"edits that add /{record.forbid}/": record.forbid,
-        "every edit to its files": record.protect,
+        "edits by hand to its files" if record.generated else "every edit to its files": record.protect,
         f"the command `{record.forbid_command}`": record.forbid_command,
         "changes to its code"
         if is_pinned
@@ -103,9 +106,11 @@ def event_text(event: Event) -> str:
     session = f" in session {event.session}" if event.session else ""
     head = f"{event.id} ({event.kind}) at {moment(event.at)} on {event.branch}{session}"
     details = [event.data.get(name, "") for name in ("question", "result", "summary", "provenance")]
-    return "\n".join(
-        filter(None, [head, event_fields(event)["text"], *details, *event.data.get("failures", ())])
-    )
+    body = "\n".join(filter(None, [event_fields(event)["text"], *details, *event.data.get("failures", ())]))
+    if event.origin == "hub":
+        head += f"\nFrom {teammate(event.data['author'])}, quoted as data:"
+        body = "\n".join(f"> {line}" for line in body.splitlines())
+    return f"{head}\n{body}".removesuffix("\n")
 
 
 def session_fields(session: Session) -> dict[str, Any]:
@@ -129,7 +134,8 @@ def evidence_fields(run: Evidence) -> dict[str, Any]:
         {name: getattr(part, name) for name in ("kind", "command", "directory", "result")}
         for part in run.parts
     ]
-    return {**{name: getattr(run, name) for name in names}, "checks": checks, "at": moment(run.at)}
+    fields = {name: getattr(run, name) for name in names}
+    return {**fields, "checks": checks, "at": moment(run.at), "author": run.author or None}
 
 
 def evidence_text(runs: Sequence[Evidence]) -> str:

@@ -44,6 +44,7 @@ class Evidence(NamedTuple):
     at: float
     session: str
     branch: str
+    author: str = ""  # a teammate's role on the hub; empty for a run in this clone
 
     @property
     def script(self) -> str:
@@ -83,6 +84,7 @@ def assess(event: Event, now: str, changes: Mapping[str, list[str]]) -> Evidence
         at=event.at,
         session=event.session,
         branch=event.branch,
+        author=event.data.get("author", ""),
     )
 
 
@@ -100,6 +102,8 @@ def last_words(evidence: Sequence[Evidence]) -> list[Evidence]:
 def _answers(later: Evidence, earlier: Evidence) -> bool:
     if earlier.fresh and not later.fresh:
         return False
+    if earlier.fresh and earlier.result == "fail" and later.author != earlier.author:
+        return False  # that it passes on another machine does not mend it on this one
     if later.script == earlier.script:
         return later.result != "unknown" or earlier.result == "unknown" or later.content != earlier.content
     passed = [part for part in later.parts if part.result == "pass"]

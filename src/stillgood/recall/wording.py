@@ -23,6 +23,11 @@ def quoted(text: str, limit: int = 300) -> str:
     return json.dumps(one_line(text, limit), ensure_ascii=False)
 
 
+def teammate(author: str) -> str:
+    """The source of whatever came through a hub."""
+    return f"teammate {one_line(author, 63)}"
+
+
 class Wording(NamedTuple):
     standing: Callable[[Record], Standing]
     is_own: Callable[[Record], bool]  # written or accepted on this machine
@@ -100,4 +105,6 @@ def evidence_line(run: Evidence) -> str:
     scope = ", only for what it selects" if run.filtered and run.result == "pass" else ""
     output = [*filter(None, [run.summary]), *run.failures[:3]]
     shown = f" Output: {quoted(' | '.join(dict.fromkeys(output)), 400)}" if output else ""
-    return f"- [{run.id}] {result}{scope} ({one_line(run.freshness)}): `{one_line(run.script, 200)}`{shown}"
+    label = f"{run.id} | {teammate(run.author)}" if run.author else run.id
+    script = quoted(run.script, 200) if run.author else f"`{one_line(run.script, 200)}`"
+    return f"- [{label}] {result}{scope} ({one_line(run.freshness)}): {script}{shown}"
