@@ -1,0 +1,1 @@
+"""Asking a model what is worth remembering, and believing only what the journal confirms."""

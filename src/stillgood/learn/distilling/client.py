@@ -1,0 +1,141 @@
+"""One question to a model: within a time and a size, tried again where that can help, never redirected."""
+
+import json
+import time
+import urllib.error
+import urllib.request
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException, HTTPResponse
+from typing import Any, NamedTuple
+
+from stillgood.capture.redact import redact
+from stillgood.learn.distilling.endpoint import Endpoint, Question, Reply
+from stillgood.model.errors import StillgoodError
+from stillgood.model.text import one_line
+
+MAX_REPLY_BYTES = 1024 * 1024
+_RETRIES = 3
+_LONGEST_WAIT_SECONDS = 60
+_FIRST_WAIT_SECONDS = 0.5
+_FIXES = {401: "Check the key.", 403: "Check the key.", 404: "Check --url, --api and --model."}
+
+
+class ModelError(StillgoodError):
+    def __init__(self, message: str, *, may_have_cost: bool = False) -> None:
+        super().__init__(message)
+        self.may_have_cost = may_have_cost
+
+
+class _Response(NamedTuple):
+    status: int
+    retry_after: str
+    body: bytes
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, seconds: float) -> None:
+        self._endpoint, self._seconds = endpoint, seconds
+        self.model = endpoint.model
+        self._unsupported: set[str] = set()
+        # Without urllib's handler for redirects, neither the key nor the text can be led elsewhere.
+        self._opener = urllib.request.OpenerDirector()
+        self._opener.add_handler(urllib.request.HTTPHandler())
+        self._opener.add_handler(urllib.request.HTTPSHandler())
+        if not endpoint.is_local:
+            self._opener.add_handler(urllib.request.ProxyHandler())
+
+    def ask(self, question: Question) -> Reply:
+        retries = 0
+        while True:
+            response = self._post(self._body(question))
+            if response.status == 200:
+                return self._reply(response)
+            if response.status in (400, 422) and self._learn_from(response):
+                continue
+            wait = _wait(response.retry_after, _FIRST_WAIT_SECONDS * 2**retries)
+            is_passing = response.status in (408, 429) or response.status >= 500
+            if not is_passing or retries == _RETRIES or wait > _LONGEST_WAIT_SECONDS:
+                raise self._refusal(
+                    response, f"Try again in {wait:.0f} seconds or later." if is_passing else ""
+                )
+            time.sleep(wait)
+            retries += 1
+
+    def _body(self, question: Question) -> dict[str, Any]:
+        body = self._endpoint.body(question)
+        if "max_tokens" in self._unsupported:
+            body["max_completion_tokens"] = body["max_tokens"]
+        return {name: value for name, value in body.items() if name not in self._unsupported}
+
+    def _learn_from(self, response: _Response) -> bool:
+        """Servers and models differ in the fields they take, and name the one they refuse."""
+        clues = {
+            b"max_completion_tokens": "max_tokens",
+            b"temperature": "temperature",
+            b"response_format": "response_format",
+            b"json_schema": "response_format",
+        }
+        named = {name for clue, name in clues.items() if clue in response.body} - self._unsupported
+        self._unsupported |= named
+        return bool(named)
+
+    def _post(self, body: dict[str, Any]) -> _Response:
+        endpoint, deadline = self._endpoint, time.monotonic() + self._seconds
+        request = urllib.request.Request(
+            endpoint.address.geturl(), json.dumps(body).encode(), endpoint.headers()
+        )
+        try:
+            with self._opener.open(request, timeout=self._seconds) as response:
+                content = self._read(response, deadline)
+                return _Response(response.status, response.headers.get("Retry-After", ""), content)
+        except urllib.error.URLError as error:
+            cause = getattr(error.reason, "strerror", None) or error.reason
+            raise ModelError(
+                f"{endpoint} could not be reached: {cause}. Check --url and the server."
+            ) from None
+        except TimeoutError:
+            message = f"{endpoint} took more than {self._seconds:g} seconds. Raise --timeout."
+        except (OSError, HTTPException) as error:
+            message = f"{endpoint} broke off its reply ({type(error).__name__}). Check the server."
+        # Not sent again, since the model may have run and been paid for.
+        raise ModelError(message, may_have_cost=True)
+
+    def _read(self, response: HTTPResponse, deadline: float) -> bytes:
+        content = b""
+        while piece := response.read1(64 * 1024):
+            content += piece
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if len(content) > MAX_REPLY_BYTES:
+                limit = f"{MAX_REPLY_BYTES >> 20} MB"
+                raise ModelError(f"{self._endpoint} sent more than {limit}. Check --url.", may_have_cost=True)
+        return content
+
+    def _reply(self, response: _Response) -> Reply:
+        if reply := self._endpoint.reply(response.body):
+            return reply
+        cause = f"did not answer in the {self._endpoint.api} format"
+        raise ModelError(f"{self._endpoint} {cause}. Check --url and --api.", may_have_cost=True)
+
+    def _refusal(self, response: _Response, fix: str) -> ModelError:
+        start = f"{self._endpoint} answered {response.status}"
+        if 300 <= response.status < 400:
+            return ModelError(
+                f"{start}, a redirect, which is never followed. Give the final address as --url."
+            )
+        said = one_line(
+            redact(self._endpoint.without_key(response.body.decode("utf-8", "replace"))[:2000]), 200
+        )
+        return ModelError(
+            f"{start}{f' ({said})' if said else ''}. {fix or _FIXES.get(response.status, '')}".strip()
+        )
+
+
+def _wait(retry_after: str, otherwise: float) -> float:
+    """The header holds seconds or a date."""
+    try:
+        if retry_after.strip().replace(".", "", 1).isdecimal():
+            return float(retry_after)
+        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
+    except (ValueError, OverflowError):
+        return otherwise
