@@ -16,9 +16,17 @@ if TYPE_CHECKING:
 
 def note_use(workspace: Workspace, ids: Iterable[str]) -> None:
     """Count records and events as used. A day counts once, so that a loop cannot make one immortal."""
-    day = time.strftime("%Y-%m-%d")
+    day = int(time.time() // 86_400)
     uses = [recording.stamp(workspace, Event("use", name, key=f"use:{name}:{day}"), "", "") for name in ids]
     try:  # noqa: SIM105 - contextlib is not worth its import on the hook's path
         recording.keep(workspace, uses)
     except OSError:
         pass  # reading must work in a sandbox
+
+
+def note_shown(workspace: Workspace, name: str) -> None:
+    """Someone asked to see a record or an event in full."""
+    from stillgood.app.records import find_record
+
+    if shown := workspace.journal.event(name) or find_record(workspace, name):
+        note_use(workspace, [shown.id])

@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from stillgood.app import forgetting, noting, reports
+from stillgood.app import noting, reports
 from stillgood.app.records import all_records, require_record
 from stillgood.app.standing import standings
+from stillgood.app.usage import note_shown
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.records import KINDS, SCOPES, STATUSES
@@ -83,6 +84,7 @@ def show(name: str, as_json: bool) -> None:
         say_json(reports.event_fields(event))
     else:
         say_json(reports.record_fields(workspace, require_record(workspace, name)))
+    note_shown(workspace, name)
 
 
 @click.command()
@@ -115,19 +117,32 @@ def lift(name: str, for_good: bool) -> None:
 
 @click.command()
 @click.argument("name", metavar="ID")
+@click.option("--text", "is_text", is_flag=True, help="ID is a text: erase every event and proposal with it.")
 @yes_option
 @json_option
-def forget(name: str, yes: bool, as_json: bool) -> None:
-    """Erase a record, an event or a whole session."""
+def forget(name: str, is_text: bool, yes: bool, as_json: bool) -> None:
+    """Erase a record, an event or a whole session.
+
+    What was learned from it goes too. Then it says where the words still are, such as in git's history.
+    """
+    # Imported here, to keep the other commands quick to start.
+    from stillgood.app import forgetting
+    from stillgood.cli.remains import remains_fields, remains_lines
+
     workspace = open_workspace()
     noting.require_the_user(caller_in(workspace), "erase memory")
-    target = forgetting.forgettable(workspace, name)
+    target = (forgetting.holding if is_text else forgetting.forgettable)(workspace, name)
     if not yes:
         say(f"This will erase {one_line(target.description)}", to_stderr=True)
     confirm("Go ahead?", yes=yes)
     forgetting.forget(workspace, target)
+    remains = forgetting.remains_of(workspace, target)
     path = target.record.path if target.record else ""
+    forgotten = target.record.id if target.record else target.description if is_text else name
     if as_json:
-        say_json({"forgotten": target.record.id if target.record else name, "path": path or None})
+        erased = {"forgotten": forgotten, "path": path or None, "events": len(target.events)}
+        say_json(erased | {"remains": remains_fields(remains)})
     else:
-        say(f"Deleted {path}. Any commit of it stays in git's history." if path else f"Erased {name}.")
+        say(
+            "\n".join([f"Deleted {path}." if path else f"Erased {forgotten}.", *remains_lines(remains, path)])
+        )

@@ -180,6 +180,12 @@ class Content:
                 files.remove(path)
 
 
+def last_fingerprints(cache: str) -> list[str]:
+    """What a worktree held when it was last looked at, without asking git."""
+    names = files.names_in(os.path.join(cache, "content"))
+    return [name.partition(".")[2] for name in names if ".tmp" not in name]
+
+
 def _quoted(folder: str) -> str:
     """For a list of paths, in which a colon would otherwise end it."""
     return '"' + folder.replace("\\", "\\\\").replace('"', '\\"') + '"'

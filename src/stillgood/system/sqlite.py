@@ -8,10 +8,13 @@ from contextlib import closing, contextmanager
 
 def connect(path: str, patience: float) -> sqlite3.Connection:
     """A private file in SQLite's default rollback mode, where one lock serialises the writers."""
-    if not os.path.exists(path):
+    is_new = not os.path.exists(path)
+    if is_new:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    if is_new:
+        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that a hook can shrink it in steps
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA cache_size = -24000")  # kilobytes, taken only as needed
     return connection

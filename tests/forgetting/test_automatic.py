@@ -1,0 +1,81 @@
+"""Retention as the hooks run it, for those who never run `gc`."""
+
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from forgetting.ageing import add, found, imported, kinds, opened, rows, visit
+from forgetting.test_gc import AGENT, EVERYTHING, prose, size
+from support.needs import ROOT, shared
+
+
+def test_old_transcripts_count_as_new_on_the_day_that_they_are_imported(project):
+    visit(project, *range(-400, 0, 3))
+    imported(project, "old", 1100)
+    visit(project, *range(1, 29, 3))
+    assert set(kinds(project)) == EVERYTHING
+    assert "banker" in found(project, "banker's rounding")
+    visit(project, 31, 34)
+    assert set(kinds(project)) == EVERYTHING - {"read"}
+
+
+def test_a_clock_set_years_ahead_and_back_removes_nothing(project):
+    imported(project, "recent", 1)
+    project.note("fact", "Refunds take a week", env=AGENT)
+    visit(project, 0, 3650, 3651, 1, 7000, 2)
+    assert set(kinds(project)) == EVERYTHING
+    assert len(project.json("list")) == 1
+    visit(project, *range(5, 36, 3))
+    assert set(kinds(project)) == EVERYTHING - {"read"}
+    assert project.json("list") == []
+
+
+@pytest.mark.parametrize(
+    "content", ["", "[]", '{"due": "x"}', '{"due": 1e999, "size": 1e999, "visits": [[1]]}']
+)
+def test_a_damaged_calendar_only_keeps_things_longer(project, content):
+    imported(project, "old", 300)
+    (project.store / "calendar.json").write_text(content)
+    visit(project, 0)
+    assert set(kinds(project)) == EVERYTHING
+
+
+def test_with_hardly_any_time_it_still_reaches_the_cap_and_takes_no_more_than_it_must(project):
+    project.commit({".stillgood/config.toml": "journal_mb = 1\n"})
+    add(project, "prompt", prose(60), days_ago=9)
+    add(project, "reply", prose(2000, words=100), days_ago=2)
+    project.run("repeats")
+    visit(project, *(minutes / 1440 for minutes in range(0, 80, 2)), seconds=0)
+    assert 600_000 < size(project) <= 1_000_000
+    assert (kinds(project)["prompt"], kinds(project)["reply"] > 50) == (60, True)
+
+
+def test_a_locked_journal_is_left_for_later(project):
+    imported(project, "old", 1)
+    with closing(sqlite3.connect(project.store / "journal.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        visit(project, 0)
+    visit(project, 0.01)
+    assert set(kinds(project)) == EVERYTHING
+
+
+def test_a_small_year_stays_under_its_cap_with_every_record_and_typed_word(project, monkeypatch):
+    monkeypatch.setattr(sys, "path", [str(ROOT / "benchmarks"), *sys.path])
+    from year import Year, real_sessions, records_in
+
+    samples = real_sessions(shared("data/transcripts"))
+    project.note("decision", "Use SQLite")
+    project.note("fact", "The cart rounds once", "--file", "src/cart.py#total")
+    project.commit({".stillgood/config.toml": "journal_mb = 3\n"})
+    accepted, year = records_in(project.root), Year(project.root, samples)
+    with opened(project):
+        year.live(sessions=48)
+    assert size(project) <= 3_000_000
+    assert records_in(project.root) == accepted
+    assert project.git("status", "--porcelain") == ""
+    assert kinds(project)["prompt"] == 4 * sum(e.kind == "prompt" for events in samples for e in events)
+    assert kinds(project)["episode"] == 48
+    assert len(list(Path(year.store.trees).glob("*/*"))) < 600
+    assert rows(project, "PRAGMA integrity_check") == [("ok",)]
