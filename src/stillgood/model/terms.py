@@ -4,7 +4,7 @@ import re
 from itertools import filterfalse
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
-MAX_QUERY_TERMS = 32
+MAX_QUERY_TERMS = 64
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can

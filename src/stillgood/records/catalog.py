@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from stillgood.model.records import Anchor, Problem, Record
-from stillgood.model.terms import TOKENIZER, match_expression, searchable
+from stillgood.model.terms import TOKENIZER, match_expression, quoted_phrase, searchable
 from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
 from stillgood.system import files, sqlite
@@ -109,6 +109,11 @@ class Catalog:
             (expression, limit),
         )
         return [_record(json.loads(row[0])) for row in rows]
+
+    def count(self, word: str) -> int:
+        """How many records have the word."""
+        matching = "SELECT count(*) FROM search WHERE search MATCH ?"
+        return int(self._connection.execute(matching, (quoted_phrase([word]),)).fetchone()[0])
 
     def text_index(self) -> "TextIndex":
         from stillgood.system.fulltext import TextIndex

@@ -22,14 +22,14 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
         return _remember(workspace, call, typed[len(_REMEMBER) :].strip())
     if brief := postponed_brief(workspace, call):
         return Answer(context=brief)
-    prompt = Prompt(typed)
     catalog = workspace.catalog
+    prompt = Prompt(typed, catalog.count)
     follow_moves(workspace, may_have_moved=True)
     named_files = [name for name in prompt.names if "/" in name or "." in name][:20]
     about_files = list(touch_table.marks_for(workspace.store.cache, named_files, exact=True))[:_MAX_RECORDS]
     matches = [
         *map(catalog.get, about_files),
-        *filter(prompt.is_about, catalog.search(prompt.text, _CANDIDATES)),
+        *prompt.subjects(catalog.search(" ".join(prompt.keywords), _CANDIDATES)),
     ]
     worth_saying = {r.id: r for r in matches if r and r.status in (*LIVE, "superseded")}
     if not worth_saying:
