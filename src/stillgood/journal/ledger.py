@@ -106,9 +106,9 @@ class Ledger:
         """The author and id of each."""
         return self._connection.execute("SELECT author, id FROM shared WHERE state = 'withdrawn'").fetchall()
 
-    def withdrawals_due(self) -> int:
-        due = "SELECT count(*) FROM shared WHERE state IN ('withdrawn', 'doubted')"
-        return int(self._connection.execute(due).fetchone()[0])
+    def withdrawals_due(self, author: str) -> int:
+        due = "SELECT count(*) FROM shared WHERE author = ? AND state IN ('withdrawn', 'doubted')"
+        return int(self._connection.execute(due, (author,)).fetchone()[0])
 
     def advance(self, names: Iterable[tuple[str, str]], before: str, after: str) -> None:
         """Change the state of entries, given by author and id, unless a `forget` has changed it meanwhile."""

@@ -70,7 +70,7 @@ def choose(workspace: Workspace, *, share_prompts: bool | None, automatic: bool 
 
 def status(workspace: Workspace) -> Status:
     link, ledger = require_link(workspace), Ledger(workspace.journal)
-    here = (link, ledger.get("last_sync"), ledger.withdrawals_due())
+    here = (link, ledger.get("last_sync"), ledger.withdrawals_due(link.role))
     try:
         with reach(link) as hub:
             return Status(

@@ -1,6 +1,7 @@
 """Disconnecting a clone. It needs neither the hub nor psycopg, since either may be gone."""
 
 from stillgood.app.health import writable_journal
+from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.app.workspace import Workspace
 from stillgood.hub.links import link_path
@@ -10,7 +11,7 @@ from stillgood.system import files
 
 def withdrawals_due(workspace: Workspace) -> int:
     """How many forgotten events the hub still holds."""
-    return Ledger(workspace.journal).withdrawals_due()
+    return Ledger(workspace.journal).withdrawals_due(require_link(workspace).role)
 
 
 def leave(workspace: Workspace) -> None:
