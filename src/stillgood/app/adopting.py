@@ -10,7 +10,16 @@ from stillgood.importers import conversion
 from stillgood.importers.accounts import Account
 from stillgood.importers.anchoring import Past
 from stillgood.importers.conversion import Draft, Origin
-from stillgood.importers.sources.items import UNASSIGNED, Damage, Item, Knowledge, Left, Observation, Owner
+from stillgood.importers.sources.items import (
+    UNASSIGNED,
+    Damage,
+    Item,
+    Knowledge,
+    Left,
+    Observation,
+    Owner,
+    Tasks,
+)
 from stillgood.importers.sources.project import Project
 from stillgood.journal.journal import Journal
 from stillgood.journal.writing import digest_of_record
@@ -34,6 +43,7 @@ class Adoption:
     def take(self, items: Iterable[Item], origin: Origin, account: Account) -> None:
         entries = []
         owners = set()
+        has_tasks = False  # those are imported apart
         for item in items:
             if isinstance(item, Left):
                 account.skipped[item.reason] += item.number
@@ -41,9 +51,11 @@ class Adoption:
                 account.problems.append(item.message)
             elif isinstance(item, Owner):
                 owners.add(item.project)
+            elif isinstance(item, Tasks):
+                has_tasks = True
             else:
                 entries.append(item)
-        if not (entries or account.skipped.total() or account.problems):
+        if not (entries or has_tasks or account.skipped.total() or account.problems):
             account.skipped["nothing new in it"] += 1
         ours = [e._replace(text=conversion.cleaned(e.text)) for e in self._ours(entries, owners, account)]
         account.skipped["empty or private"] += sum(not entry.text for entry in ours)

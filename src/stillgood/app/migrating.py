@@ -14,16 +14,19 @@ from stillgood.app.finding_sources import cited_path, files_at, project_of, show
 from stillgood.app.health import writable_journal
 from stillgood.app.restoring import Restoration
 from stillgood.app.standing import standings
+from stillgood.app.tasks.importing import TaskImport
 from stillgood.app.workspace import Workspace
 from stillgood.importers.accounts import Account
 from stillgood.importers.archive import Entry, entries_in, is_archive
 from stillgood.importers.conversion import Origin
 from stillgood.importers.sources.file import SourceFile
-from stillgood.importers.sources.items import Damage, Item
+from stillgood.importers.sources.items import Damage, Item, Tasks
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.table import SOURCES
+from stillgood.importers.tasks.folders import STATE_FOLDER
 from stillgood.importers.transcripts import Imported, origin_of
 from stillgood.journal.journal import Journal
+from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.model.records import LIVE, Problem, Record
 
@@ -104,6 +107,7 @@ def _read_all(
     adoption = Adoption(workspace, journal, project, are_named=bool(request.paths))
     restoration = Restoration(workspace, journal, by_agent=request.by_agent, dry_run=request.dry_run)
     restored: list[Record] = []
+    stores: dict[Tasks, list[Account]] = {}
     for path, account in accounts.items():
         entries: list[Entry | Damage] = []
         items: list[Item] = []
@@ -121,7 +125,41 @@ def _read_all(
             restored += restoration.restore(entries, account)
         elif account.format:
             adoption.take(items, Origin(account.format, path, cited_path(account.path)), account)
+        for store in (item for item in items if isinstance(item, Tasks)):
+            stores.setdefault(store, []).append(account)
+    _import_tasks(workspace, request, stores, accounts)
     return [*restored, *adoption.finish(dry_run=request.dry_run)]
+
+
+def _import_tasks(
+    workspace: Workspace, request: Request, stores: dict[Tasks, list[Account]], accounts: dict[str, Account]
+) -> None:
+    tasks = TaskImport(workspace, by_agent=request.by_agent, dry_run=request.dry_run)
+    for store, members in stores.items():
+        reason = "part of no task"
+        try:
+            if request.by_agent and not request.paths:
+                reason = "tasks enter the working tree, so an agent must name their folder"
+            else:
+                _import_store(workspace, tasks, store, members[0].format, accounts)
+        except _UNREADABLE as error:
+            members[0].problems.append(_explained(error, store.place))
+            reason = "its task could not be read"
+        for account in members:
+            account.skipped[reason] += not (account.imported.total() or account.skipped.total())
+
+
+def _import_store(
+    workspace: Workspace, tasks: TaskImport, store: Tasks, form: str, accounts: dict[str, Account]
+) -> None:
+    # A task is the same one after its tool has moved it from active to completed.
+    place = cited_path(shown_path(workspace, STATE_FOLDER.sub("/dev", paths.normal(store.place))))
+    for foreign in store.read(store.place):
+        if asked_for := [accounts[path] for path in foreign.sources if path in accounts]:
+            is_new = tasks.take(foreign, place, asked_for[0])
+            for account in asked_for[1:]:
+                account.format = account.format or form
+                account.count("task file", is_new)
 
 
 def _format_of(file: SourceFile) -> str:

@@ -30,12 +30,13 @@ from stillgood.model.text import counted, some_of
 def import_(
     named: tuple[str, ...], projects: tuple[str, ...], dry_run: bool, yes: bool, as_json: bool
 ) -> None:
-    """Import past sessions, another tool's memory, or an export.
+    """Import past sessions, another tool's memory or tasks, or an export.
 
     Reads agents' transcripts, claude-mem, agentmemory, mempalace, basic-memory, Cline and Cursor
     memory banks, compound-engineering notes, handoffs, Claude's auto memory and VS Code's memory
-    files. With no PATH, it finds what this repository has and shows it first. The source is never
-    changed, and importing it again adds only what is new.
+    files. Tasks of AA-MA, dev-docs, Simone, beads and FCoP are written to docs/tasks. With no PATH,
+    it finds what this repository has and shows it first. The source is never changed, and importing
+    it again adds only what is new.
     """
     workspace = open_workspace()
     must_confirm = not (named or yes or dry_run)
@@ -105,6 +106,7 @@ def _fields(outcome: Outcome, request: Request) -> dict[str, Any]:
         "problems": [problem._asdict() for problem in outcome.problems],
         **({"would_import": outcome.imported} if request.dry_run else {}),
         "audit": outcome.audit,
+        "tasks": [task._asdict() for account in outcome.accounts for task in account.tasks],
         "files": [
             {
                 "path": account.path,
@@ -136,6 +138,8 @@ def _say_outcome(outcome: Outcome, request: Request) -> None:
         say(f"Audit against the code: {tally}.")
     if not request.dry_run and any(account.imported["proposal"] for account in outcome.accounts):
         say("Proposals bind nobody. See them with `stillgood list`, then `accept` or `forget` each.")
+    if not request.dry_run and any(account.tasks for account in outcome.accounts):
+        say("The tasks are in the working tree. Read them with `stillgood task show`, then commit them.")
     for path, message in outcome.problems:
         say(f"stillgood: {path}: {message}", to_stderr=True)
 
@@ -146,6 +150,9 @@ def _account_text(account: Account) -> str:
         *(f"skipped {n}: {reason}" for reason, n in (+account.skipped).items()),
     ]
     lines = [f"{account.path}{account.format and f' ({account.format})'}: {'; '.join(parts)}"]
+    for task in account.tasks:
+        lines.append(f"  {task.path}: {task.finished} of {counted(task.steps, 'step')} finished")
+        lines += [f"    {warning}" for warning in task.warnings]
     if account.other_projects:
         others = some_of([f"{name} ({number})" for name, number in account.other_projects.most_common()])
         lines.append(f"  Other projects: {others}. If one is this repository, give it with --project.")

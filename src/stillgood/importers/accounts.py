@@ -1,8 +1,17 @@
 """What became of each file, so that nothing is dropped in silence."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 ALREADY_THERE = "already here, or forgotten"
+
+
+class ImportedTask(NamedTuple):
+    path: str
+    steps: int
+    finished: int
+    warnings: Sequence[str]  # what had to be changed so that it can be executed
 
 
 class Account:
@@ -12,6 +21,7 @@ class Account:
         self.imported: Counter[str] = Counter()  # by what each became
         self.skipped: Counter[str] = Counter()  # by reason
         self.other_projects: Counter[str] = Counter()  # whose entries are among the skipped
+        self.tasks: list[ImportedTask] = []
         self.problems: list[str] = []
 
     def count(self, noun: str, new: int, offered: int = 1) -> None:

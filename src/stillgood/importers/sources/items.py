@@ -1,7 +1,9 @@
-"""What a source can hold. Nothing here is redacted yet."""
+"""What a source can hold. Nothing here but a task is redacted yet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from stillgood.model.tasks import Milestone
 
 # The project of an entry in a store that several projects share, when it names none.
 UNASSIGNED = "unassigned"
@@ -35,6 +37,24 @@ class Observation(NamedTuple):
     kind: str = "observation"  # or `prompt`, for words that the user typed
 
 
+class ForeignTask(NamedTuple):
+    """One task, redacted. Its ids may repeat, and its dependencies may lead nowhere or in a circle."""
+
+    name: str
+    title: str
+    milestones: Sequence[Milestone]
+    sources: Sequence[str]  # the files that it was read from, the main one first
+    texts: Mapping[str, str]  # its files other than tasks.md, by our names for them
+    is_closed: bool = False  # its tool has put it away, whatever its steps say
+
+
+class Tasks(NamedTuple):
+    """The file belongs to a store of tasks, which is read as a whole."""
+
+    place: str
+    read: Callable[[str], Iterable[ForeignTask]]
+
+
 class Owner(NamedTuple):
     """A project that the source knows of, whether or not an entry names it."""
 
@@ -54,7 +74,7 @@ class Damage(NamedTuple):
     message: str
 
 
-Item = Knowledge | Observation | Owner | Left | Damage
+Item = Knowledge | Observation | Tasks | Owner | Left | Damage
 
-TASK = Left("task formats are not imported")
+TASK = Left("a task, in a format that is not imported")
 INDEX = Left("an index of other files")

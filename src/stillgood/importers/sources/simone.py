@@ -1,12 +1,13 @@
-"""Simone's `.simone/` folder: decisions and project documents, among its sprints and tasks."""
+"""Simone's `.simone/` folder: decisions, project documents, sprints and tasks."""
 
 from collections.abc import Iterator
 
 from stillgood.importers.sources.file import SourceFile
-from stillgood.importers.sources.items import TASK, Item, Left
+from stillgood.importers.sources.items import Item, Left, Tasks
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.prose import by_passage, whole
 from stillgood.importers.sources.values import moment
+from stillgood.importers.tasks import simone
 from stillgood.model.records import LIVE
 from stillgood.records.adr.folders import is_decision_folder
 from stillgood.records.adr.read import read_adr
@@ -26,7 +27,8 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
     if folder.endswith("_project_docs"):
         yield from by_passage(file, passages(file.text), "fact")
     elif not (is_decision_folder(folder) and (adr := read_adr(file.path.name, file.text))):
-        yield TASK
+        root = next(parent for parent in file.path.parents if parent.name.lower() == ".simone")
+        yield Tasks(str(root), simone.read)
     elif project.holds(str(file.path)):
         yield Left("a decision record, which is read in place")
     else:

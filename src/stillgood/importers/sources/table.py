@@ -10,6 +10,7 @@ from stillgood.importers.sources import (
     claude_mem,
     claude_memory,
     compound,
+    fcop,
     handoffs,
     memory_bank,
     mempalace,
@@ -44,6 +45,7 @@ SOURCES: dict[str, Source] = {
     "vscode-memory": vscode_memory,
     "memory-bank": memory_bank,
     "simone": simone,
-    "handoff": handoffs,
+    "fcop": fcop,
     "task-folder": task_folders,
+    "handoff": handoffs,
 }

@@ -1,0 +1,1 @@
+"""Other tools' tasks, in the terms of ours."""
