@@ -95,7 +95,7 @@ def test_a_clone_gets_the_same_memory_and_nothing_twice(project, agent, tmp_path
     clone.run("import", tmp_path / "all.jsonl")
     for command in (["list"], ["sessions", "show", "s1"], ["evidence"]):
         assert clone.json(*command) == project.json(*command)
-    assert recalled(clone, "totals")[0] == "Fix the totals please"
+    assert recalled(clone, "fix the totals")[0] == "Fix the totals please"
     assert clone.json("import", tmp_path / "all.jsonl", transcript.path)["imported"] == 0
 
 
