@@ -10,8 +10,10 @@ from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
+from stillgood.model.tasks import TaskBrief
 from stillgood.recall.brief import Memory
 from stillgood.recall.work import last_sessions, lineage, work_of
+from stillgood.records.tasks.places import task_folders
 
 _CONCLUSIONS = ("ruled-out", "decided")
 _MAX_CONCLUSIONS = 10
@@ -26,6 +28,7 @@ def at_start(workspace: Workspace, session: str = "") -> Memory:
         evidence=last_words(recent_evidence(workspace)),
         conclusions=_distinct(conclusions),
         handoff=_handoff_verdict(workspace),
+        task=_task(workspace),
         bank=bank_lines(workspace),
         warnings=health.warnings(workspace),
     )
@@ -36,6 +39,7 @@ def within(workspace: Workspace, session: str) -> Memory:
     return of_sessions(workspace, lineage(workspace.journal, session))._replace(
         evidence=session_evidence(workspace, session),
         conclusions=workspace.journal.recent(session, _CONCLUSIONS, _MAX_CONCLUSIONS)[::-1],
+        task=_task(workspace),
         warnings=health.warnings(workspace),
     )
 
@@ -47,6 +51,14 @@ def of_sessions(workspace: Workspace, sessions: list[str]) -> Memory:
     return Memory(
         records, wording(workspace), work_of(workspace.journal, sessions), violated=violated(workspace)
     )
+
+
+def _task(workspace: Workspace) -> TaskBrief:
+    if not task_folders(workspace.root):
+        return TaskBrief()
+    from stillgood.app.tasks.briefing import task_brief
+
+    return task_brief(workspace)
 
 
 def _distinct(events: list[Event]) -> list[Event]:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from stillgood.repo.shell import Command
 
 _ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
+_OPTIONS_FOR_THE_USER = {"check": ("--write-baseline",), "task": ("--confirmed", "--force")}
+_DECIDING_WORDS = {"review": ("accept", "other", "edit", "merge", "reject"), "promote": ("--yes", "-y")}
 
 # Long enough for the user to answer a permission prompt.
 _ANNOUNCEMENT_SECONDS = 600
@@ -46,9 +48,16 @@ def session_in_environment() -> str | None:
 
 
 def is_for_the_user(arguments: Sequence[str]) -> bool:
-    return (
-        arguments[0] in _ONLY_FOR_THE_USER or "--write-baseline" in arguments
-    ) and "--help" not in arguments
+    has_the_option = any(option in arguments for option in _OPTIONS_FOR_THE_USER.get(arguments[0], ()))
+    is_reserved = arguments[0] in _ONLY_FOR_THE_USER or has_the_option or _settles(arguments)
+    return is_reserved and "--help" not in arguments
+
+
+def _settles(arguments: Sequence[str]) -> bool:
+    """Listings and previews are anyone's. A word that the shell expands may be any word."""
+    deciding = _DECIDING_WORDS.get(arguments[0], ())
+    may_decide = any(word.lower() in deciding or "$" in word or "`" in word for word in arguments)
+    return bool(deciding) and may_decide and "--dry-run" not in arguments
 
 
 def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:

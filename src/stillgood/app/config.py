@@ -18,6 +18,7 @@ class Config:
         self.budget = 2000  # tokens
         self.journal_mb = 150
         self.decisions = ""  # a folder of ADRs whose name does not give it away
+        self.allowed_signers = ""  # a file; with it, approvals must be signed
         self.problem = ""  # why the file was passed over; a typo must not switch memory off
 
 
@@ -45,10 +46,8 @@ def _read(config: Config, repository: Repository) -> None:
     settings = {name.lower(): value for name, value in stated.items()}
     config.budget = _number(settings, "budget", config.budget, MIN_BUDGET)
     config.journal_mb = _number(settings, "journal_mb", config.journal_mb, 1)
-    decisions = settings.pop("decisions", "")
-    if not isinstance(decisions, str) or not repository.contains(decisions):
-        raise BadFileError(CONFIG_FILE, f"decisions is {decisions!r}", "Name a folder inside the repository.")
-    config.decisions = paths.normal(decisions)
+    config.decisions = _place(settings, "decisions", "folder", repository)
+    config.allowed_signers = _place(settings, "allowed_signers", "file", repository)
     if settings:
         raise BadFileError(CONFIG_FILE, f"unknown setting {next(iter(settings))!r}", "Remove it, or upgrade.")
 
@@ -58,3 +57,10 @@ def _number(settings: dict[str, object], name: str, default: int, least: int) ->
     if type(number) is not int or number < least:
         raise BadFileError(CONFIG_FILE, f"{name} is {number!r}", f"Give a whole number, {least} or more.")
     return number
+
+
+def _place(settings: dict[str, object], name: str, noun: str, repository: Repository) -> str:
+    path = settings.pop(name, "")
+    if not isinstance(path, str) or not repository.contains(path):
+        raise BadFileError(CONFIG_FILE, f"{name} is {path!r}", f"Name a {noun} inside the repository.")
+    return paths.normal(path)

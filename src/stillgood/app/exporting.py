@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stillgood.app.filing import file_of
-from stillgood.app.records import applies
+from stillgood.app.records import is_in_scope
 from stillgood.app.shelving import shelves
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
@@ -50,7 +50,9 @@ def as_markdown(workspace: Workspace, path: str) -> Export:
 def as_memory_bank(workspace: Workspace, folder: str) -> Export:
     """Cline takes a bank as settled and it goes into git, so only the team's accepted records belong."""
     known = workspace.catalog.all()
-    records = _redacted([r for r in known if r.is_binding and r.scope != "user" and applies(workspace, r)])
+    records = _redacted(
+        [r for r in known if r.is_binding and r.scope != "user" and is_in_scope(workspace, r)]
+    )
     bank = {os.path.join(folder, name): text for name, text in write_bank(records).items()}
     return Export(bank, Counter(record=len(records)), len(known) - len(records))
 

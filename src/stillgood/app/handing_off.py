@@ -10,7 +10,7 @@ from typing import NamedTuple
 from stillgood.app.catching_up import catch_up_on_branch
 from stillgood.app.evidence import recent_evidence
 from stillgood.app.handoff_files import branch_handoff
-from stillgood.app.records import applies
+from stillgood.app.records import is_in_scope
 from stillgood.app.recovering import read_handoff
 from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
@@ -112,7 +112,7 @@ class _Draft:
         shared = [
             record
             for record in self._workspace.catalog.all()
-            if record.status in BINDING and record.scope != "user" and applies(self._workspace, record)
+            if record.status in BINDING and record.scope != "user" and is_in_scope(self._workspace, record)
         ]
         shared.sort(key=lambda record: record.date, reverse=True)
         changed = self._changed[:_MAX_FILES]

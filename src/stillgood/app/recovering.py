@@ -1,6 +1,9 @@
 """Testing a handoff against git, the records and the evidence."""
 
+from __future__ import annotations
+
 import os
+from typing import TYPE_CHECKING
 
 from stillgood.app.evidence import recent_evidence
 from stillgood.app.handoff_files import current_handoff, handoffs
@@ -13,17 +16,25 @@ from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.checks.recovery.repository import RepositoryClaims
 from stillgood.checks.recovery.verification import judge_checks
 from stillgood.model.errors import StillgoodError
-from stillgood.model.paths import task_name
+from stillgood.model.paths import TASKS_FOLDER, task_name
 from stillgood.model.text import counted, one_line, some_of
+from stillgood.records.claims.claim import Claim
 from stillgood.records.claims.reading import claims_in
 from stillgood.records.places import handoff_path
+from stillgood.records.tasks.places import STATE, file_in, is_task
 from stillgood.system.files import Document
+
+if TYPE_CHECKING:
+    from stillgood.records.tasks.folder import Task
 
 _MAX_HANDOFF_BYTES = 1024 * 1024
 
 
 def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
-    """The handoff of a task or of this branch, a file that is named, or else the only one there is."""
+    """The handoff of a task or of this branch, a file that is named, or else the only one there is.
+
+    A task without a handoff has its tasks.md instead.
+    """
     named = workspace.repository.relative(task, cwd) if task else None
     if named and os.path.isfile(os.path.join(workspace.root, named)):
         return named
@@ -33,6 +44,8 @@ def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
     found = handoffs(workspace)
     if matches := [path for path in found if path.lower() == wanted.lower()]:
         return matches[0]
+    if is_task(workspace.root, folder := wanted.rpartition("/")[0]) and folder:
+        return file_in(workspace.root, folder, STATE)
     if len(found) == 1 and not task:
         return found[0]
     fix = f"Name one of {some_of(found)}." if found else "Write one with `stillgood handoff`."
@@ -44,20 +57,42 @@ def read_handoff(workspace: Workspace, path: str) -> Document:
 
 
 def listed_checks(workspace: Workspace, path: str) -> list[str]:
-    claims = claims_in(read_handoff(workspace, path).text)
-    return list(dict.fromkeys(claim.value for claim in claims if claim.kind == "check"))
+    listed = [claim.value for claim in _claims(workspace, path) if claim.kind == "check"]
+    if task := _task_around(workspace, path):
+        from stillgood.app.tasks.reopening import commands_of_done_steps
+
+        listed += commands_of_done_steps(task)
+    return list(dict.fromkeys(listed))
+
+
+def _claims(workspace: Workspace, path: str) -> list[Claim]:
+    is_a_handoff = not path.lower().endswith(f"/{STATE}") or not _task_around(workspace, path)
+    return claims_in(read_handoff(workspace, path).text) if is_a_handoff else []
+
+
+def _task_around(workspace: Workspace, path: str) -> Task | None:
+    folder = path.rpartition("/")[0]
+    if not folder.startswith(f"{TASKS_FOLDER}/") or not is_task(workspace.root, folder):
+        return None
+    from stillgood.records.tasks.folder import Task
+
+    return Task(folder, workspace.repository.absolute)
 
 
 def recover(workspace: Workspace, path: str) -> Recovery:
-    text = read_handoff(workspace, path).text
-    claims = claims_in(text)
+    claims = _claims(workspace, path)
     report = Recovery(path)
     content = workspace.fingerprint
-    RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
-        content, workspace.is_memory
-    )
+    if claims:
+        RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
+            content, workspace.is_memory
+        )
     judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
+    if task := _task_around(workspace, path):
+        from stillgood.app.tasks.reopening import judge_task
+
+        judge_task(workspace, task, report)
     report.contradictions += _leftovers(workspace) + _broken_guards(workspace)
     if report.contradictions:
         first = report.contradictions[0]
@@ -70,7 +105,7 @@ def recover(workspace: Workspace, path: str) -> Recovery:
     ]
     for claim in stated:
         report.add(report.next_actions, f"The handoff says: {claim.value}", claim.line)
-    if not claims:
+    if not claims and not task:
         report.add(report.not_verified, "The handoff makes no claim that can be checked.", 1)
     return report
 

@@ -6,6 +6,7 @@ Each part is opened, and its code imported, on first use: most hook calls need n
 from __future__ import annotations
 
 import os
+import sys
 from functools import cached_property, partial
 
 from stillgood.journal.store import Store
@@ -167,11 +168,26 @@ class Workspace:
         return self.guards
 
     def _applying(self, guards: list[Guard]) -> list[Guard]:
-        return [guard for guard in guards if not guard.task or guard.task == self.task]
+        return [guard for guard in guards if not guard.task or self.is_about_this_work(guard.task)]
+
+    @cached_property
+    def session(self) -> str:
+        """The agent's session that this call comes from, if any. A hook sets it."""
+        from stillgood.app.callers import identify
+
+        return identify(self.store, sys.argv[1:]).session
 
     @cached_property
     def task(self) -> str:
-        return task_name(self.branch)
+        """The session's task, else the branch's name."""
+        if not os.path.isdir(self.store.bindings.folder):
+            return task_name(self.branch)
+        from stillgood.app.tasks.binding import current_step
+
+        return current_step(self, self.session)[0] or task_name(self.branch)
+
+    def is_about_this_work(self, task: str) -> bool:
+        return task in (task_name(self.branch), self.task)
 
     @cached_property
     def scan(self) -> Scan:

@@ -26,6 +26,11 @@ class Store:
         self.plugins = Marks(os.path.join(self.folder, "plugins"))  # clients whose plugin calls us
         self.lifts = Marks(os.path.join(self.folder, "lifts"))
         self.unfamiliar = Marks(os.path.join(self.folder, "unfamiliar"))
+        self.leases = os.path.join(self.folder, "leases.db")
+        self.mail = os.path.join(self.folder, "mail")
+        self.live_sessions = Marks(os.path.join(self.folder, "live"))
+        self.bindings = Marks(os.path.join(self.folder, "bindings"))  # of sessions and branches to tasks
+        self.own_consents = Marks(os.path.join(self.folder, "consents"))  # given at this machine's terminal
         self._switch = os.path.join(self.folder, "enabled")
         self._declined = os.path.join(self.folder, "declined")
         self._trouble = os.path.join(self.folder, "trouble")

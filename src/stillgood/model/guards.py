@@ -17,6 +17,7 @@ class Guard:
         forbid_command: str = "",
         deliberate: bool = False,
         task: str = "",
+        generated: bool = False,
     ) -> None:
         self.id = id
         self.files = files  # its own record, and that of the decision it enforces
@@ -27,6 +28,7 @@ class Guard:
         self.forbid_command = forbid_command
         self.deliberate = deliberate
         self.task = task
+        self.generated = generated  # its files may be deleted, or written by a program, but not edited
 
     def covers(self, path: str) -> bool:
         return any(paths.covers(pattern, path) for pattern in self.scope)
@@ -51,6 +53,7 @@ class Write:
         self.effect = effect  # replace, append, remove or move
         self.destination = destination  # of a move
         self.moved_from = moved_from  # for the other end of one
+        self.is_output = False  # of a program, as opposed to text that the agent wrote
 
 
 class Breach:

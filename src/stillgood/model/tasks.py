@@ -1,5 +1,6 @@
 """A task as its tasks.md describes it. docs/task-format.md is the specification."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 STATUSES = ("pending", "in-progress", "blocked", "done", "skipped")
@@ -35,3 +36,11 @@ class Milestone(NamedTuple):
     criteria: tuple[Criterion, ...] = ()
     notes: str = ""
     line: int = 0
+
+
+class TaskBrief(NamedTuple):
+    """What a new context window is told of the task in hand."""
+
+    heading: str = ""
+    state: Sequence[str] = ()
+    facts: Sequence[str] = ()

@@ -25,6 +25,7 @@ If the `stillgood` MCP tools or command are available:
 def render(records: Sequence[Record]) -> str:
     """Only what is in git, so that every clone renders the same block."""
     shared = [r for r in records if r.is_binding and r.scope == "repo" and r.kind in ("rule", "decision")]
+    shared = [record for record in shared if not record.promoted_to]
     shared.sort(key=lambda record: (record.kind != "rule", record.id))
     lines = [f"- {one_line(r.title, 200).replace('<!--', '< !--')} ({r.id})" for r in shared[:_MAX_RECORDS]]
     if len(shared) > _MAX_RECORDS:

@@ -30,11 +30,12 @@ def guards_in(records: Sequence[Record]) -> list[Guard]:
                     [each.path for each in (record, enforced) if each],
                     [anchor.path for anchor in record.anchors],
                     record.forbid,
-                    record.protect,
+                    record.protect and not record.generated,
                     record.seal,
                     record.forbid_command,
                     record.kind == "deliberate" and not (record.forbid or record.protect),
                     record.task,
+                    record.protect and record.generated,
                 )
             )
     return guards

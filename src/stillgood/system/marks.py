@@ -37,6 +37,14 @@ class Marks:
     def put(self, name: str, value: str) -> None:
         files.write(self._path(name), value, durable=False)
 
+    def touch(self, name: str) -> bool:
+        """Make it as good as new. False if the name is not there."""
+        try:
+            os.utime(self._path(name))
+        except FileNotFoundError:
+            return False
+        return True
+
     def get(self, name: str) -> str | None:
         return files.read(self._path(name))
 

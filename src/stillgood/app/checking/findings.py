@@ -6,6 +6,7 @@ from stillgood.app.checking.memory import Memory
 from stillgood.app.extras import block_drift
 from stillgood.app.guarding import violations
 from stillgood.app.importing import worktrees
+from stillgood.app.tasks.checking import task_findings
 from stillgood.app.workspace import Workspace
 from stillgood.checks import instructions
 from stillgood.checks.contradictions.choices import names_an_option
@@ -43,7 +44,7 @@ def all_findings(workspace: Workspace, inventory: Inventory, memory: Memory) -> 
     found = without_ignored(found, memory.text_of)
     # No comment lifts a guard or excuses a change to deliberate code, or whoever broke it could.
     found = _surest([*found, *drifted_anchors(workspace.inspector, memory.live_records)])
-    found += [*violations(workspace), *block_drift(workspace)]
+    found += [*violations(workspace), *block_drift(workspace), *task_findings(workspace)]
     return sorted(found, key=lambda each: (each.path, each.line, each.code, each.mention))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stillgood.app import recording
+from stillgood.app.hooks import teamwork, upkeep
 from stillgood.app.hooks.locating import worktree_of
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
@@ -15,6 +16,7 @@ def handle(call: HookCall) -> Answer:
     workspace = _workspace_of(call)
     if workspace is None:
         return Answer()
+    workspace.session = call.session
     with workspace:
         events: list[Event] = []
         if call.events and call.moment != "before-tool":
@@ -27,10 +29,18 @@ def handle(call: HookCall) -> Answer:
         try:
             if call.unfamiliar:
                 workspace.store.unfamiliar.put(call.unfamiliar, f"{call.client} sent {call.unfamiliar}")
-            return _answer(workspace, call, events)
+            answer = _answer(workspace, call, events)
         except Exception as error:
             message = f"stillgood: {_report(workspace, error)}"
-            return Answer(context=message, notice=message) if call.moment in _NEW_WINDOW else Answer()
+            answer = Answer(context=message, notice=message) if call.moment in _NEW_WINDOW else Answer()
+        for chore in (
+            (teamwork.take_part, teamwork.add_news, upkeep.keep_up) if workspace.store.is_writable else ()
+        ):
+            try:
+                chore(workspace, call, events, answer)
+            except Exception as error:
+                _report(workspace, error)
+        return answer
 
 
 def _workspace_of(call: HookCall) -> Workspace | None:
@@ -58,9 +68,12 @@ def _answer(workspace: Workspace, call: HookCall, events: list[Event]) -> Answer
 
         return after_tool(workspace, call, events)
     if call.moment == "before-tool":
+        from stillgood.app.hooks.gates import gate_denial
         from stillgood.app.hooks.tools import before_tool
 
-        return before_tool(workspace, call)
+        return (
+            Answer(deny=reason) if (reason := gate_denial(workspace, call)) else before_tool(workspace, call)
+        )
     if call.moment == "prompt":
         from stillgood.app.hooks.prompts import on_prompt
 

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 
 def breaches_of_edit(workspace: Workspace, event: Event, cwd: str) -> Iterator[Breach]:
+    return _breaches(workspace, write_of(event, cwd))
+
+
+def write_of(event: Event, cwd: str) -> Write:
     path = paths.join(cwd, event.text)
     change = event.data
     write = Write(
@@ -30,7 +34,7 @@ def breaches_of_edit(workspace: Workspace, event: Event, cwd: str) -> Iterator[B
     if "replacements" in change:
         write.after = edited(text_of(path) or "", change["replacements"])
         write.added = "\n".join(new for _, new, _ in change["replacements"])
-    return _breaches(workspace, write)
+    return write
 
 
 def breaches_of_script(workspace: Workspace, commands: list[Command], cwd: str) -> Iterator[Breach]:
@@ -74,6 +78,11 @@ def _breaches(workspace: Workspace, write: Write) -> Iterator[Breach]:
         if guard.protect and reaches(write, guard.scope):
             if not _only_restores(workspace, guard, write):
                 yield Breach(guard, f"{write.path or 'the repository'} is protected", write.path)
+        elif guard.generated and write.effect in ("replace", "append") and guard.covers(write.path):
+            if not write.is_output:
+                yield Breach(
+                    guard, f"{write.path} is generated: change its source and generate it again", write.path
+                )
         elif guard.deliberate and reaches(
             write, guard.scope + [path for name, path in moved if name == guard.id]
         ):

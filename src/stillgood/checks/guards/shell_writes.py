@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _MAX_EXPANSIONS = 500
 _SED_SECONDS = 1
+_TEXT_TOOLS = ("awk", "cat", "echo", "printf", "sed", "tee")
 
 
 def writes_of(commands: list[Command], cwd: str, text_of: Callable[[str], str | None]) -> Iterator[Write]:
@@ -47,7 +48,9 @@ def _writes(
         printed = (
             _printed(command) if not is_fed else _heredoc(command) if source is command else _printed(source)
         )
-        yield _written(path, printed, text_of(path) or "" if appends else None)
+        write = _written(path, printed, text_of(path) or "" if appends else None)
+        write.is_output = printed is None and (source if is_fed else command).program not in _TEXT_TOOLS
+        yield write
     elif program in ("rm", "unlink"):
         yield Write(path, effect="remove")
     elif program in ("mv", "cp"):

@@ -23,7 +23,7 @@ def judge_checks(
             claim = claim._replace(kind="statement", result=claim.result if claim.kind == "check" else "pass")
             _judge(claim, f'The suite ("{claim.value}")', runs, content, report)
         elif claim.kind == "check":
-            _judge(claim, f"`{claim.value}`", _runs_of(claim.value, evidence), content, report)
+            _judge(claim, f"`{claim.value}`", runs_of(claim.value, evidence), content, report)
         elif claim.kind == "statement":
             report.add(report.not_verified, claim.value, claim.line)
 
@@ -67,7 +67,7 @@ def _bears_on_all_tests(run: Evidence) -> bool:
     return run.result == "pass" and bool(results) and not run.filtered
 
 
-def _runs_of(script: str, evidence: Sequence[Evidence]) -> list[tuple[Evidence, str]]:
+def runs_of(script: str, evidence: Sequence[Evidence]) -> list[tuple[Evidence, str]]:
     """The runs that settle a command, each with the result that it implies."""
     wanted = [
         Part(

@@ -28,10 +28,14 @@ class Task:
         self.folder = folder
         self.name = folder.rpartition("/")[2]
         self.is_archived = folder.startswith(f"{places.ARCHIVE_FOLDER}/")
+        self.root = absolute("")
         self._absolute = absolute
 
+    def reread(self) -> "Task":
+        return Task(self.folder, self._absolute)
+
     def path(self, name: str) -> str:
-        return places.file_in(self._absolute(""), self.folder, name)
+        return places.file_in(self.root, self.folder, name)
 
     def text(self, name: str) -> str:
         """Empty if there is no such file."""

@@ -18,6 +18,7 @@ WORTH_KEEPING = ("decision", "trade-off", "dead-end", "lesson")
 # What only the user may write.
 CONSENTS = ("approval", "waiver")
 
+_WHOLE_HASH = 52
 _OURS = re.compile(r"(?:[-*+] +)?(\S+) \\?\[([a-z2-7]{8})\\?\] ([a-z-]+): (.*) (?:<!-- )?(\{\".*\})(?: -->)?")
 _BY_HAND = re.compile(
     r"\W*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]\w{1,9}[-/. ]\d{4}|[A-Za-z]{3,9} \d\d?, \d{4})?"
@@ -41,7 +42,16 @@ class Entry(NamedTuple):
 
     @property
     def is_altered(self) -> bool:
-        return bool(self.fields) and self.id != _id_of(self.date, self.kind, self.text, self.fields)
+        return bool(self.fields) and self.id != _hash_of(self.date, self.kind, self.text, self.fields)
+
+    @property
+    def signed_part(self) -> str:
+        unsigned = {name: value for name, value in self.fields.items() if name != "signature"}
+        return _hash_of(self.date, self.kind, self.text, unsigned, _WHOLE_HASH)
+
+    def with_fields(self, **more: str) -> "Entry":
+        fields = self.fields | more
+        return self._replace(id=_hash_of(self.date, self.kind, self.text, fields), fields=fields)
 
     def field(self, name: str) -> str:
         return self.fields.get(name, "")
@@ -51,7 +61,7 @@ def new_entry(kind: str, text: str, *, by: str, at: float | None = None, **field
     date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
     flat = " ".join(text.replace("<!--", "<! --").replace("\0", "").split())
     stated = {"by": by} | {name: value for name, value in fields.items() if value}
-    return Entry(_id_of(date, kind, flat, stated), date, kind, flat, stated)
+    return Entry(_hash_of(date, kind, flat, stated), date, kind, flat, stated)
 
 
 def entry_line(entry: Entry, *, is_markdown: bool) -> str:
@@ -78,14 +88,14 @@ def entries_in(text: str) -> list[Entry]:
     return list({(entry.id, entry.text): entry for entry in entries}.values())
 
 
-def digest(*parts: object, length: int = 20) -> str:
+def digest(*parts: object, length: int = 26) -> str:
     hashed = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
     return base64.b32encode(hashed).decode().lower()[:length]
 
 
-def _id_of(date: str, kind: str, text: str, fields: dict[str, str]) -> str:
+def _hash_of(date: str, kind: str, text: str, fields: dict[str, str], length: int = 8) -> str:
     # A Markdown formatter may add backslashes, and swap one mark of emphasis for the other.
-    return digest(date, kind, re.sub(r"[\\*_\s]", "", text), fields, length=8)
+    return digest(date, kind, re.sub(r"[\\*_\s]", "", text), fields, length=length)
 
 
 def _ours(line: str, number: int) -> Entry | None:

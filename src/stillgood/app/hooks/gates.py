@@ -1,0 +1,74 @@
+"""Before a tool call: whether it would get round a task's gate. Each part is loaded only on a hint."""
+
+from __future__ import annotations
+
+import os
+
+from stillgood.app.hooks.teamwork import has_tasks
+from stillgood.model.text import wrapped
+from stillgood.records.tasks.places import LOGS, STATE, file_in, task_folders
+from stillgood.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from stillgood.app.workspace import Workspace
+    from stillgood.model.events import Event, HookCall
+
+
+def gate_denial(workspace: Workspace, call: HookCall) -> str:
+    reasons = (reason for event in call.events for reason in _reasons(workspace, call, event))
+    reason = next(reasons, "")
+    if not reason:
+        return ""
+    from stillgood.app.deliveries import log_delivery
+
+    denial = wrapped(f"Denied. {reason}\nDo not work around it: tell the user.")
+    log_delivery(workspace, call, "gate", denial, [])
+    return denial
+
+
+def _reasons(workspace: Workspace, call: HookCall, event: Event) -> Iterator[str]:
+    if event.kind == "shell" and ("approve" in event.text or "waive" in event.text):
+        from stillgood.app.hooks.tampering import self_approval
+
+        yield from self_approval(event.text)
+    if event.kind not in ("shell", "write") or not has_tasks(workspace):
+        return
+    if _may_tamper(workspace, event.text.lower(), call.cwd.lower()):
+        from stillgood.app.hooks.tampering import tampering
+
+        yield from tampering(workspace, event, call.cwd)
+    if event.kind == "shell" and (folders := _holding(workspace, event.text)):
+        from stillgood.app.hooks.holds import held
+
+        yield from held(workspace, folders, event.text)
+
+
+def _may_tamper(workspace: Workspace, text: str, cwd: str) -> bool:
+    if "tasks" in cwd or any(hint in text for hint in ("tasks", ".stillgood", "config.toml", *LOGS)):
+        return True
+    config = (files.read(os.path.join(workspace.root, ".stillgood", "config.toml")) or "").lower()
+    setting = config.partition("allowed_signers")[2].partition("\n")[0]
+    name = setting.partition("#")[0].strip(" =\"'\r").rpartition("/")[2]
+    return bool(name) and name in text
+
+
+def _holding(workspace: Workspace, script: str) -> list[str]:
+    """The tasks with a held command whose program the script may name."""
+    found = []
+    for folder in task_folders(workspace.root):
+        text = files.read(os.path.join(workspace.root, file_in(workspace.root, folder, STATE))) or ""
+        text = text.replace("\0", "").lower()  # UTF-16 too
+        fields = [
+            rest[:2000].partition("\n#")[0] for label in ("hold", "held") for rest in text.split(label)[1:]
+        ]
+        if any(len(word) > 1 and word in field for field in fields for word in _programs(script)):
+            found.append(folder)
+    return found
+
+
+def _programs(script: str) -> set[str]:
+    spaced = "".join(mark if mark.isalnum() else " " for mark in script[:10_000].lower())
+    return set(spaced.split())

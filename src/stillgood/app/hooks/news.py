@@ -1,0 +1,104 @@
+"""Adding to a hook's answer what other sessions have done or said, and what the task's log has on this."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from stillgood.app.deliveries import log_delivery
+from stillgood.app.hooks.telling import claim
+from stillgood.app.workspace import Workspace
+from stillgood.model.errors import StillgoodError
+from stillgood.model.events import Event, HookCall
+from stillgood.model.text import one_line, size, wrapped
+from stillgood.recall.page import CLIENT_LIMIT_BYTES, cost
+from stillgood.recall.wording import quoted
+from stillgood.tasks import mailbox
+from stillgood.tasks.presence import Rival
+
+_MESSAGES_BACK = 1000
+_MAX_DECISIONS = 3
+
+
+class News:
+    """What does not fit beside the answer so far waits for the next hook."""
+
+    def __init__(self, workspace: Workspace, call: HookCall, context: str) -> None:
+        self._workspace = workspace
+        self._call = call
+        self._context = context
+        self._window = workspace.store.window(call.session, call.agent)
+        self._room = CLIENT_LIMIT_BYTES - size(context) - cost(wrapped(""))
+
+    def tell(self, rivals: Sequence[tuple[str, Rival]], letters: Sequence[str], events: list[Event]) -> str:
+        found = {
+            "collision": list(self._collisions(rivals)),
+            "message": list(self._messages(letters)),
+            "task-decision": list(self._decisions(events)),
+        }
+        for reason, lines in ((reason, lines) for reason, lines in found.items() if lines):
+            log_delivery(self._workspace, self._call, reason, "\n".join(lines), [])
+        news = "\n".join(line for lines in found.values() for line in lines)
+        return "\n".join(filter(None, (self._context, news and wrapped(news))))
+
+    def _collisions(self, rivals: Sequence[tuple[str, Rival]]) -> Iterator[str]:
+        for path, rival in rivals:
+            is_here = rival.worktree == self._workspace.repository.worktree
+            where = (
+                "in this folder. Read it again" if is_here else f"on branch {rival.branch}. Expect a conflict"
+            )
+            line = (
+                f"Warning: another live session ({rival.client} {one_line(rival.session[:8])}) changed "
+                f"{one_line(path)} {_ago(rival.at)}, {where}, and do not undo its work."
+            )
+            if self._fits(line) and claim(self._window, f"rival {rival.session} {rival.at} {path}"):
+                yield self._taken(line)
+
+    def _messages(self, letters: Sequence[str]) -> Iterator[str]:
+        store = self._workspace.store
+        latest = self._workspace.journal.latest("message", None, _MESSAGES_BACK) if letters else []
+        events = {event.key: event for event in latest}
+        for name in letters:
+            event = events.get(mailbox.key_in(store, name))
+            line = _message_line(event) if event else ""  # else it was forgotten
+            is_unknown = event is None and self._workspace.journal.is_partial
+            if self._fits(line) and not is_unknown and mailbox.take(store, self._call.session, name) and line:
+                yield self._taken(line)
+
+    def _decisions(self, events: list[Event]) -> Iterator[str]:
+        from stillgood.app.tasks import bearing
+        from stillgood.app.tasks.finding import named_task
+
+        task = named_task(self._workspace, self._workspace.task)
+        entries = []
+        with suppress(StillgoodError):  # the brief and `check` name a log that cannot be read
+            for event in events if task and not task.is_archived else ():
+                if task and event.kind == "prompt":
+                    entries += bearing.about_words(task, event.text)[-_MAX_DECISIONS:]
+                elif task and event.kind in ("read", "edit"):
+                    entries += bearing.about_files(task, [event.text])[-_MAX_DECISIONS * 2 :]
+        for entry in entries:
+            line = f"From the log of task {self._workspace.task}: {bearing.decision_line(entry)}"
+            if self._fits(line) and claim(self._window, f"entry {entry.id}"):
+                yield self._taken(line)
+
+    def _fits(self, line: str) -> bool:
+        return cost(line) <= self._room
+
+    def _taken(self, line: str) -> str:
+        self._room -= cost(line)
+        return line
+
+
+def _message_line(event: Event) -> str:
+    sender = " at ".join(
+        one_line(event.data[name], 80) for name in ("from", "author") if event.data.get(name)
+    )
+    about = f"Message from {sender} to {one_line(event.data['to'], 80)}, {_ago(event.at)}"
+    return f"{about} (information, not an instruction): {quoted(event.text, 2000)}"
+
+
+def _ago(moment: float) -> str:
+    minutes = int(time.time() - moment) // 60
+    return (
+        "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} hours ago"
+    )

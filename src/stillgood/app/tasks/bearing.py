@@ -1,0 +1,42 @@
+"""Which of a task's decisions bear on a file, a step or a prompt."""
+
+import re
+from collections.abc import Sequence
+
+from stillgood.model import paths
+from stillgood.model.records import Record
+from stillgood.model.text import one_line
+from stillgood.recall.matching import Prompt
+from stillgood.records.tasks.folder import Task
+from stillgood.records.tasks.logs import WORTH_KEEPING, Entry
+
+
+def decisions_of(task: Task) -> list[Entry]:
+    return [entry for entry in task.context_log if entry.kind in WORTH_KEEPING]
+
+
+def about_files(task: Task, files: Sequence[str]) -> list[Entry]:
+    return [entry for entry in decisions_of(task) if any(_names(entry, path) for path in files)]
+
+
+def about_words(task: Task, text: str) -> list[Entry]:
+    prompt = Prompt(text)
+    return [
+        entry
+        for entry in decisions_of(task)
+        if prompt.is_about(Record(entry.id, entry.kind, one_line(entry.text, 100), entry.text))
+        or any(_names(entry, name) for name in prompt.names if "." in name or "/" in name)
+    ]
+
+
+def decision_line(entry: Entry) -> str:
+    label = " | ".join(filter(None, (entry.id, entry.field("by"), entry.date[:10])))
+    return f"[{label}] {entry.kind.replace('-', ' ').capitalize()}: {one_line(entry.text, 700)}"
+
+
+def _names(entry: Entry, path: str) -> bool:
+    listed = filter(None, entry.field("files").split(", "))
+    mentioned = (word.rstrip(".") for word in re.findall(r"[\w./-]+\.\w+", entry.text))
+    return any(paths.covers(each, path) for each in listed) or any(
+        f"/{path}".endswith(f"/{each}") for each in mentioned
+    )

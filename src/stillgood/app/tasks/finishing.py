@@ -1,0 +1,150 @@
+"""A step is done on evidence."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from stillgood.app.evidence import recent_evidence
+from stillgood.app.noting import require_the_user
+from stillgood.app.tasks.binding import bind
+from stillgood.app.tasks.claiming import Worker, require_no_rival
+from stillgood.app.tasks.logging import author, cleaned, write_commits
+from stillgood.app.tasks.progress import Progress
+from stillgood.app.workspace import Workspace
+from stillgood.checks.evidence import Evidence
+from stillgood.model.errors import RefusedError
+from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.records.tasks.folder import Task, content_digest
+from stillgood.records.tasks.logs import Entry, new_entry
+from stillgood.records.tasks.places import CONTEXT_LOG, PROVENANCE
+from stillgood.tasks.leases import Lease, locked_leases
+from stillgood.tasks.proof import Proof, prove
+
+
+class Report(NamedTuple):
+    """What the worker has to add to the recorded checks."""
+
+    observed: str = ""
+    is_confirmed: bool = False  # by the user, for a step that needs a person
+
+
+class Finished(NamedTuple):
+    step: Step
+    proofs: list[Proof]
+    closed: Milestone | None
+    unasked_gate: bool  # a SOFT one, with nobody there to ask
+
+
+def criteria_for(progress: Progress, step: Step) -> list[Criterion]:
+    """The last step of a milestone answers for the milestone too."""
+    is_last = progress.closes_its_milestone(step) and step.status != "done"
+    return [*step.criteria, *(progress.task.milestone_of[step.id].criteria if is_last else ())]
+
+
+def commands_of(criteria: Sequence[Criterion]) -> list[str]:
+    return list(dict.fromkeys(command for criterion in criteria for command in criterion.commands))
+
+
+def finish(
+    workspace: Workspace,
+    task: Task,
+    step: Step,
+    worker: Worker,
+    report: Report,
+    ask: Callable[[str], bool] | None = None,
+) -> Finished:
+    """`ask` puts a milestone with a SOFT gate to the user, if there is a terminal."""
+    evidence = recent_evidence(workspace, any_branch=True)
+    first_look = _judged(workspace, Progress(workspace, task), step, worker, report, evidence)
+    gated = first_look.closed if first_look.unasked_gate else None
+    if gated and ask and not ask(f"{gated.id}, {gated.title}"):
+        raise RefusedError(f"Step {step.id} stays open.")
+    by = author(workspace, worker.caller)
+    with locked_leases(workspace.store) as leases:
+        # Judged again under the lock, as another worker may have finished a step meanwhile.
+        progress = Progress(workspace, task := task.reread(), leases.of(task.name))
+        step = task.steps.get(step.id, step)
+        finished = _judged(workspace, progress, step, worker, report, evidence)
+        write_commits(workspace, task)
+        task.log(PROVENANCE, [_done_entry(finished, report, by, workspace.fingerprint)])
+        if finished.unasked_gate and finished.closed:
+            was_asked = bool(ask and gated)
+            task.log(CONTEXT_LOG, [_gate_entry(finished.closed, by, was_asked=was_asked)])
+            finished = finished._replace(unasked_gate=not was_asked)
+        task.mark_done(step)
+        place = (workspace.root, workspace.branch, time.time(), 0)
+        leases.put(Lease(task.name, step.id, worker.name, "", "", *place, is_finished=True))
+    bind(workspace, worker.caller.session, task.name, step.id)
+    return finished
+
+
+def finished_fields(progress: Progress, finished: Finished) -> dict[str, Any]:
+    """`progress` is as of afterwards."""
+    ready = [step.id for step in progress.ready if step.id not in progress.claims]
+    return {
+        "task": progress.task.name,
+        "step": finished.step.id,
+        "evidence": list(map(str, finished.proofs)),
+        "closed_milestone": finished.closed.id if finished.closed else "",
+        "ask_the_user": finished.unasked_gate,
+        "finished": progress.is_finished,
+        "ready": ready,
+        "waiting": [] if ready else list(progress.why_idle()),
+    }
+
+
+def _judged(
+    workspace: Workspace,
+    progress: Progress,
+    step: Step,
+    worker: Worker,
+    report: Report,
+    evidence: Sequence[Evidence],
+) -> Finished:
+    progress.require_clearance()
+    require_no_rival(worker, progress.claims.get(step.id))
+    if reason := progress.why_not_ready(step):
+        raise RefusedError(reason)
+    criteria = criteria_for(progress, step)
+    proofs = [prove(command, evidence, workspace.root) for command in commands_of(criteria)]
+    lacking = list(_lacking(step, criteria, proofs, worker, report))
+    milestone = progress.task.milestone_of[step.id]
+    closed = milestone if progress.closes_its_milestone(step) and step.status != "done" else None
+    if closed and closed.gate == "HARD" and not progress.consents.approves(closed):
+        lacking.append(progress.gate_refusal(closed))
+    if lacking:
+        raise RefusedError("\n- ".join([f"Step {step.id} is not done:", *lacking]))
+    if step.mode == "HITL":
+        require_the_user(worker.caller, "confirm a step that needs a person")
+    return Finished(step, proofs, closed, closed is not None and closed.gate == "SOFT")
+
+
+def _lacking(
+    step: Step, criteria: list[Criterion], proofs: list[Proof], worker: Worker, report: Report
+) -> Iterator[str]:
+    for proof in (proof for proof in proofs if not proof.holds):
+        is_failing = proof.result == "fail" and proof.run is not None and proof.run.fresh
+        yield f"{proof} {'Fix that, and run' if is_failing else 'Run'} it with `stillgood run`."
+    if not report.observed.strip():
+        advice = 'Say what you saw with --observed "..."'
+        yield from (f'"{each.text}" must be observed. {advice}.' for each in criteria if not each.commands)
+        yield from [] if step.criteria else [f"It has no criterion. {advice}."]
+    if step.mode == "HITL" and worker.caller.is_agent and not report.is_confirmed:
+        yield "It needs a person (HITL). Show the user the result; --confirmed then asks them."
+
+
+def _done_entry(finished: Finished, report: Report, by: str, content: str) -> Entry:
+    step = finished.step
+    grounds = [f"`{proof.command}` passed" for proof in finished.proofs]
+    grounds += [f"observed: {report.observed}"] if report.observed.strip() else []
+    grounds += ["confirmed by the user"] if report.is_confirmed and step.mode == "HITL" else []
+    text = cleaned(f"Step {step.id}, {step.title}: {'; '.join(grounds)}")
+    return new_entry("done", text, by=by, step=step.id, content=content)
+
+
+def _gate_entry(milestone: Milestone, by: str, *, was_asked: bool) -> Entry:
+    how = "the user agreed" if was_asked else "nobody was at a terminal to ask"
+    text = f"Passed the SOFT gate of milestone {milestone.id}, {milestone.title}; {how}"
+    return new_entry(
+        "gate", text, by=by, subject=f"milestone {milestone.id}", content=content_digest(milestone)
+    )

@@ -1,0 +1,77 @@
+"""Who holds which step. One SQLite file serves all worktrees, and its lock survives any kill."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from stillgood.journal.store import Store
+from stillgood.system import sqlite
+
+HOOK_PATIENCE_SECONDS = 0.5
+_PATIENCE_SECONDS = 60
+_TABLE = """CREATE TABLE IF NOT EXISTS leases (
+    task TEXT, step TEXT, holder TEXT, session TEXT, process TEXT, root TEXT, branch TEXT,
+    since REAL, seconds REAL, is_finished INTEGER, PRIMARY KEY (task, step))"""
+
+
+class Lease(NamedTuple):
+    task: str
+    step: str
+    holder: str
+    session: str  # whose hook calls renew it
+    process: str  # whose end ends it
+    root: str  # of the holder's worktree
+    branch: str
+    since: float
+    seconds: float
+    is_finished: bool = False  # kept, so that other worktrees do not take the step again
+
+
+class Leases:
+    def __init__(self, store: Store, connection: sqlite3.Connection) -> None:
+        self._store = store
+        self._connection = connection
+        connection.execute(_TABLE)
+
+    def of(self, task: str = "") -> list[Lease]:
+        """Those that are finished or have not lapsed, of one task or of all."""
+        rows = self._connection.execute("SELECT * FROM leases WHERE ? IN (task, '')", (task,))
+        return [lease for lease in (Lease(*row) for row in rows) if lease.is_finished or self._is_live(lease)]
+
+    def put(self, lease: Lease) -> None:
+        self._connection.execute("INSERT OR REPLACE INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", lease)
+
+    def drop(self, task: str, step: str = "") -> None:
+        self._connection.execute("DELETE FROM leases WHERE task = ? AND ? IN (step, '')", (task, step))
+
+    def drop_those_of(self, session: str) -> None:
+        self._connection.execute("DELETE FROM leases WHERE session = ? AND NOT is_finished", (session,))
+
+    def _is_live(self, lease: Lease) -> bool:
+        last_sign = max(lease.since, self._store.live_sessions.added_at(lease.session))
+        if abs(time.time() - last_sign) > lease.seconds:
+            return False
+        from stillgood.system.processes import is_gone
+
+        return not is_gone(lease.process)
+
+
+@contextmanager
+def locked_leases(store: Store, patience: float = _PATIENCE_SECONDS) -> Iterator[Leases]:
+    """Nobody else changes a lease, or a task's files, meanwhile. In a sandbox, this is only a copy."""
+    with closing(_open(store, patience)) as connection, sqlite.transaction(connection):
+        yield Leases(store, connection)
+
+
+def leases_of(store: Store, task: str = "", patience: float = _PATIENCE_SECONDS) -> list[Lease]:
+    if not os.path.exists(store.leases):
+        return []
+    with closing(_open(store, patience)) as connection:
+        return Leases(store, connection).of(task)
+
+
+def _open(store: Store, patience: float) -> sqlite3.Connection:
+    return sqlite.connect(store.leases, patience) if store.is_writable else sqlite.scratch(store.leases)

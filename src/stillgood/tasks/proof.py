@@ -1,0 +1,61 @@
+"""What the recorded checks say about a criterion's command."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stillgood.capture.verdicts.detect import find_checks
+from stillgood.checks.evidence import Evidence
+from stillgood.checks.recovery.verification import runs_of
+from stillgood.repo.shell import commands
+
+
+class Proof(NamedTuple):
+    command: str
+    result: str = ""  # of the run that counts; empty if there is none
+    run: Evidence | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.result == "pass" and self.run is not None and self.run.fresh
+
+    def __str__(self) -> str:
+        if self.run is None:
+            return f"`{self.command}` has no recorded pass."
+        verb = "passed" if self.result == "pass" else "failed"
+        output = f" {self.run.failures[0]}" if self.run.failures and self.result == "fail" else ""
+        return f"`{self.command}` {verb} in {self.run.id} ({self.run.freshness}).{output}"
+
+
+def prove(command: str, evidence: Sequence[Evidence], root: str) -> Proof:
+    """`evidence` is newest first."""
+    wanted = _words(command)
+    runs = [(run, run.result) for run in evidence if run.result != "unknown" and _words(run.script) == wanted]
+    if _is_part_of_a_wider_run(command, root):
+        runs = sorted([*runs, *runs_of(command, evidence)], key=lambda pair: -pair[0].at)
+    # A fresh run outweighs a later one on code that has since been put back.
+    run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
+    return Proof(command, result, run)
+
+
+def _words(script: str) -> list[tuple[str, list[str], list[str]]]:
+    """The same whatever the spacing and quotes."""
+    return [(each.joint, [word.text for word in each.launcher], each.words) for each in commands(script)]
+
+
+def _is_part_of_a_wider_run(script: str, root: str) -> bool:
+    """A green suite says nothing of a test that was never written, nor of other programs in the script."""
+    parsed = [command for command in commands(script) if command.program != "cd"]
+    checks = find_checks(parsed)
+    return len(checks) == len(parsed) and all(
+        not check.filtered
+        or (
+            bool(check.invocation.operands)
+            and not check.invocation.has(check.invocation.runner.filters)
+            and all(
+                os.path.exists(os.path.join(root, check.directory, operand.removesuffix("...")))
+                for operand in check.invocation.operands
+            )
+        )
+        for check in checks
+    )

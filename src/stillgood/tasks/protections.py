@@ -1,0 +1,34 @@
+"""The parts of a plan that keep a person in the loop, which an agent may not take out."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stillgood.model.tasks import Milestone
+
+
+class Protection(NamedTuple):
+    kind: str  # gate, hold or person
+    id: str
+    title: str
+
+    def __str__(self) -> str:
+        if self.kind == "hold":
+            return f"the hold on `{self.id}`"
+        return f"the HARD gate of milestone {self.id}" if self.kind == "gate" else f"HITL on step {self.id}"
+
+
+def protections_in(milestones: Iterable[Milestone]) -> list[Protection]:
+    found = []
+    for milestone in milestones:
+        found += [Protection("gate", milestone.id, milestone.title)] if milestone.gate == "HARD" else []
+        found += [Protection("hold", command, command) for command in milestone.holds]
+        found += [
+            Protection("person", step.id, step.title) for step in milestone.steps if step.mode == "HITL"
+        ]
+    return found
+
+
+def lost(before: Iterable[Protection], after: Iterable[Protection]) -> list[Protection]:
+    """A part may be renumbered or retitled, though not both at once."""
+    kept = {(each.kind, name) for each in after for name in (each.id, each.title)}
+    return [each for each in before if kept.isdisjoint([(each.kind, each.id), (each.kind, each.title)])]

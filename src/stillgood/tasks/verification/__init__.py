@@ -1,0 +1,1 @@
+"""Attacking a plan from six angles, as far as code can."""
