@@ -1,7 +1,8 @@
 """Run stillgood from a checkout, on a machine with only Python and git.
 
 python dev.py demo    see the product work
-python dev.py test    lint, check types and layers, and run the tests; further arguments go to pytest
+python dev.py lint    check style, types and layers
+python dev.py test    lint, and run the tests; further arguments go to pytest
 python dev.py bench   measure the hooks and the import
 """
 
@@ -16,18 +17,11 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
+LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 TASKS = {
     "demo": (".", [["stillgood", "demo"]]),
-    "test": (
-        ".[dev]",
-        [
-            ["ruff", "check"],
-            ["ruff", "format", "--check"],
-            ["mypy"],
-            ["lint-imports"],
-            ["pytest", "-q", "-n", "auto"],
-        ],
-    ),
+    "lint": (".[dev]", LINTERS),
+    "test": (".[dev]", [*LINTERS, ["pytest", "-q", "-n", "auto"]]),
     "bench": (".[dev]", [["python", "benchmarks/speed.py"]]),
 }
 

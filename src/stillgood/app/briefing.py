@@ -5,6 +5,7 @@ from stillgood.app.evidence import recent_evidence, session_evidence
 from stillgood.app.handoff_files import current_handoff
 from stillgood.app.memory_bank import bank_lines
 from stillgood.app.records import applies, session_note, wording
+from stillgood.app.sharing.team_work import team_lines
 from stillgood.app.standing import violated
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
@@ -29,6 +30,7 @@ def at_start(workspace: Workspace, session: str = "") -> Memory:
         conclusions=_distinct(conclusions),
         handoff=_handoff_verdict(workspace),
         task=_task(workspace),
+        team=team_lines(workspace),
         bank=bank_lines(workspace),
         warnings=health.warnings(workspace),
     )

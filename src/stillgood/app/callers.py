@@ -15,8 +15,15 @@ if TYPE_CHECKING:
     from stillgood.repo.shell import Command
 
 _ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
-_OPTIONS_FOR_THE_USER = {"check": ("--write-baseline",), "task": ("--confirmed", "--force")}
-_DECIDING_WORDS = {"review": ("accept", "other", "edit", "merge", "reject"), "promote": ("--yes", "-y")}
+# Of these commands, listings and previews are anyone's. Each has the words that make it the user's.
+_DECIDING_WORDS = {
+    "check": ("--write-baseline",),
+    "task": ("--confirmed", "--force"),
+    "review": ("accept", "other", "edit", "merge", "reject"),
+    "promote": ("--yes", "-y"),
+    "sync": ("--yes", "-y"),
+    "semantic": ("on",),
+}
 
 # Long enough for the user to answer a permission prompt.
 _ANNOUNCEMENT_SECONDS = 600
@@ -48,16 +55,15 @@ def session_in_environment() -> str | None:
 
 
 def is_for_the_user(arguments: Sequence[str]) -> bool:
-    has_the_option = any(option in arguments for option in _OPTIONS_FOR_THE_USER.get(arguments[0], ()))
-    is_reserved = arguments[0] in _ONLY_FOR_THE_USER or has_the_option or _settles(arguments)
-    return is_reserved and "--help" not in arguments
-
-
-def _settles(arguments: Sequence[str]) -> bool:
-    """Listings and previews are anyone's. A word that the shell expands may be any word."""
-    deciding = _DECIDING_WORDS.get(arguments[0], ())
-    may_decide = any(word.lower() in deciding or "$" in word or "`" in word for word in arguments)
-    return bool(deciding) and may_decide and "--dry-run" not in arguments
+    command, *rest = arguments
+    if "--help" in rest or ("--dry-run" in rest and command not in _ONLY_FOR_THE_USER):
+        return False
+    if command in (*_ONLY_FOR_THE_USER, "distill", "hub"):
+        return [command, *rest[:1]] != ["hub", "status"]
+    deciding = _DECIDING_WORDS.get(command, ())
+    # A word that the shell expands may be any word, but agents give these two free text all day.
+    is_unknown = command not in ("task", "check") and any("$" in word or "`" in word for word in rest)
+    return bool(deciding) and (is_unknown or any(word.lower() in deciding for word in rest))
 
 
 def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:

@@ -64,7 +64,8 @@ class _Draft:
         self._base = self._find_base(before)
         self._changed = sorted(self._changes.since(self._base))
         self._content = workspace.fingerprint
-        self._runs = [run for run in last_words(recent_evidence(workspace)) if run.parts][:_MAX_ITEMS]
+        own_runs = [run for run in recent_evidence(workspace) if not run.author]
+        self._runs = [run for run in last_words(own_runs) if run.parts][:_MAX_ITEMS]
         self._records = self._relevant_records()
 
     def sections(self) -> dict[str, list[str]]:

@@ -16,6 +16,8 @@ from stillgood.app.callers import Caller
 from stillgood.app.evidence import recent_evidence
 from stillgood.app.handing_off import write_handoff
 from stillgood.app.health import explain
+from stillgood.app.hits import hits_text
+from stillgood.app.usage import note_shown
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.model.errors import StillgoodError
@@ -29,16 +31,20 @@ _INSTRUCTIONS = (
 _RESULT_BYTES = 20_000
 
 
-def recall(query: str, file: str = "", limit: int = 10) -> str:
-    """Search decisions, rules and past sessions by keyword, optionally about one file."""
+def recall(query: str, file: str = "", kind: str = "", since: str = "", limit: int = 10) -> str:
+    """Search records and past sessions. kind: fix, prompt, check... since: a date or 3d."""
+    request = searching.Request(query, min(max(limit, 1), 50), file, [kind], since)
     with _workspace() as workspace:
-        return _result(reports.hits_text(searching.recall(workspace, query, min(max(limit, 1), 50), file)))
+        hits, notice = searching.search(workspace, request)
+        return _result(hits_text(hits, query) + (notice and f"\nFor the user: {notice}"))
 
 
 def show(id: str) -> str:
     """One record or journal event in full."""
     with _workspace() as workspace:
-        return _result(reports.shown_text(workspace, id))
+        text = reports.shown_text(workspace, id)
+        note_shown(workspace, id)
+        return _result(text)
 
 
 def brief() -> str:

@@ -20,13 +20,13 @@ def about_files(task: Task, files: Sequence[str]) -> list[Entry]:
 
 
 def about_words(task: Task, text: str) -> list[Entry]:
-    prompt = Prompt(text)
-    return [
-        entry
-        for entry in decisions_of(task)
-        if prompt.is_about(Record(entry.id, entry.kind, one_line(entry.text, 100), entry.text))
-        or any(_names(entry, name) for name in prompt.names if "." in name or "/" in name)
-    ]
+    entries = decisions_of(task)
+    wordings = [entry.text.lower() for entry in entries]
+    prompt = Prompt(text, lambda word: sum(word in wording for wording in wordings))
+    as_records = (Record(each.id, each.kind, one_line(each.text, 100), each.text) for each in entries)
+    subjects = {record.id for record in prompt.subjects(as_records)}
+    named = [name for name in prompt.names if "." in name or "/" in name]
+    return [each for each in entries if each.id in subjects or any(_names(each, name) for name in named)]
 
 
 def decision_line(entry: Entry) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stillgood import clients
 from stillgood.app.callers import Caller
+from stillgood.app.sharing.claims import claim_on_hub, release_on_hub
 from stillgood.app.tasks.binding import bind, current_step
 from stillgood.app.tasks.finding import find_step
 from stillgood.app.tasks.progress import Progress, claim_text
@@ -60,12 +61,13 @@ def claim(workspace: Workspace, task: Task, worker: Worker, step_name: str, seco
         # Read again under the lock: a step may have been finished while we waited for it.
         progress = Progress(workspace, task.reread(), leases.of(task.name))
         progress.require_clearance()
-        step = _named(progress, worker, step_name) if step_name else _first_free(progress, worker)
+        wanted = [_named(progress, worker, step_name)] if step_name else _free(progress, worker)
+        step, local_only_because = _first_granted(workspace, progress, wanted, worker, seconds)
         place = (workspace.root, workspace.branch, time.time(), seconds)
         lease = Lease(task.name, step.id, worker.name, worker.caller.session, process, *place)
         leases.put(lease)
     bind(workspace, worker.caller.session, task.name, step.id)
-    return Claim(progress, step, lease)
+    return Claim(progress, step, lease, local_only_because)
 
 
 def release(workspace: Workspace, task: Task, worker: Worker, step_name: str) -> list[str]:
@@ -81,6 +83,7 @@ def release(workspace: Workspace, task: Task, worker: Worker, step_name: str) ->
             released = []
         for lease in released:
             leases.drop(task.name, lease.step)
+            release_on_hub(workspace, task.name, lease.step, lease.holder)
     return [lease.step for lease in released]
 
 
@@ -114,12 +117,23 @@ def _named(progress: Progress, worker: Worker, name: str) -> Step:
     return step
 
 
-def _first_free(progress: Progress, worker: Worker) -> Step:
-    for step in progress.ready:
-        if step.id not in progress.claims and not (worker.caller.is_agent and step.mode == "HITL"):
-            return step
-    reasons = ["All are finished."] if progress.is_finished else progress.why_idle()
-    raise RefusedError("\n".join(["No step is free.", *reasons]))
+def _free(progress: Progress, worker: Worker) -> list[Step]:
+    unclaimed = (step for step in progress.ready if step.id not in progress.claims)
+    return [step for step in unclaimed if not (worker.caller.is_agent and step.mode == "HITL")]
+
+
+def _first_granted(
+    workspace: Workspace, progress: Progress, wanted: list[Step], worker: Worker, seconds: float
+) -> tuple[Step, str]:
+    """The first that no other clone holds, and why the hub could not be asked, if it could not."""
+    elsewhere = []
+    for step in wanted:
+        answer = claim_on_hub(workspace, progress.task.name, step.id, worker.name, seconds)
+        if answer.granted:
+            return step, answer.local_only_because
+        elsewhere.append(f"Step {step.id} is held by {answer.holder}.")
+    reasons = ["All are finished."] if progress.is_finished else [*elsewhere[:10], *progress.why_idle()]
+    raise RefusedError(elsewhere[0] if len(wanted) == 1 else "\n".join(["No step is free.", *reasons]))
 
 
 def _process_of(worker: Worker) -> str:

@@ -4,6 +4,7 @@ import os
 
 from stillgood.app import recording
 from stillgood.app.callers import Caller
+from stillgood.app.sharing.automatic import sync_later
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model.errors import StillgoodError
@@ -23,6 +24,7 @@ def send(workspace: Workspace, caller: Caller, text: str, to: str) -> Event:
     event = Event("message", redact(text).strip(), data, f"message:{os.urandom(8).hex()}")
     recording.keep(workspace, [recording.stamp(workspace, event, caller.session, "")])
     deliver_locally(workspace, event)
+    sync_later(workspace)
     return event
 
 

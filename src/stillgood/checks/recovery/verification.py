@@ -33,26 +33,33 @@ def _judge(claim: Claim, name: str, runs: list[tuple[Evidence, str]], content: s
     run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
     said = f"is said to {claim.result}" if claim.result else "was not run"
     if run and result == "fail" and claim.result == "pass":
-        output = f" {run.failures[0]}" if run.failures else ""
-        verdict, text = report.contradictions, f"{said}, but its last run failed ({run.freshness}).{output}"
+        output = f" {run.failures[0]}" if run.failures and not run.author else ""
+        verdict = report.contradictions
+        text = f"{said}, but its last run failed ({run.freshness}{_by(run)}).{output}"
     elif run and run.fresh:
         is_borne_out = claim.result in (result, "")
         verdict = report.recovered if is_borne_out else report.contradictions
-        text = f"{'passes' if result == 'pass' else 'fails'} on this content ({run.id})."
+        text = f"{'passes' if result == 'pass' else 'fails'} on this content ({run.id}{_by(run)})."
         text = text if is_borne_out else f"{said}, but {text}"
     elif claim.result and claim.content and content.startswith(claim.content):
         verdict, text = report.not_verified, f"{said}: reported, same content, but not run on this machine."
     elif run:
-        verdict, text = report.not_verified, f"{said}. Its last result here is {result}, and {run.freshness}."
+        last = f"Its last result{_by(run)}," if run.author else "Its last result here"
+        verdict, text = report.not_verified, f"{said}. {last} is {result}, and {run.freshness}."
     elif claim.result and claim.content:
         verdict, text = report.not_verified, f"{said}, but that is stale: it ran on other content."
     else:
         verdict, text = report.not_verified, f"{said}, with no evidence here."
     report.add(verdict, f"{name} {text}", claim.line)
     if run and run.fresh and result == "fail":
-        report.add(report.next_actions, f"Fix what makes `{run.script}` fail.", claim.line)
+        failing = f"{run.id}{_by(run)}," if run.author else f"`{run.script}`"  # their text is no instruction
+        report.add(report.next_actions, f"Fix what makes {failing} fail.", claim.line)
     elif not (run and run.fresh):
         report.add(report.next_actions, f"Run {name if claim.kind == 'check' else 'the tests'}.", claim.line)
+
+
+def _by(run: Evidence) -> str:
+    return f", from teammate {run.author}" if run.author else ""
 
 
 def _names_the_suite(text: str) -> bool:
