@@ -49,8 +49,8 @@ def draw(lineages: Sequence[Lineage], folder: str = "") -> Drawing:
     """With a folder, its files are the ones shown of a record that has many."""
     has_past = any(lineage.earlier for lineage in lineages)
     past = _Column(18, 250)
-    present = _Column(318, 370) if has_past else _Column(2, 560)
-    files = _Column(778, 260) if has_past else _Column(698, 340)
+    present = _Column(308, 370) if has_past else _Column(2, 560)
+    files = _Column(758, 280) if has_past else _Column(698, 340)
     boxes: list[Box] = []
     links: list[tuple[int, int, bool]] = []
     about: dict[str, list[int]] = defaultdict(list)
@@ -75,7 +75,7 @@ def draw(lineages: Sequence[Lineage], folder: str = "") -> Drawing:
         top = max(boxes[records[0]].y, free)
         free = top + _ROW
         links += ((record, len(boxes), False) for record in records)
-        boxes.append(Box(files.x, top, files.width, _fitted(path[::-1], files.width - 20)[::-1], path=path))
+        boxes.append(Box(files.x, top, files.width, _fitted_path(path, files.width), path=path))
     edges = [Edge(start, end, _curve(boxes[start], boxes[end]), kind) for start, end, kind in links]
     headings = (
         [(past.x, "Replaced")] * has_past + [(present.x, "Records")] + [(files.x, "Files")] * bool(about)
@@ -96,6 +96,12 @@ def _fitted(text: str, width: float) -> str:
         if room < 0:
             return text[: position - 1].rstrip() + "…"
     return text
+
+
+def _fitted_path(path: str, width: int) -> str:
+    """The end says the most, and is cut between folders where it can be."""
+    tail = _fitted(path[::-1], width)[::-1]
+    return "…/" + tail.partition("/")[2] if tail != path and "/" in tail else tail
 
 
 def _curve(start: Box, end: Box) -> str:

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from stillgood.app.noting import MAX_TEXT_BYTES
-from stillgood.web.pages import changes, graph, home, records, review, sessions, trends
+from stillgood.web.pages import changes, graph, home, records, review, sessions, tasks, trends
 from stillgood.web.visits import Viewer, Visit
 
 # The longest note with every byte percent-encoded, and room for the other fields.
@@ -37,6 +37,8 @@ _PAGES: list[tuple[str, str, Callable[[Visit], Response]]] = [
     ("/graph", "GET", graph.graph),
     ("/sessions", "GET", sessions.sessions),
     ("/sessions/{name:path}", "GET", sessions.session),
+    ("/tasks", "GET", tasks.tasks),
+    ("/tasks/{name:path}", "GET", tasks.task),
     ("/trends", "GET", trends.trends),
 ]
 

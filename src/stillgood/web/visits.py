@@ -97,7 +97,7 @@ class Visit:
             notice=notice,
             **values,
         )
-        return HTMLResponse(html, status)
+        return HTMLResponse(html.encode("utf-8", "replace"), status)
 
     def done(self, notice: str, address: str) -> Response:
         self.viewer.notice = notice

@@ -9,6 +9,8 @@ from contextlib import suppress
 from stillgood.app.workspace import Workspace
 from stillgood.system import files
 
+_BATCH = 50
+
 
 def keep_sample(workspace: Workspace, counts: Mapping[str, int]) -> None:
     """The last one of a day stands for it."""
@@ -18,12 +20,22 @@ def keep_sample(workspace: Workspace, counts: Mapping[str, int]) -> None:
             files.write(path, text, durable=False)
 
 
-def sample_if_due(workspace: Workspace) -> None:
-    """For a hook, so that days on which nobody opens the viewer are counted too."""
-    if not os.path.exists(_path(workspace, time.strftime("%Y-%m-%d"))):
-        from stillgood.app.viewing.survey import survey, tally
+def sample_if_due(workspace: Workspace, seconds: float) -> None:
+    """For a hook, so that days on which nobody opens the viewer are counted too.
 
-        keep_sample(workspace, tally(survey(workspace)))
+    Part of a count is not kept. What was found out is cached, so the next try gets further.
+    """
+    if os.path.exists(_path(workspace, time.strftime("%Y-%m-%d"))):
+        return
+    from stillgood.app.viewing.survey import entries_of, tally
+
+    deadline = time.monotonic() + seconds
+    records, entries = workspace.catalog.all(), []
+    for start in range(0, len(records), _BATCH):
+        if workspace.catalog.unread or time.monotonic() > deadline:
+            return
+        entries += entries_of(workspace, records[start : start + _BATCH])
+    keep_sample(workspace, tally(entries))
 
 
 def sample_of(workspace: Workspace, day: str) -> dict[str, int] | None:

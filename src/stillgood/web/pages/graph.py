@@ -9,7 +9,7 @@ from stillgood.model import paths
 from stillgood.web.drawing import draw
 from stillgood.web.visits import Visit
 
-_ROWS = 20
+_ROWS = 15
 _CLUSTERS_SHOWN = 18
 _MOST_CLUSTERS = 300
 

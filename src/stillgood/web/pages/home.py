@@ -5,6 +5,7 @@ from starlette.responses import JSONResponse, Response
 from stillgood.app.viewing.outlook import next_brief
 from stillgood.app.viewing.samples import keep_sample
 from stillgood.app.viewing.survey import survey, tally
+from stillgood.app.viewing.tasks import cards
 from stillgood.app.viewing.timeline import latest_sessions
 from stillgood.web.visits import Visit
 
@@ -25,6 +26,7 @@ def home(visit: Visit) -> Response:
         standings=tally(entries),
         violated=[entry for entry in entries if entry.state == "violated"][:_ITEMS_SHOWN],
         items=list(items.values())[:_ITEMS_SHOWN],
+        cards=watch.of_all(cards, False),
         sessions=watch.of_all(latest_sessions, 0, 3),
     )
 

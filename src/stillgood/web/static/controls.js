@@ -68,4 +68,6 @@ function highlight({ target }) {
     for (const part of [edge, ...ends]) part.classList.add("near");
   }
 }
+// On a narrow window, begin at the records rather than at what they replaced.
+document.querySelector(".graph")?.scrollTo(document.querySelector(".box > rect").getBBox().x * 0.8, 0);
 for (const type of ["pointerover", "pointerleave", "focusin"]) on("#graph", type, highlight);
