@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,7 @@ _PARENT = "parent-child"
 _PROSE = ("description", "design", "notes")
 _KEPT = ("_type", "id", "title", "acceptance_criteria", "close_reason", "dependencies", "comments", *_PROSE)
 _USUAL_PRIORITY = 2
+_MAX_DEPTH = 50
 
 
 def parsed(line: str | bytes) -> object:
@@ -30,7 +32,7 @@ def parsed(line: str | bytes) -> object:
 
 
 def is_work(entry: object) -> bool:
-    if not isinstance(entry, dict) or not (text_at(entry, "id") and text_at(entry, "title")):
+    if not isinstance(entry, dict) or not (text_at(entry, "id") and {"title", "status"} & set(entry)):
         return False
     is_flagged = any(entry.get(flag) for flag in ("is_template", "ephemeral", "pinned"))
     return not is_flagged and text_at(entry, "status") not in ("tombstone", "pinned")
@@ -48,12 +50,12 @@ def read(path: str) -> Iterator[ForeignTask]:
         top = lineages[name][-1]
         groups[top if top in epics else ""].append(_step(issues[name], _blockers(name, issues, lineages)))
     milestones = [
-        Milestone(str(number), issues[epic]["title"] if epic else "Issues", tuple(steps), depends_on=())
+        Milestone(str(number), text_at(issues[epic], "title") if epic else "Issues", tuple(steps), depends_on=())
         for number, (epic, steps) in enumerate(groups.items(), 1)
         if steps
     ]
     prefixes = [name.rpartition("-")[0] for name in sorted(issues)]
-    prefix = max(dict.fromkeys(prefixes), key=prefixes.count) or os.path.basename(path)
+    prefix = statistics.mode(prefixes) or os.path.basename(path)
     yield ForeignTask(f"{prefix}-issues", f"Issues of {prefix}", milestones, [path], {})
 
 
@@ -66,7 +68,7 @@ def _redacted(value: Any) -> Any:
 
 
 def _urgency(issue: Issue) -> tuple[int, float, str]:
-    priority = str(issue.get("priority")).lstrip("Pp")
+    priority = str(issue.get("priority")).lstrip("Pp").removesuffix(".0")
     return (
         int(priority) if priority.isdecimal() else _USUAL_PRIORITY,
         moment(issue, "created_at"),
@@ -86,12 +88,13 @@ def _links(issue: Issue) -> list[tuple[str, str]]:
 def _lineage(name: str, issues: dict[str, Issue]) -> list[str]:
     """The issue, its parent, and so on."""
     lineage = [name]
-    while True:
+    while len(lineage) < _MAX_DEPTH:
         parents = (to for kind, to in _links(issues[lineage[-1]]) if kind == _PARENT)
         parent = next((to for to in parents if to in issues and to not in lineage), None)
         if parent is None:
-            return lineage
+            break
         lineage.append(parent)
+    return lineage
 
 
 def _blockers(name: str, issues: dict[str, Issue], lineages: dict[str, list[str]]) -> tuple[str, ...]:
@@ -113,11 +116,11 @@ def _step(issue: Issue, blockers: tuple[str, ...]) -> Step:
     )
     return Step(
         issue["id"],
-        issue["title"],
+        text_at(issue, "title"),
         "blocked" if stated == "deferred" else status_in(stated),  # it is put off, and still holds up others
         "HITL" if text_at(issue, "await_type") == "human" or "human" in _listed(issue, "labels") else "AFK",
         blockers,
         criteria=criteria_in(text_at(issue, "acceptance_criteria")),
-        notes=joined(*map(issue.get, _PROSE), *comments, details(issue | {"links": links}, _KEPT)),
+        notes=joined(*map(issue.get, _PROSE), *comments, details(dict(sorted(issue.items())) | {"links": links}, _KEPT)),
         result=text_at(issue, "close_reason"),
     )

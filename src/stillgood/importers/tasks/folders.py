@@ -31,7 +31,7 @@ _ONLY_SAYS_TASKS = re.compile(
 
 
 def read(folder: str) -> Iterator[ForeignTask]:
-    pages = [page for page in pages_in(folder) if page.name.endswith(_TEXT_FILES)]
+    pages = [page for page in pages_in(folder) if page.name.endswith(_TEXT_FILES) and page.head.strip()]
     members = (MEMBER.fullmatch(page.name) for page in pages)
     prefixes = sorted({found[1] or "" for found in members if found and found[2] in ("tasks", "plan")})
     state = STATE_FOLDER.search(folder.replace(os.sep, "/"))

@@ -12,7 +12,7 @@ class Page(SourceFile):
 
     @cached_property
     def text(self) -> str:
-        return redact(super().text)
+        return redact(super().text.replace("\xa0", " "))
 
     def field(self, *names: str) -> str:
         """The first of these in the front matter that is text."""
