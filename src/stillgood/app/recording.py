@@ -32,6 +32,8 @@ def events_of(workspace: Workspace, call: HookCall) -> list[Event]:
         for event in refine(reported, call.cwd, workspace.repository.relative):
             if event.kind == "check":
                 _attach_content(workspace, event, reported, call.cwd)
+            elif event.kind == "edit":
+                _attach_change(workspace, call, event, reported)
             elif event.kind == "prompt" and call.transcript:
                 event.data["transcript"] = call.transcript  # the next session reads the rest of it
             kept.append(event)
@@ -41,6 +43,14 @@ def events_of(workspace: Workspace, call: HookCall) -> list[Event]:
 def keep(workspace: Workspace, events: list[Event]) -> None:
     if events:
         spool.put(workspace.store.spool, events)
+
+
+def _attach_change(workspace: Workspace, call: HookCall, edit: Event, reported: Event) -> None:
+    """The file itself knows best: a client may report only part of a line, or nothing."""
+    from stillgood.app.symptoms.snapshots import change_made
+
+    if change := change_made(workspace, call, edit.text, reported):
+        edit.data = change.data
 
 
 def _attach_content(workspace: Workspace, check: Event, reported: Event, cwd: str) -> None:

@@ -79,6 +79,8 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
     if script.has_checks or script.ran_tests(output):
         judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
         data = check_data(partial(judge, script, exit_code), output, exit_code, start, locate)
+        if data["result"] == "fail" and not data["failures"]:
+            data["failures"] = _complaints(output)
         if event.origin == "live":
             data["edits_first"] = edits_before_checks(script.commands)
             data["edits_around"] = edits_around_checks(script.commands)
@@ -87,10 +89,14 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
         return [*events, event.derive("check", text, data)]
     data = {"exit": exit_code}
     if exit_code:
-        from stillgood.capture.verdicts.judge import error_lines
-
-        data["failures"] = error_lines(redact(output))
+        data["failures"] = _complaints(output)
     return [*events, event.derive("command", text, data)] if text.strip() else events
+
+
+def _complaints(output: str) -> list[str]:
+    from stillgood.capture.complaints import complaints
+
+    return complaints(redact(output))
 
 
 def _expanded(named: list[str], start: str) -> list[str]:

@@ -21,7 +21,7 @@ def refine(event: Event, cwd: str, locate: Locator) -> list[Event]:
     """Redacted, cut to size, with paths relative to the repository. Hooks and imports both use it."""
     if event.kind in ("read", "edit"):
         path = locate(event.text, cwd)
-        return [event.derive(event.kind, redact(path))] if path else []
+        return [event.derive(event.kind, redact(path), _fingerprints(event))] if path else []
     if event.kind == "shell":
         from stillgood.capture.commands import shell_events
 
@@ -43,6 +43,14 @@ def refine(event: Event, cwd: str, locate: Locator) -> list[Event]:
     if "items" in data:
         data["items"] = [{**item, "text": redact(item["text"])[:500]} for item in data["items"]]
     return [event.derive(event.kind, text[: _LIMITS.get(event.kind, MAX_TYPED_CHARACTERS)], data)]
+
+
+def _fingerprints(event: Event) -> dict[str, str]:
+    if not event.data:
+        return {}
+    from stillgood.capture.lines import reported_change
+
+    return reported_change(event.data).data
 
 
 def without_code(text: str) -> str:

@@ -86,6 +86,7 @@ class HookCall:
         self.is_from_team_setup = False
         self.unfamiliar = ""  # what a newer client sent that was not understood, for `doctor` to name
         self.events: list[Event] = []  # as reported: not yet redacted, paths not yet relative
+        self.changes: dict[str, Any] = {}  # by path, the `Change` that an edit made
 
 
 class Answer:

@@ -2,6 +2,7 @@
 
 from stillgood.app.catching_up import catch_up
 from stillgood.app.deliveries import log_delivery
+from stillgood.app.symptoms.noticing import prepare_tables
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.model.text import one_line, wrapped
@@ -11,13 +12,15 @@ def on_pause(workspace: Workspace, call: HookCall, events: list[Event]) -> Answe
     """A pause is a checkpoint: opening the journal takes in the spool, and the transcript fills the gaps."""
     if not workspace.journal.obstacle:
         catch_up(workspace, call.client, call.transcript)
+        prepare_tables(workspace, call)
     if call.moment == "before-compaction":
         from stillgood.capture.summaries import STEERING
 
         log_delivery(workspace, call, "summary", wrapped(STEERING), ())
         return Answer(context=wrapped(STEERING))
     if call.moment == "stop" and call.may_block:
-        return Answer(block=_objection(workspace, call, _reply(workspace, call, events)))
+        reply = _reply(workspace, call, events)
+        return Answer(block=_objection(workspace, call, reply) or _known_answer(workspace, call, reply))
     return Answer()
 
 
@@ -25,6 +28,14 @@ def _reply(workspace: Workspace, call: HookCall, events: list[Event]) -> str:
     """Cursor reports the reply in one event, and takes an objection in the next."""
     latest = events if call.events else workspace.journal.recent(call.session, ("prompt", "reply"), 1)[-1:]
     return next((event.text for event in latest if event.kind == "reply"), "")
+
+
+def _known_answer(workspace: Workspace, call: HookCall, reply: str) -> str:
+    if "?" not in reply:
+        return ""
+    from stillgood.app.symptoms.asking import about_reply
+
+    return about_reply(workspace, call, reply)
 
 
 def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:

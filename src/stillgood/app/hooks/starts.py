@@ -6,6 +6,7 @@ from stillgood.app import briefing
 from stillgood.app.catching_up import catch_up, catch_up_on_branch
 from stillgood.app.deliveries import log_delivery
 from stillgood.app.hooks.telling import claim
+from stillgood.app.symptoms.noticing import prepare_tables
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
 from stillgood.model.events import Answer, HookCall
@@ -34,6 +35,7 @@ def on_start(workspace: Workspace, call: HookCall) -> Answer:
             window.claim(mark)
         if call.moment == "start":
             _tidy(workspace)
+    prepare_tables(workspace, call)
     reason = "compaction" if call.moment == "compacted" else call.moment
     log_delivery(workspace, call, reason, delivery.text, delivery.ids)
     return Answer(context=delivery.text, notice=_notice(memory) if call.moment == "start" else "")
@@ -58,8 +60,8 @@ def _brief(workspace: Workspace, call: HookCall) -> tuple[Memory, Delivery]:
 
 
 def _notice(memory: Memory) -> str:
-    waiting = sum(record.unreviewed and record.scope != "session" for record in memory.records)
-    proposals = [f"{counted(waiting, 'proposal')} waiting; see `stillgood list --status proposed`."]
+    waiting = sum(r.unreviewed and r.status == "proposed" and r.scope != "session" for r in memory.records)
+    proposals = [f"{counted(waiting, 'proposal')} waiting; see `stillgood review`."]
     lines = [*memory.warnings[:1], *(proposals if waiting else ())]
     return f"stillgood: {' '.join(lines)}" if lines else ""
 

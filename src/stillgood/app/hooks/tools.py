@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from stillgood.app.hooks.following import follow_moves
 from stillgood.app.hooks.postponing import postponed_brief
+from stillgood.app.symptoms.noticing import symptoms_after_tool
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.records import touch_table
 from stillgood.system import files
@@ -17,10 +18,15 @@ if TYPE_CHECKING:
 
 
 def before_tool(workspace: Workspace, call: HookCall) -> Answer:
+    if any(event.kind == "question" for event in call.events):
+        from stillgood.app.symptoms.asking import about_questions
+
+        return Answer(deny=about_questions(workspace, call))
     scripts = {event: _commands(event) for event in call.events if event.kind == "shell"}
     commands = [command for script in scripts.values() for command in script]
     if call.events and workspace.guards and (reason := _denial(workspace, call, commands)):
         return Answer(deny=reason)
+    _before_edits(workspace, call, commands)
     answers = (_before_shell(workspace, call, *script) for script in scripts.items())
     return next((answer for answer in answers if answer.deny or answer.ask), Answer())
 
@@ -34,6 +40,7 @@ def after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> Ans
         follow_moves(workspace, may_have_moved=any("mv " in shell.text for shell in shells))
     # One or the other keeps within the client's limit. The records come at the next touch.
     pressing = slips or postponed_brief(workspace, call)
+    pressing = pressing or symptoms_after_tool(workspace, call, events)
     return Answer(context=pressing or (_about(workspace, call, touched, read) if touched else ""))
 
 
@@ -55,6 +62,18 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
     from stillgood.app.hooks.denials import denial
 
     return denial(workspace, call, breaches)
+
+
+def _before_edits(workspace: Workspace, call: HookCall, commands: list[Command]) -> None:
+    named = [event.text for event in call.events if event.kind == "write"]
+    if commands:
+        from stillgood.repo.shell_files import files_written
+
+        named += files_written(commands)
+    if named:
+        from stillgood.app.symptoms.snapshots import take_snapshots
+
+        take_snapshots(workspace, call, named)
 
 
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:

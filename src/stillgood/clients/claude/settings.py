@@ -13,12 +13,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from stillgood.clients.claude.hooks import MOMENTS
-from stillgood.clients.claude.tools import EDITORS, SHELLS, TRANSLATORS
+from stillgood.clients.claude.tools import EDITORS, QUESTIONS, SHELLS, TRANSLATORS
 from stillgood.clients.protocols import Entry, Site
 from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries, json_in, unloadable
 
 _MATCHERS = {
-    "PreToolUse": (*SHELLS, *EDITORS),
+    "PreToolUse": (*SHELLS, *EDITORS, QUESTIONS),
     "PostToolUse": tuple(TRANSLATORS),
     "PostToolUseFailure": SHELLS,
 }

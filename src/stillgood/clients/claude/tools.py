@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stillgood.clients.payloads import object_at, objects_at, tail_of, text_at, text_of
+from stillgood.clients.questions import questions_in
 from stillgood.model.events import Event
 from stillgood.model.text import between
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 SHELLS = ("Bash", "PowerShell")
 EDITORS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
+QUESTIONS = "AskUserQuestion"
 
 _REJECTION = "To tell you how to proceed, the user said:\n"
 
@@ -42,6 +44,8 @@ def intentions(call: ToolCall) -> list[Event]:
     """What a call that has not yet run would do."""
     if call.name in SHELLS:
         return [Event("shell", text_at(call.arguments, "command"), key=call.key)]
+    if call.name == QUESTIONS:
+        return questions_in(call.arguments, call.key)
     if call.name not in EDITORS:
         return []
     change: dict[str, Any]
@@ -72,6 +76,31 @@ def notification_events(message: str) -> list[Event]:
 def _file(call: ToolCall) -> list[Event]:
     path = text_at(call.arguments, "file_path") or text_at(call.arguments, "notebook_path")
     return [Event("edit" if call.name in EDITORS else "read", path, key=call.key)] if path else []
+
+
+def _edit(call: ToolCall) -> list[Event]:
+    events = _file(call)
+    for event in events:
+        event.data = _before_and_after(call)
+    return events
+
+
+def _before_and_after(call: ToolCall) -> dict[str, str]:
+    """The text around an edit, in whole lines if the response has them. Only its fingerprints are kept."""
+    if hunks := objects_at(call.response, "structuredPatch"):
+        listed = [hunk["lines"] for hunk in hunks if isinstance(hunk.get("lines"), list)]
+        lines = [line for each in listed for line in each if isinstance(line, str)]
+        before, after = ("\n".join(line[1:] for line in lines if line[:1] in kept) for kept in (" -", " +"))
+    elif call.name == "Write":
+        before, after = text_at(call.response, "originalFile"), text_at(call.arguments, "content")
+        if not before and call.response.get("type") != "create":
+            return {}
+    elif call.name == "NotebookEdit":
+        return {}
+    else:
+        edits = objects_at(call.arguments, "edits") or [call.arguments]
+        before, after = ("\n".join(text_at(e, side) for e in edits) for side in ("old_string", "new_string"))
+    return {"before": before, "after": after}
 
 
 def _shell(call: ToolCall) -> list[Event]:
@@ -145,13 +174,14 @@ def _plan(call: ToolCall) -> list[Event]:
 
 
 TRANSLATORS: dict[str, Callable[[ToolCall], list[Event]]] = {
-    **dict.fromkeys(("Read", *EDITORS), _file),
+    "Read": _file,
+    **dict.fromkeys(EDITORS, _edit),
     **dict.fromkeys(SHELLS, _shell),
     "TaskOutput": _background_output,
     "BashOutput": _background_output,
     "TodoWrite": _todo_list,
     "TaskCreate": _task_created,
     "TaskUpdate": _task_updated,
-    "AskUserQuestion": _answers,
+    QUESTIONS: _answers,
     "ExitPlanMode": _plan,
 }

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import zlib
 
-from stillgood.clients.payloads import objects_at, text_at
+from stillgood.clients.payloads import decoded, object_at, objects_at, text_at
+from stillgood.clients.questions import questions_in
 from stillgood.model.events import Event
 from stillgood.model.text import between, without_blocks
 
@@ -13,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-SHELL, TODOS = "run_shell_command", "write_todos"
+SHELL, TODOS, QUESTIONS = "run_shell_command", "write_todos", "ask_user"
 FILE_TOOLS = {"read_file": "read", "replace": "edit", "write_file": "edit"}
 SNAPSHOT = "<state_snapshot>"
 
@@ -37,6 +38,8 @@ def intentions(tool: str, arguments: dict[str, Any], timestamp: str) -> list[Eve
     key = f"{_key(tool, arguments)}#{timestamp}"  # a guard lifted once must not let a repeat through
     if tool == SHELL:
         return [Event("shell", _script(arguments), key=key)]
+    if tool == QUESTIONS:
+        return questions_in(arguments, key)
     if FILE_TOOLS.get(tool) != "edit":
         return []
     change: dict[str, Any] = {"content": text_at(arguments, "content")}
@@ -55,8 +58,22 @@ def tool_events(tool: str, arguments: dict[str, Any], result: str, *, failed: bo
         todos = objects_at(arguments, "todos")
         items = [{"text": text_at(todo, "description"), "status": text_at(todo, "status")} for todo in todos]
         return [Event("todos", data={"items": items}, key=_key(tool, arguments))]
+    if tool == QUESTIONS:
+        return _answers(arguments, result)
     path = text_at(arguments, "file_path")
-    return [Event(FILE_TOOLS[tool], path, key=_key(tool, arguments))] if path and tool in FILE_TOOLS else []
+    sides = {"before": text_at(arguments, "old_string"), "after": text_at(arguments, "new_string")}
+    data = sides if tool == "replace" else {}
+    return [Event(FILE_TOOLS[tool], path, data, _key(tool, arguments))] if path and tool in FILE_TOOLS else []
+
+
+def _answers(arguments: dict[str, Any], result: str) -> list[Event]:
+    """They come by the number of their question."""
+    answers = object_at(decoded(_unwrapped(result)), "answers")
+    events = []
+    for number, asked in enumerate(questions_in(arguments, "")):
+        data = {"question": asked.text, "answer": text_at(answers, str(number))}
+        events.append(Event("answer", data["answer"], {"question": asked.text}, _key(QUESTIONS, data)))
+    return events
 
 
 def _key(tool: str, arguments: dict[str, Any]) -> str:
@@ -75,8 +92,7 @@ def _script(arguments: dict[str, Any]) -> str:
 
 
 def _shell(arguments: dict[str, Any], result: str) -> list[Event]:
-    text = _without_hook_context(result).strip()
-    lines = text.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip().split("\n")
+    lines = _unwrapped(result).split("\n")
     trailers: dict[str, str] = {}
     while lines and (name := lines[-1].partition(": ")[0]) in _TRAILERS and name not in trailers:
         trailers[name] = lines.pop().partition(": ")[2]
@@ -88,6 +104,11 @@ def _shell(arguments: dict[str, Any], result: str) -> list[Event]:
     data = {"exit": int(status) if status.isdecimal() else None, "output": output.removeprefix("Output: ")}
     process = trailers.get("Process Group PGID") or between(output, "(PID: ", ")")  # tells two runs apart
     return [Event("shell", _script(arguments), data, f"{_key(SHELL, arguments)}#{process}")]
+
+
+def _unwrapped(result: str) -> str:
+    text = _without_hook_context(result).strip()
+    return text.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
 
 
 def _without_hook_context(text: str) -> str:

@@ -1,0 +1,1 @@
+"""The symptoms of lost context, caught as they happen."""

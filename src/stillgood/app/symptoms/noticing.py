@@ -1,0 +1,123 @@
+"""After each tool call: a look at the precomputed tables. The rest is imported only on a match."""
+
+from __future__ import annotations
+
+import json
+
+from stillgood.app.symptoms.drift import told_long_ago
+from stillgood.learn.symptoms.runs import has_failed, has_passed, plain_command, repeated_commands
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from stillgood.app.workspace import Workspace
+    from stillgood.model.events import Event, HookCall
+
+_TROUBLED = "troubled"
+_PREPARED = "tables prepared"
+
+
+def symptoms_after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> str:
+    runs = [event for event in events if event.kind in ("command", "check")]
+    edits = [event for event in events if event.kind == "edit"]
+    touched = [event.text for event in events if event.kind in ("read", "edit")]
+    try:
+        moment = told_long_ago(workspace, call)
+        said = _about_runs(workspace, call, runs) or (_about_edits(workspace, call, edits) if edits else "")
+        if said or not (moment and touched and call.may_tell):
+            return said
+        from stillgood.app.symptoms.reminding import reminder
+
+        return reminder(workspace, call, touched, moment)
+    except Exception as error:
+        _report(workspace, error)
+        return ""
+
+
+def prepare_tables(workspace: Workspace, call: HookCall) -> None:
+    """At a start or a pause, when the journal is open anyway."""
+    from stillgood.app.symptoms.lessons import learn_lessons
+    from stillgood.app.symptoms.watchlist import Watchlist
+
+    try:
+        learn_lessons(workspace)
+        Watchlist(workspace)
+        workspace.store.running(call.session).claim(_PREPARED)
+    except Exception as error:
+        _report(workspace, error)
+
+
+def _report(workspace: Workspace, error: Exception) -> None:
+    """A fault here must not cost the agent its brief or its records."""
+    from contextlib import suppress
+
+    from stillgood.app.health import explain
+
+    with suppress(OSError):
+        workspace.store.report_trouble(explain(workspace, error))
+
+
+def _about_runs(workspace: Workspace, call: HookCall, runs: list[Event]) -> str:
+    running, due = workspace.store.running(call.session), f"recurrence {call.agent}"
+    for run in runs:
+        if has_passed(run) and _TROUBLED in running:
+            _learn_from(workspace, call, run)
+        elif has_failed(run) and run.data.get("failures") and (known := _look_up(workspace, call, run)):
+            running.put(due, json.dumps(known))
+    # Cursor drops what is said after a failure, so it may have waited for this call.
+    if not call.may_tell or due not in running or not (stored := running.take(due)):
+        return ""
+    from stillgood.app.symptoms.recurring import recurrence
+
+    return recurrence(workspace, call, *json.loads(stored))
+
+
+def _learn_from(workspace: Workspace, call: HookCall, run: Event) -> None:
+    """What failed may have passed now. The lesson is needed from the very next call on."""
+    running = workspace.store.running(call.session)
+    names = repeated_commands(run) + (["check"] if run.kind == "check" else [])
+    if failing := [f"failing {name}" for name in names if f"failing {name}" in running]:
+        from stillgood.app.symptoms.lessons import learn_lessons
+
+        # A passing check need not be the one that failed.
+        if call.session not in learn_lessons(workspace) or run.kind != "check":
+            for name in failing:
+                running.discard(name)
+
+
+def _look_up(
+    workspace: Workspace, call: HookCall, run: Event
+) -> tuple[dict[str, list[str]], list[str]] | None:
+    """The sessions that solved the error, each with the keys that match, and the records that quote it."""
+    from stillgood.app.symptoms.watchlist import Watchlist
+    from stillgood.journal.lesson_table import LessonTable
+    from stillgood.learn.symptoms.errors import Failure
+
+    running, window = workspace.store.running(call.session), workspace.store.window(call.session, call.agent)
+    for name in (_TROUBLED, f"failing {plain_command(run.text)}", f"failing {run.kind}"):
+        running.claim(name)
+    if _PREPARED not in running:
+        prepare_tables(workspace, call)
+    failure, table = Failure(run.data["failures"]), LessonTable(workspace.store.folder)
+    sessions: dict[str, list[str]] = {}
+    for key in (key for key in sorted(failure.keys) if f"error {key}" not in window):
+        for session, _ in table.find(key):
+            sessions.setdefault(session, []).append(key)
+    marks = []
+    if rows := Watchlist(workspace).rows("error"):
+        from stillgood.learn.symptoms.quotations import quoting
+
+        marks = [mark for mark in quoting(rows, failure) if f"quoted {mark}" not in window]
+    return (sessions, marks) if sessions or marks else None
+
+
+def _about_edits(workspace: Workspace, call: HookCall, edits: list[Event]) -> str:
+    from stillgood.app.symptoms.suspicions import suspicion_of
+
+    for edit in edits if call.may_tell else ():
+        is_troubled = _TROUBLED in workspace.store.running(call.session)
+        if suspicion := suspicion_of(workspace, call, edit.text, is_troubled=is_troubled):
+            from stillgood.app.symptoms.undoing import warning
+
+            if said := warning(workspace, call, edit, *suspicion):
+                return said
+    return ""

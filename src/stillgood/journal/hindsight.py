@@ -1,0 +1,54 @@
+"""What the journal can tell of errors and questions that came up before. Teammates' events are left out."""
+
+from stillgood.journal.journal import Journal
+from stillgood.model.events import Event
+
+_MAX_EVENTS = 3000
+
+
+def newest_number(journal: Journal) -> int:
+    return int(journal.connection.execute("SELECT coalesce(max(number), 0) FROM events").fetchone()[0])
+
+
+def sessions_since(journal: Journal, number: int, limit: int) -> list[str]:
+    """Those that ran something after an event, latest first."""
+    rows = journal.connection.execute(
+        """SELECT session FROM events NOT INDEXED
+        WHERE number > ? AND kind IN ('check', 'command') AND origin != 'hub'
+        GROUP BY session ORDER BY max(at) DESC LIMIT ?""",
+        (number, limit),
+    )
+    return [session for (session,) in rows]
+
+
+def met_an_error(journal: Journal, session: str) -> bool:
+    failing = """kind IN ('check', 'command') AND instr(data, '"failures": ["')"""
+    return bool(journal.select(f"session = ? AND {failing} LIMIT 1", session))
+
+
+def doings(journal: Journal, session: str) -> list[Event]:
+    """A session's last edits, commands and checks, oldest first."""
+    condition = "session = ? AND kind IN ('edit', 'command', 'check') AND origin != 'hub'"
+    return journal.select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", session, _MAX_EVENTS)[::-1]
+
+
+def talk_after(journal: Journal, event: Event, limit: int) -> list[Event]:
+    """The prompts and replies that followed an event in its session."""
+    condition = "session = ? AND kind IN ('prompt', 'reply') AND (at, number) > (?, ?) AND origin != 'hub'"
+    return journal.select(
+        f"{condition} ORDER BY at, number LIMIT ?", event.session, event.at, event.number, limit
+    )
+
+
+def latest_holding(journal: Journal, kind: str, parts: list[str]) -> list[Event]:
+    """Of the latest events of a kind, those whose text or data has one of the parts, newest first."""
+    recent = "SELECT number FROM events WHERE kind = ? ORDER BY at DESC LIMIT 20000"
+    holds = " OR ".join(["text || coalesce(data, '') LIKE ?"] * len(parts))
+    is_a_question = "AND instr(substr(text, -700), '?')" if kind == "reply" else ""
+    condition = f"number IN ({recent}) AND origin != 'hub' AND agent = '' {is_a_question} AND ({holds})"
+    patterns = (f"%{part}%" for part in parts)
+    return journal.select(f"{condition} ORDER BY at DESC LIMIT ?", kind, *patterns, _MAX_EVENTS)
+
+
+def deliveries_to(journal: Journal, session: str) -> list[Event]:
+    return journal.select("kind = 'delivery' AND json_extract(data, '$.session') = ?", session)

@@ -1,0 +1,1 @@
+"""Knowing an error, an edit or a question again."""

@@ -1,0 +1,111 @@
+"""Whether the agent asks what the user has already answered."""
+
+import re
+from collections.abc import Sequence
+
+from stillgood.model.terms import stems
+
+_ENDING_CHARACTERS = 700
+_MAX_CHARACTERS = 300
+
+# The manner of asking, not its subject.
+_MANNERS = stems(
+    """actually anything best better choose confirm currently decide exactly go going got here keep know like
+    may might must need ok okay ought pick please prefer preference preferred project put question quick
+    really remind repo repository right say set shall sure tell think thought use used using want way wish
+    work"""
+)
+# A question about these is about the moment, and so is its answer.
+_OF_THE_MOMENT = (
+    r"(?i)\b(?:th(?:is|at|ese|ose)\b(?! (?:project|repo|codebase|app|service|package))|it|them|there|now"
+    r"|next|first|above|below|else|more|too|also|ahead|proceed|continue|start|ready|look|sound|option"
+    r"|approach|ones?|you see)\b|#\d"
+    r"|\b(?:want me to|like me to|(?:shall|should|may|can) I) (?:commit|push|merge|re-?run|run|fix|open"
+    r"|create|delete|remove|revert|deploy|update|investigate|check|reply|dig|implement|apply)\b(?!.* or )"
+)
+_OPEN = r"(?i)\b(?:which|what|where|when|who|how)\b"
+_YES_OR_NO = (
+    r"(?i)\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|no|nope|nah|never|always|don't|do not|please do|correct|both"
+    r"|neither|(?:the )?(?:first|second|former|latter))\b"
+)
+_ANOTHER_TASK = (
+    r"(?i)/|\W*(?:remember:|(?:actually|also|hmm|wait|now|run|commit|push|fix|add|show|continue|stop"
+    r"|not sure|i don't know)\b)"
+)
+
+
+class Question:
+    def __init__(self, text: str, options: Sequence[str] = ()) -> None:
+        self.text = text
+        # In "A, B or C" the words are choices, not the subject.
+        listed = " ".join(re.findall(r"(?:[\w.+-]+, ){0,4}[\w.+-]+,? or [\w.+-]+", text.replace("`", "")))
+        self.named_choices = stems(listed) - _MANNERS
+        self.choices = self.named_choices | (stems(" ".join(options)) - _MANNERS)
+        self.topics = stems(text) - _MANNERS - self.named_choices
+
+    @property
+    def lasts(self) -> bool:
+        """Whether its answer could still hold on another day."""
+        return bool(self.topics or self.named_choices) and not re.search(_OF_THE_MOMENT, self.text)
+
+    def repeats(self, earlier: "Question", answer: str) -> bool:
+        """One may say more than the other. Where each has a word of its own, the subjects differ."""
+        is_offered = bool(self.choices & stems(answer))
+        if self.named_choices and earlier.named_choices and not self.named_choices & earlier.named_choices:
+            return False
+        is_same_choice = bool(self.named_choices) and self.named_choices == earlier.named_choices
+        fewer, more = sorted((self.topics, earlier.topics), key=len)
+        if fewer == more:
+            return len(fewer) >= 2 or is_same_choice or is_offered or _plain(self) == _plain(earlier)
+        if not fewer < more:
+            return False
+        if is_same_choice:
+            return len(more - fewer) <= 2
+        return len(fewer) >= 2 and len(fewer) >= len(more) * (0.5 if is_offered else 0.65)
+
+    def shares_a_subject(self, other: "Question") -> bool:
+        return bool(self.topics & other.topics or self.named_choices & other.named_choices)
+
+    def is_answered_by(self, message: str) -> bool:
+        """For a typed message, which may as well ask back or turn to something else."""
+        opening = re.split(r"(?<=[.!?])\s|\n", message.strip(), maxsplit=1)[0]
+        if opening.endswith("?"):
+            return False
+        if stems(opening) & self.choices or re.match(_YES_OR_NO, opening):
+            return True
+        if re.match(_ANOTHER_TASK, opening):
+            return False
+        is_brief = len(opening.split()) <= 12 and bool(re.search(_OPEN, self.text))
+        return is_brief or bool(stems(opening) & self.topics)
+
+    def is_settled_by(self, sentence: str) -> bool:
+        """For something that the user said unasked: it names the subject, and one of the choices."""
+        said = stems(sentence)
+        shared = said & self.topics
+        is_on_topic = len(shared) >= 2 and len(shared) >= 0.65 * len(self.topics)
+        is_open = sentence.endswith("?") or " or " in sentence
+        return is_on_topic and not is_open and bool(said & self.choices - self.topics)
+
+
+def closing_question(reply: str) -> Question | None:
+    """The last question of a reply, if at most a remark or a list of options follows it."""
+    ending = reply[-_ENDING_CHARACTERS:].replace("**", "")
+    before, mark, after = ending.rpartition("?")
+    if not mark or after[:1].strip():  # as in a URL, a quotation or code
+        return None
+    lines = [line for line in after.split("\n") if line.strip()]
+    options = [line for line in lines if re.match(r"\s*(?:[-*•]|\w[.)]) ", line)]
+    remarks = [line for line in lines if line not in options]
+    text = re.split(r"(?<=[.!?])\s|\n", before)[-1].lstrip("-*#> ")
+    text = re.sub(r"^.{0,60}?(?::|\s[-–—]) (?=(?i:which|what|where|how|should|shall|do|would)\b)", "", text)
+    if len(remarks) > 1 or len("".join(remarks)) > 150 or not 0 < len(text) <= _MAX_CHARACTERS:
+        return None
+    return Question(f"{text}?", options)
+
+
+def sentences_in(message: str) -> list[str]:
+    return [each for each in re.split(r"(?<=[.!?])\s+|\n", message) if 0 < len(each) <= _MAX_CHARACTERS]
+
+
+def _plain(question: Question) -> list[str]:
+    return re.findall(r"\w+", question.text.lower())
