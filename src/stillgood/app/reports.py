@@ -6,7 +6,6 @@ from typing import Any
 
 from stillgood.app.filing import file_of
 from stillgood.app.records import require_record
-from stillgood.app.searching import Hit
 from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
@@ -14,7 +13,6 @@ from stillgood.checks.recovery.report import Recovery
 from stillgood.journal.journal import Session
 from stillgood.model.events import Event
 from stillgood.model.records import Record
-from stillgood.model.text import one_line
 from stillgood.recall.wording import evidence_line, teammate
 from stillgood.system.files import Document
 
@@ -140,15 +138,6 @@ def evidence_fields(run: Evidence) -> dict[str, Any]:
 
 def evidence_text(runs: Sequence[Evidence]) -> str:
     return "\n".join(map(evidence_line, runs)) or "No checks recorded yet."
-
-
-def hits_text(hits: Sequence[Hit]) -> str:
-    lines = []
-    for hit in hits:
-        label = " | ".join(filter(None, (hit.id, hit.source, hit.standing or hit.kind)))
-        # A journal entry is something that was once said or printed, and no instruction now.
-        lines.append(f"[{label}] {hit.text}" if hit.standing else f'[{label}] "{one_line(hit.text, 400)}"')
-    return "\n".join(lines) or "Nothing matches."
 
 
 def recovery_fields(report: Recovery) -> dict[str, Any]:

@@ -25,8 +25,9 @@ def kinds_shared(*, with_prompts: bool) -> list[str]:
 
 
 def concerns_the_team(event: Event) -> bool:
-    """A check that ran in another repository does not."""
-    return all(part["directory"] is not None for part in event.data.get("parts", ()))
+    """Not a check that ran in another repository, nor our own message to this clone's agents."""
+    is_elsewhere = any(part["directory"] is None for part in event.data.get("parts", ()))
+    return not (is_elsewhere or event.data.get("is_local"))
 
 
 def id_of(event: Event) -> str:

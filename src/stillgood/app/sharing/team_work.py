@@ -17,9 +17,7 @@ _CANDIDATES = 50
 def team_lines(workspace: Workspace) -> list[str]:
     """The last sessions on this branch in full, who holds which step, and this week's other branches."""
     journal, ledger = workspace.journal, Ledger(workspace.journal)
-    last_sync = ledger.get("last_sync")
-    if last_sync is None:
-        return []
+    last_sync = ledger.get("last_sync", 0)
     here = teammates.episodes_on(journal, workspace.branch, _IN_FULL)
     elsewhere: dict[str, Event] = {}
     for episode in teammates.from_teammates(journal, "episode", _CANDIDATES):
@@ -32,7 +30,7 @@ def team_lines(workspace: Workspace) -> list[str]:
     ]
     failure = ledger.get("failure")
     return [
-        *([f"- Out of date since {_day(last_sync)}. {one_line(failure)}"] if failure else []),
+        *([f"- This may be out of date. {one_line(failure)}"] if failure else []),
         *(_in_full(episode) for episode in here),
         *held[:_CLAIMS],
         *(_in_short(episode) for episode in list(elsewhere.values())[:_IN_SHORT]),

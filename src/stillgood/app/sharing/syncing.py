@@ -1,0 +1,151 @@
+"""One sync: fetch what is new, erase what was forgotten, send the rest."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from stillgood.app.catching_up import catch_up_on_branch
+from stillgood.app.forgetting import Forgettable, forget
+from stillgood.app.health import writable_journal
+from stillgood.app.learning.consolidating import consolidate
+from stillgood.app.sharing.reaching import reach, require_link
+from stillgood.app.sharing.renewing import renew_claims
+from stillgood.app.tasks.messages import deliver_locally
+from stillgood.app.workspace import Workspace
+from stillgood.hub import claims, exchange, outgoing
+from stillgood.hub.connection import Hub
+from stillgood.hub.incoming import event_of, key_of
+from stillgood.hub.links import Link, clone_name, save_link
+from stillgood.hub.scrubbing import Scrubber
+from stillgood.hub.shapes import FORGOTTEN, Row
+from stillgood.journal.ledger import Ledger
+from stillgood.model.events import Event
+
+_Item = TypeVar("_Item")
+
+
+class Outcome(NamedTuple):
+    sent: int = 0
+    received: int = 0
+    erased_on_hub: int = 0
+    erased_here: int = 0
+    skipped: int = 0  # malformed, or of an unknown kind
+    lost_claims: Sequence[str] = ()
+
+
+def leaving(workspace: Workspace) -> list[Row]:
+    """What a sync would send, exactly as it would be sent. The hub is not asked."""
+    outbox = _Outbox(workspace, require_link(workspace))
+    return list(map(outbox.row_of, outbox.events))
+
+
+def sync(workspace: Workspace, approve: Callable[[list[Row]], None], *, start_over: bool = False) -> Outcome:
+    """In the caller's `turn`. `approve` is shown what would leave, the first time, and raises to refuse."""
+    link = require_link(workspace)
+    with reach(link) as hub:
+        outbox = _Outbox(workspace, link)
+        if outbox.events and link.agreed != link.terms:
+            approve(list(map(outbox.row_of, outbox.events)))
+            save_link(workspace.store, link._replace(agreed=link.terms))
+        return _Sync(workspace, link, hub, outbox).run(start_over)
+
+
+class _Outbox:
+    def __init__(self, workspace: Workspace, link: Link) -> None:
+        self._journal, self._with_prompts = writable_journal(workspace), link.share_prompts
+        self._scrub = Scrubber(_folders(workspace), os.path.expanduser("~")).scrub
+        catch_up_on_branch(workspace)
+        consolidate(workspace)
+        self.events = self.unsent(everything=link.agreed != link.terms)
+
+    def unsent(self, *, everything: bool = False) -> list[Event]:
+        kinds = outgoing.kinds_shared(with_prompts=self._with_prompts)
+        return list(filter(outgoing.concerns_the_team, Ledger(self._journal).unsent(kinds, everything)))
+
+    def row_of(self, event: Event) -> Row:
+        return outgoing.row_of(self._journal, event, self._scrub, with_prompts=self._with_prompts)
+
+
+class _Sync:
+    def __init__(self, workspace: Workspace, link: Link, hub: Hub, outbox: _Outbox) -> None:
+        self._workspace, self._repository, self._hub, self._outbox = workspace, link.repository, hub, outbox
+        self._ledger = Ledger(workspace.journal)
+        self._counts: Counter[str] = Counter()
+
+    def run(self, start_over: bool) -> Outcome:
+        lineage = f"{exchange.lineage(self._hub)} {self._repository}"
+        events = self._outbox.events
+        if (
+            start_over
+            or lineage != self._ledger.get("lineage")
+            or exchange.is_ahead(self._hub, self._cursor())
+        ):
+            self._ledger.start_over(lineage)
+            events = self._outbox.unsent()
+        lost_claims = renew_claims(self._workspace, self._hub, self._repository)
+        self._ledger.enter(self._hub.role, {outgoing.id_of(event): event for event in events})
+        self._erase()
+        self._receive()
+        self._send(events)
+        here, now = (self._hub.role, clone_name(self._workspace.store)), time.time()
+        held = [c for c in claims.in_force(self._hub, self._repository) if (c.author, c.clone) != here]
+        self._ledger.put(last_sync=now, claims=held, failure="")
+        return Outcome(**self._counts, lost_claims=lost_claims)
+
+    def _cursor(self) -> exchange.Cursor:
+        return exchange.Cursor(*self._ledger.get("cursor", ()))
+
+    def _erase(self) -> None:
+        for names in _batches(self._ledger.withdrawn()):
+            own = [row_id for author, row_id in names if author == self._hub.role]
+            exchange.erase(self._hub, self._repository, own)
+            self._ledger.advance(names, "withdrawn", "erased")
+            self._counts["erased_on_hub"] += len(own)
+
+    def _receive(self) -> None:
+        for rows, cursor in exchange.changes(self._hub, self._repository, self._cursor()):
+            erased = [row for row in rows if row.kind == FORGOTTEN]
+            events = list(filter(None, (event_of(row) for row in rows if row.kind != FORGOTTEN)))
+            self._forget_originals([(row.author, row.id) for row in erased])
+            must_purge = bool(erased) or any(row.is_corrected for row in rows)
+            news, gone = self._ledger.receive(
+                events, list(map(key_of, erased)), cursor, must_purge=must_purge
+            )
+            skipped = len(rows) - len(erased) - len(events)
+            self._counts.update(received=news, erased_here=gone, skipped=skipped)
+        self._ledger.purge()
+        for message in self._ledger.undelivered():
+            deliver_locally(self._workspace, message)
+        self._ledger.put(undelivered=[])
+
+    def _forget_originals(self, names: list[tuple[str, str]]) -> None:
+        """What the same user forgot in another clone, or the hub's owner erased."""
+        if originals := self._ledger.originals(names):
+            forget(self._workspace, Forgettable("", None, originals))
+            self._counts["erased_here"] += len(originals)
+        for state in ("waiting", "sent", "doubted", "withdrawn") if names else ():
+            self._ledger.advance(names, state, "erased")
+
+    def _send(self, events: list[Event]) -> None:
+        for numbers in _batches([event.number for event in events]):
+            rows = [
+                self._outbox.row_of(entry.event)._replace(id=entry.id, is_corrected=entry.is_corrected)
+                for entry in self._ledger.waiting(self._hub.role, numbers)
+            ]
+            exchange.send(self._hub, self._repository, rows)
+            self._ledger.advance([(self._hub.role, row.id) for row in rows], "waiting", "sent")
+            self._counts["sent"] += len(rows)
+
+
+def _batches(items: list[_Item]) -> Iterator[list[_Item]]:
+    return (items[start : start + exchange.BATCH] for start in range(0, len(items), exchange.BATCH))
+
+
+def _folders(workspace: Workspace) -> list[str]:
+    listing = workspace.git.line("worktree", "list", "--porcelain").splitlines()
+    return [
+        workspace.root,
+        *(line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")),
+    ]
