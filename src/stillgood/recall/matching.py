@@ -30,7 +30,7 @@ _EVERYDAY = """able already another anything back bad better build call case cle
 # A shared word in the title counts 1. benchmarks/prompts.py measures these.
 _OUTSIDE_THE_TITLE = 0.6
 _SIDE_BY_SIDE = 0.7
-_ENOUGH = 1.08
+_ENOUGH = 1.03
 _CHANCE = 0.2  # an exponent: a longer prompt, and a word that more records have, match more often by chance
 
 
