@@ -10,6 +10,7 @@ from stillgood.model.text import one_line
 from stillgood.recall.search.found import Found
 
 _INDEXING_SECONDS = 10
+_HIDING = "or hide this with `stillgood semantic off`"
 
 
 class Meaning:
@@ -25,9 +26,9 @@ class Meaning:
         if choice is not None and choice.embedder is None:
             return
         if not has_extra():
-            self._fall_back("the semantic extra is not installed", f"{INSTALL} to search by meaning too")
+            self._fall_back("the semantic extra is not installed", f"{INSTALL}, {_HIDING}")
         elif choice is None:
-            self._fall_back("no model is set up", "`stillgood semantic on` downloads one")
+            self._fall_back("no model is set up", f"Download one with `stillgood semantic on`, {_HIDING}")
         else:
             self._measure_with(choice, workspace, query)
 

@@ -6,12 +6,12 @@ borrows its neighbours' words at this point, so the index holds each word once a
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from stillgood.journal import finding
 from stillgood.journal.journal import Journal
 from stillgood.model.events import USER_WORDS, Event
-from stillgood.recall.search.found import Found, Scope, closest, text_of
+from stillgood.recall.search.found import LEAST_CLOSENESS, Found, Scope, closest, text_of
 from stillgood.recall.search.query import Query, saturated
 from stillgood.recall.search.sessions import TURNS, Course
 from stillgood.system.fulltext import TextIndex
@@ -31,16 +31,21 @@ _LABEL = re.compile(r".{0,60}?(\w+)\W{0,2}:\s")  # "TypeError: ", "Ana: "
 _KIND_WEIGHTS = {**dict.fromkeys(USER_WORDS, 1.02), "episode": 0.7, "edit": 0.6, "command": 0.8}
 
 
-def admitted(journal: Journal, scope: Scope, kinds: set[str] | frozenset[str]) -> set[int]:
-    numbers = finding.numbers_of(journal, [*filter(scope.has_kind, kinds)], scope.start, scope.end)
-    return numbers & finding.numbers_about(journal, scope.path) if scope.path and numbers else numbers
+def _admitted(journal: Journal, scope: Scope, kinds: Iterable[str]) -> set[int] | None:
+    """The events that pass the filters; None if there are none to pass."""
+    passing = [finding.numbers_about(journal, scope.path)] if scope.path else []
+    if scope.kinds or scope.is_timed:
+        passing.append(finding.numbers_of(journal, [*filter(scope.has_kind, kinds)], scope.start, scope.end))
+    return set.intersection(*passing) if passing else None
 
 
 def latest_events(journal: Journal, scope: Scope, limit: int) -> list[Event]:
     """For a search without words."""
     kinds = (scope.kinds or TURNS) & finding.searched_kinds(journal)
-    within = admitted(journal, scope, kinds)
-    newest = [number for number, _ in finding.moments_of(journal, kinds) if number in within]
+    within = _admitted(journal, scope, kinds)
+    newest = [
+        number for number, _ in finding.moments_of(journal, kinds) if within is None or number in within
+    ]
     numbers = finding.distinct(journal, newest, limit)
     return list(map(finding.events_by_number(journal, numbers).__getitem__, numbers))
 
@@ -58,8 +63,7 @@ class EventSearch:
             *(finding.numbers_of(journal, TURNS, a, b + _TOLD_AFTERWARDS_SECONDS) for a, b in query.periods)
         )
         self._date_weight = _DATE_WEIGHT * query.rarity(len(self._dated))
-        is_narrowed = scope != Scope()
-        self._admitted = admitted(journal, scope, self._kinds) if is_narrowed else None
+        self._admitted = _admitted(journal, scope, self._kinds)
         self._events: dict[int, Event] = {}
         self._courses: dict[str, Course] = {}
         self._work_for: dict[int, list[int]] = defaultdict(list)  # by the turn that asked for or reported it
@@ -77,9 +81,8 @@ class EventSearch:
         among = set(lenders).union(*lenders.values())
         strengths = [self._index.strengths(term.forms, among) for term in self._query.terms]
         in_session = {session: self._weight_in(course) for session, course in self._courses.items()}
-        return [
-            self._score(event, lenders[event.number], strengths, in_session[event.session]) for event in pool
-        ]
+        scored = (self._score(e, lenders[e.number], strengths, in_session[e.session]) for e in pool)
+        return [each for each in scored if each.score or each.closeness >= LEAST_CLOSENESS]
 
     def _seeds(self, limit: int) -> set[int]:
         rough = dict.fromkeys(self._dated, self._date_weight)
@@ -120,8 +123,10 @@ class EventSearch:
             return False
         if event.kind != "episode" or self._scope.kinds:
             return True
-        # An episode repeats its session's turns, and stands in for them only once they are gone.
-        return all(holders.isdisjoint(self._courses[event.session].turns) for holders in self._holders)
+        # An episode repeats its session's turns, and stands in for them only where they are gone or silent.
+        turns = self._courses[event.session].turns
+        held = [holders for holders in self._holders if event.number in holders]
+        return not turns or (bool(held) and all(holders.isdisjoint(turns) for holders in self._holders))
 
     def _lenders(self, event: Event) -> dict[int, float]:
         shares = dict.fromkeys(self._work_for.get(event.number, ())[:2], _FROM_WORK)

@@ -10,7 +10,7 @@ from stillgood.model.events import Event
 from stillgood.model.records import Record
 
 _BY_MEANING = 30
-_LEAST_CLOSENESS = 1.5
+LEAST_CLOSENESS = 1.5  # in standard deviations above the average
 _Name = TypeVar("_Name")
 
 
@@ -49,7 +49,7 @@ class Found:
 def closest(closeness: Mapping[_Name, float]) -> list[_Name]:
     """Those that are candidates by their meaning alone."""
     best = nlargest(_BY_MEANING, closeness, key=closeness.__getitem__)
-    return [name for name in best if closeness[name] >= _LEAST_CLOSENESS]
+    return [name for name in best if closeness[name] >= LEAST_CLOSENESS]
 
 
 def text_of(item: Record | Event | Passage) -> str:
