@@ -13,7 +13,7 @@ from pathlib import Path
 from senders import Claude
 from speed import ROOT, Bench, chance, repeat_real_sessions
 
-EVENTS_IN_THE_TRANSCRIPTS = 3100
+EVENTS_IN_A_COPY = 2350
 
 
 def real_prompts(bench: Bench) -> list[str]:
@@ -57,7 +57,7 @@ def main() -> None:
         bench = Bench((options.keep or Path(scratch)).resolve(), options.files, options.records, 0)
         bench.build()
         path = bench.folder / "transcript.jsonl"
-        copies = range(-(-options.events // EVENTS_IN_THE_TRANSCRIPTS))
+        copies = range(-(-options.events // EVENTS_IN_A_COPY))
         repeat_real_sessions(options.transcripts.resolve(), path, copies, b"[removed]")
         bench.measure_import("real sessions", path)
         print(f"journal: {(bench.root / '.git/stillgood/journal.db').stat().st_size / 1e6:.0f} MB")

@@ -8,6 +8,7 @@ from stillgood.model.errors import StillgoodError
 from stillgood.recall.search.periods import period_named, periods_in
 
 NOW = datetime(2026, 3, 18, 15, 30)  # a Wednesday
+PIECES = "in last of may feb 0 31 2026 9999 - / . , t : days ago ٣"
 
 
 def span(*ends):
@@ -58,9 +59,7 @@ def test_dates_in_a_sentence(sentence, first):
     assert [period.start for period in periods_in(sentence, NOW)[:1]] == list(span(*filter(None, [first])))
 
 
-@given(
-    st.lists(st.sampled_from("in last of may feb 0 31 2026 9999 - / . , t : days ago ٣".split()), max_size=8)
-)
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=8))
 def test_any_mixture_is_read_or_refused(parts):
     for text in (" ".join(parts), "".join(parts)):
         assert all(start <= end for start, end in periods_in(text, NOW))

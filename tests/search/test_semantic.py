@@ -11,7 +11,7 @@ from support.project import Project
 from stillgood.app.semantic.choice import DEFAULT_EMBEDDER, DEFAULT_RERANKER, has_extra
 
 CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
-_FOR_DOWNLOADS = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "HTTPS_PROXY", "NO_PROXY")
+_FOR_DOWNLOADS = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "REQUESTS_CA_", "HTTPS_PROXY", "NO_PROXY")
 ONLINE = {name: value for name, value in os.environ.items() if name.upper().startswith(_FOR_DOWNLOADS)}
 ONLINE["HF_HOME"] = CACHE
 SESSIONS = {
@@ -54,12 +54,12 @@ def vectors_of(project):
         return dict(connection.execute("SELECT name, vector FROM vectors"))
 
 
-def test_nothing_is_downloaded_unasked_and_the_hint_can_be_hidden(bare, past):
+def test_nothing_is_downloaded_unasked_and_the_hint_is_not_repeated(bare, past):
     past(**SESSIONS)
     falls_back(bare, "semantic on" if has_extra() else "not installed")
     assert not (bare.home / ".cache").exists()
-    bare.run("semantic", "off")
     assert bare.run("recall", "logo").stderr == ""
+    assert "keywords only" in bare.run("recall", "logo", "--semantic").stderr
 
 
 def test_without_the_extra_search_goes_on_and_says_so(bare, past, tmp_path):
@@ -120,6 +120,13 @@ def test_a_folder_serves_until_it_changes_and_vectors_of_two_models_never_mix(
     (folder / "model.safetensors").write_bytes(b"other")
     falls_back(bare, f"{folder} has changed")
     assert "damaged" in bare.run("semantic", "on", code=2).stderr
+
+
+def test_off_deletes_models_and_vectors(switched_on, bare, recall):
+    bare.run("semantic", "index")
+    bare.run("semantic", "off")
+    assert not [*switched_on.glob("models/*"), *bare.store.glob("vectors*")]
+    assert recall(BY_MEANING) == []
 
 
 def test_damaged_vectors_are_made_again(switched_on, bare, recall):

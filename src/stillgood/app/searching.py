@@ -47,7 +47,7 @@ class Request(NamedTuple):
     kinds: Sequence[str] = ()
     since: str = ""
     until: str = ""
-    keywords_only: bool = False
+    semantic: bool | None = None  # None: if it is switched on
 
 
 class Results(NamedTuple):
@@ -56,22 +56,18 @@ class Results(NamedTuple):
 
 
 def search(workspace: Workspace, request: Request, cwd: str = "") -> Results:
-    scope, meaning = _scope(workspace, request, cwd), Meaning()
+    scope, meaning = scope_of(workspace, request, cwd), Meaning()
     if not request.query.strip():
         return Results(hits_of(workspace, _latest(workspace, scope, request.limit), ""), "")
-    if not request.keywords_only:
-        meaning.measure(workspace, request.query)
+    if request.semantic is not False:
+        meaning.measure(workspace, request.query, was_asked_for=bool(request.semantic))
     found = _matching(workspace, request, scope, meaning)
     meaning.fuse(found)
     ranked = meaning.reranked(list(_distinct(found)))
     return Results(hits_of(workspace, ranked[: request.limit], request.query), meaning.notice)
 
 
-def recall(workspace: Workspace, query: str, limit: int, file: str = "", cwd: str = "") -> list[Hit]:
-    return search(workspace, Request(query, limit, file), cwd).hits
-
-
-def _scope(workspace: Workspace, request: Request, cwd: str) -> Scope:
+def scope_of(workspace: Workspace, request: Request, cwd: str) -> Scope:
     path = workspace.repository.relative(request.file, cwd) if request.file else ""
     if path is None:
         raise StillgoodError(f"{request.file}: outside the repository. Name a path inside it.")

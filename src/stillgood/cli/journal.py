@@ -8,7 +8,6 @@ from stillgood.app.config import MIN_BUDGET
 from stillgood.app.sessions import History, history
 from stillgood.cli.context import open_workspace
 from stillgood.cli.search import open_with_journal
-from stillgood.cli.search import recall as recall
 from stillgood.cli.terminal import json_option, say, say_json, say_table
 from stillgood.model.events import USER_WORDS
 from stillgood.model.text import counted, one_line, tokens

@@ -24,7 +24,10 @@ from stillgood.cli.terminal import json_option, say, say_json
 @click.option("--since", default="", metavar="WHEN", help="Such as 2026-03-14, '14 March', yesterday or 3d.")
 @click.option("--until", default="", metavar="WHEN", help="Up to the end of this day, month or year.")
 @click.option("--limit", type=click.IntRange(1, 10_000), default=10, help="Default: 10.")
-@click.option("--keywords", is_flag=True, help="Leave the semantic models out.")
+@click.option(
+    "--semantic/--keywords", default=None, help="Search by meaning too, or say why not; or by words alone."
+)
+@click.option("--team", is_flag=True, help="Search what the team has shared, on the hub's server.")
 @json_option
 def recall(
     query: tuple[str, ...],
@@ -33,7 +36,8 @@ def recall(
     since: str,
     until: str,
     limit: int,
-    keywords: bool,
+    semantic: bool | None,
+    team: bool,
     as_json: bool,
 ) -> None:
     """Search the records and the journal.
@@ -42,8 +46,13 @@ def recall(
     """
     if not (query or file or kinds or since or until):
         raise click.UsageError("Give words to search for, or a filter such as --file.")
-    request = Request(" ".join(query), limit, file, kinds, since, until, keywords)
-    hits, notice = search(open_with_journal(), request, os.getcwd())
+    request = Request(" ".join(query), limit, file, kinds, since, until, semantic)
+    if team:
+        from stillgood.app.sharing.searching import search_on_hub
+
+        hits, notice = search_on_hub(open_workspace(), request, os.getcwd()), ""
+    else:
+        hits, notice = search(open_with_journal(), request, os.getcwd())
     if as_json:
         say_json([hit._asdict() for hit in hits])
     else:

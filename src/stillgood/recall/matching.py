@@ -34,6 +34,7 @@ _ENOUGH = 1.03
 _CHANCE = 0.2  # an exponent: a longer prompt, and a word that more records have, match more often by chance
 
 
+@cache
 def _topic(word: str) -> str:
     """The stem, without the doubled letter of "logging" and "committed"."""
     root = stem(word)

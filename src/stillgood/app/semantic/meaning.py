@@ -1,6 +1,8 @@
 """What the models add to one search. Whatever goes wrong with them, the search goes on by keyword."""
 
+import os
 import sqlite3
+import time
 
 from stillgood.app.semantic.choice import INSTALL, Choice, current_choice, has_extra
 from stillgood.app.workspace import Workspace
@@ -8,9 +10,10 @@ from stillgood.model.errors import StillgoodError
 from stillgood.model.records import Record
 from stillgood.model.text import one_line
 from stillgood.recall.search.found import Found
+from stillgood.system import files
 
 _INDEXING_SECONDS = 10
-_HIDING = "or hide this with `stillgood semantic off`"
+_SECONDS_BETWEEN_HINTS = 7 * 24 * 3600
 
 
 class Meaning:
@@ -21,16 +24,15 @@ class Meaning:
         self._query = ""
         self._choice = Choice()
 
-    def measure(self, workspace: Workspace, query: str) -> None:
+    def measure(self, workspace: Workspace, query: str, *, was_asked_for: bool) -> None:
         choice = current_choice()
-        if choice is not None and choice.embedder is None:
-            return
-        if not has_extra():
-            self._fall_back("the semantic extra is not installed", f"{INSTALL}, {_HIDING}")
-        elif choice is None:
-            self._fall_back("no model is set up", f"Download one with `stillgood semantic on`, {_HIDING}")
-        else:
+        if choice and choice.embedder and has_extra():
             self._measure_with(choice, workspace, query)
+        elif was_asked_for or (choice.embedder if choice else _is_time_for_a_hint(workspace)):
+            if has_extra():
+                self._fall_back("no model is set up", "`stillgood semantic on` downloads one")
+            else:
+                self._fall_back("the semantic extra is not installed", f"{INSTALL} to search by meaning too")
 
     def _measure_with(self, choice: Choice, workspace: Workspace, query: str) -> None:
         from stillgood.app.semantic.indexing import OtherModelError, bring_up_to_date
@@ -79,3 +81,15 @@ class Meaning:
 
     def _fall_back(self, cause: str, fix: str) -> None:
         self.notice = f"Searched by keywords only: {one_line(cause)}. {fix}."
+
+
+def _is_time_for_a_hint(workspace: Workspace) -> bool:
+    """Someone who has never chosen is told now and then, not on every search."""
+    mark = os.path.join(workspace.store.cache, "semantic-hint")
+    if time.time() - files.modified(mark) < _SECONDS_BETWEEN_HINTS:
+        return False
+    try:
+        files.write(mark, "", durable=False)
+    except OSError:
+        return False
+    return True

@@ -17,7 +17,7 @@ from stillgood.recall.search.sessions import TURNS, Course
 from stillgood.system.fulltext import TextIndex
 
 _TURN_SEEDS, _WORK_SEEDS, _EPISODE_SEEDS = 80, 25, 10
-_MAX_REPEATS = 3000
+_MAX_REPEATS = 1000
 
 # How much of another event's words a turn borrows.
 _FROM_NEIGHBOUR = {-2: 0.35, -1: 0.3, 1: 0.3, 2: 0.2}
