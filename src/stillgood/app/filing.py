@@ -68,10 +68,11 @@ def amended(text: str, before: Record, after: Record, successor: Adr | None = No
 
 
 def drafted(workspace: Workspace, record: Record) -> tuple[str, str]:
-    """The path and text that a new record would have in the working tree."""
-    if record.kind != "decision":
-        return f"{NOTES_FOLDER}/{notes.file_name(record)}", notes.write_note(record)
-    return _drafted_decision(workspace, record)
+    """The path and text that a new, accepted record would have."""
+    if record.kind == "decision" and record.scope != "user":
+        return _drafted_decision(workspace, record)
+    folder = user_records().replace(os.sep, "/") if record.scope == "user" else NOTES_FOLDER
+    return f"{folder}/{notes.file_name(record)}", notes.write_note(record)
 
 
 def reread(workspace: Workspace, record: Record) -> Record:

@@ -2,7 +2,6 @@
 
 import base64
 import os
-import re
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.events import USER_WORDS
+from stillgood.model.quoting import MAX_QUOTE_CHARACTERS, sentence_around
 from stillgood.model.records import Anchor, Record
 from stillgood.model.terms import words
 from stillgood.model.text import size
@@ -22,7 +22,6 @@ from stillgood.records.notes import title_of
 from stillgood.system import files
 
 MAX_TEXT_BYTES = 2 * 1024 * 1024
-_MAX_QUOTE_CHARACTERS = 2000
 
 
 class Note(NamedTuple):
@@ -106,7 +105,8 @@ def as_accepted(workspace: Workspace, record: Record) -> Record:
         raise RefusedError(f"{record.id} ends with its session. To keep it, note it again with --scope repo.")
     if record.status == "superseded":
         raise RefusedError(f"{record.id} is superseded. To bring it back, note it again with --supersedes.")
-    anchors = record.anchors if record.forbid or record.protect else _pinned_again(workspace, record)
+    is_a_scope = record.forbid or (record.protect and not record.generated)
+    anchors = record.anchors if is_a_scope else _pinned_again(workspace, record)
     accepted = _armed(workspace, record._replace(status="accepted", anchors=anchors, lifted=False))
     if accepted.anchors != record.anchors:
         accepted = accepted._replace(commit=workspace.git.commit()[:12])
@@ -116,7 +116,8 @@ def as_accepted(workspace: Workspace, record: Record) -> Record:
 def save_accepted(workspace: Workspace, record: Record, accepted: Record) -> Record:
     if record.unreviewed:
         saved = _enter(workspace, accepted)
-        files.remove(file_of(workspace, record))
+        if record.path:  # what `repeats` lists need never have been saved
+            files.remove(file_of(workspace, record))
         return reread(workspace, saved)
     amend(workspace, record, accepted)
     _retire_predecessors(workspace, accepted)
@@ -197,12 +198,7 @@ def _pinned_again(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
 
 def _users_sentence(workspace: Workspace, quote: str) -> str:
     """The whole sentence around a quote, if the user typed it. A fragment could invert their meaning."""
-    parts = redact(quote[:_MAX_QUOTE_CHARACTERS]).split()
-    pattern = re.compile(r"\s+".join(map(re.escape, parts)), re.IGNORECASE)
-    for event in workspace.journal.containing(quote, USER_WORDS) if parts else ():
-        if found := pattern.search(event.text):
-            ends = [end.end() for end in re.finditer(r"[.!?](?=\s)|[。！？]|\n\s*\n", event.text)]
-            start = max((end for end in ends if end <= found.start()), default=0)
-            end = min((end for end in ends if end >= found.end()), default=len(event.text))
-            return event.text[start:end].strip() if end - start <= _MAX_QUOTE_CHARACTERS else ""
-    return ""
+    wanted = redact(quote[:MAX_QUOTE_CHARACTERS])
+    events = workspace.journal.containing(quote, USER_WORDS) if wanted.strip() else ()
+    sentences = (sentence_around(wanted, event.text) for event in events)
+    return next((sentence for sentence in sentences if sentence is not None), "")

@@ -32,8 +32,9 @@ def is_in_scope(workspace: Workspace, record: Record) -> bool:
 
 def applies(workspace: Workspace, record: Record) -> bool:
     """Whether it is ours to deliver here. One that the code breaks always is."""
-    is_left_to_a_file = is_told_elsewhere(workspace, record) and record.id not in violated(workspace)
-    return is_in_scope(workspace, record) and not is_left_to_a_file
+    enforced = workspace.catalog.get(record.enforces) if record.enforces else None
+    is_an_echo = (enforced and enforced.text == record.text) or is_told_elsewhere(workspace, record)
+    return is_in_scope(workspace, record) and (not is_an_echo or record.id in violated(workspace))
 
 
 def is_told_elsewhere(workspace: Workspace, record: Record) -> bool:

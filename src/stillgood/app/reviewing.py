@@ -6,7 +6,9 @@ from stillgood.app import editing, noting
 from stillgood.app.checking.findings import all_findings
 from stillgood.app.checking.memory import Memory
 from stillgood.app.editing import EditConflictError
+from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.records import find_record, is_in_scope, is_told_elsewhere
+from stillgood.app.review.comments import propose_from_comments
 from stillgood.app.review.items import Item, Words, dismissed
 from stillgood.app.review.pairs import by_strength, conflicts, duplicates
 from stillgood.app.review.proposals import proposal, proposals
@@ -23,7 +25,14 @@ from stillgood.repo.inventory import Inventory
 from stillgood.system import files
 from stillgood.system.files import Document
 
-__all__ = ["Item", "inbox", "is_current", "require_item", "settle", "settle_item"]
+__all__ = ["Item", "gather", "inbox", "is_current", "require_item", "settle", "settle_item"]
+
+
+def gather(workspace: Workspace) -> None:
+    """Propose what the latest sessions and the code's comments have to offer."""
+    if workspace.store.is_writable:
+        consolidate(workspace)
+        propose_from_comments(workspace)
 
 
 def inbox(workspace: Workspace) -> list[Item]:

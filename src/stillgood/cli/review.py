@@ -40,6 +40,7 @@ def review(name: str | None, action: str | None, text: str, as_json: bool) -> No
         outcome = reviewing.settle(workspace, name, action, text)
         say_json({"id": name, "action": action, "outcome": outcome}) if as_json else say(outcome)
         return
+    reviewing.gather(workspace)
     items = [reviewing.require_item(workspace, name)] if name else reviewing.inbox(workspace)
     if as_json:
         say_json([item_fields(item) for item in items])

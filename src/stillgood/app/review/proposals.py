@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 
+from stillgood.app.records import is_own
 from stillgood.app.review.items import Item, Words, words_of
 from stillgood.app.workspace import Workspace
 from stillgood.checks.contradictions.likeness import Pair
@@ -11,6 +12,8 @@ from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Record
 from stillgood.model.terms import stems
 from stillgood.model.text import one_line
+
+FROM_A_COMMENT = "a comment at "
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n")
 _MAX_SOURCES = 5
@@ -39,11 +42,17 @@ def proposal(workspace: Workspace, record: Record, twin: Record | None = None) -
 
 def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     """From the events that it names, as far as the journal still has them; else its quote."""
-    names = re.findall(r"\be\d+\b", record.provenance) if record.unreviewed else []
+    # A cloned or imported record names the events of another journal.
+    is_from_here = record.source != "import" and is_own(workspace, record)
+    names = re.findall(r"\be\d+\b", record.provenance) if is_from_here else []
     events = filter(None, map(workspace.journal.event, names[:_MAX_SOURCES]))
     said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
     if record.quote and one_line(record.quote) not in (one_line(each.text) for each in said):
         said.insert(0, Words(record.quote, "the user"))
+    if record.provenance.startswith(FROM_A_COMMENT):
+        said.append(
+            Words(f"{record.text} {record.why}".strip(), record.provenance.removeprefix(FROM_A_COMMENT))
+        )
     return tuple(said)
 
 

@@ -1,0 +1,145 @@
+"""Comments which say that the code beside them is meant to be as it is."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stillgood.model.records import Anchor
+from stillgood.model.terms import stems
+from stillgood.repo.syntax.code import DEDENT, INDENT, LAYOUT, Code, Tokens
+from stillgood.repo.syntax.comments import markers_of
+from stillgood.repo.syntax.languages import language_of
+from stillgood.repo.syntax.reader import read_code
+
+HINTS = "deliberate|intentional|on purpose|purposely|by design"
+CUE = re.compile(
+    r"\b(?:deliberately|intentionally|on purpose|purposely|by design)\b"
+    r"|(?:^|[#/*:;(-] ?|\b(?:is|are|it's|that's) )(?:deliberate|intentional)\b",
+    re.IGNORECASE,
+)
+
+_DOUBT = re.compile(
+    r"\?(?:\s|$)|\b(?:todo|fixme|whether|accidental\w*|if (?:you|the user|someone|they))\b", re.I
+)
+_DENIAL = re.compile(
+    r"(?:\bnot|n't|\bnever|\bor) (?:done )?(?:deliberate|intentional|on purpose|by design)", re.I
+)
+# "This block is intentionally left blank" answers a linter, and tells nobody anything.
+_BOILERPLATE = stems(
+    """deliberate deliberately intentional intentionally purpose purposely design left blank empty fall falls
+    through fallthrough noop op nothing unused ignored block body file page line method function note"""
+)
+_MARKERS = re.compile(r"^(?:[#*;%]+|//+!?|/\*+|--+|<!--|\(\*)\s*|\s*(?:\*+/\}?|-->|\*\))$")
+_DIRECTIVE = re.compile(
+    r"^(?:noqa|type:|nolint|eslint-|@ts-|pylint:|pragma|NOLINT)\S*(?: [\w/@,-]+(?= --|$))?\W*"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])")
+_NESTING = {"(": 1, "[": 1, "{": 1, INDENT: 1, ")": -1, "]": -1, "}": -1, DEDENT: -1}
+_MAX_LINES = 12  # of a statement that is guarded whole
+_MAX_WHY_SENTENCES = 3
+
+
+class Remark(NamedTuple):
+    text: str  # the sentence with the cue
+    why: str  # those that follow it
+    line: int
+    anchor: Anchor
+
+
+def remarks_in(path: str, source: str) -> Iterator[Remark]:
+    """`source` is as for `read_code`. A string or a docstring is no comment."""
+    if markers_of(path, source) is None:
+        return
+    code, lines = read_code(path, source), source.split("\n")
+    comments = _comments(path, code, lines)
+    for block in _blocks(comments, lines):
+        words = " ".join(_DIRECTIVE.sub("", _MARKERS.sub("", comments[number].strip())) for number in block)
+        sentences = _SENTENCE_END.split(" ".join(words.split()))
+        at = next((index for index, sentence in enumerate(sentences) if CUE.search(sentence)), None)
+        if at is None or _DOUBT.search(sentences[at]) or _DENIAL.search(sentences[at]):
+            continue
+        # "This is deliberate" leaves it to the sentence before to say what is.
+        start = at if stems(sentences[at]) - _BOILERPLATE else max(at - 1, 0)
+        text, why = " ".join(sentences[start : at + 1]), " ".join(sentences[at + 1 :][:_MAX_WHY_SENTENCES])
+        if stems(f"{text} {why}") - _BOILERPLATE and (anchor := _subject(path, code, block, comments, lines)):
+            yield Remark(text, why, block[0], anchor)
+
+
+def _comments(path: str, code: Code, lines: list[str]) -> dict[int, str]:
+    """By line number. Where there is no grammar, only a line that is all comment is sure to be one."""
+    markers = markers_of(path, code.tokens.source)
+    if markers and language_of(path, code.tokens.source) is None and not code.comments:
+        openings = (markers.opening, "//") if markers.opening == "<!--" else (markers.opening,)
+        return {number: line for number, line in enumerate(lines, 1) if line.lstrip().startswith(openings)}
+    words, spans = code.comments, dict[int, tuple[int, int]]()
+    for start, end in zip(words.starts, words.ends, strict=True):
+        number = words.line_at(start)
+        spans[number] = (spans.get(number, (start, end))[0], end)
+    return {number: words.source[start:end] for number, (start, end) in spans.items()}
+
+
+def _blocks(comments: dict[int, str], lines: list[str]) -> Iterator[list[int]]:
+    """Runs of lines that are all comment. One that follows code stands by itself."""
+    block: list[int] = []
+    for number in comments:
+        if block and not (
+            block[-1] == number - 1
+            and all(_stands_alone(lines[n - 1], comments[n]) for n in (number - 1, number))
+        ):
+            yield block
+            block = []
+        block.append(number)
+    yield from [block] if block else []
+
+
+def _stands_alone(line: str, comment: str) -> bool:
+    return not line.partition(comment)[0].strip(" \t#/*{")
+
+
+def _subject(
+    path: str, code: Code, block: list[int], comments: dict[int, str], lines: list[str]
+) -> Anchor | None:
+    """The code on the comment's own line, else the definition or statement below it."""
+    tokens, last = code.tokens, block[-1]
+    if not _stands_alone(lines[last - 1], comments[last]):
+        run = tokens.on_lines(last, last)
+    else:
+        below = (
+            n
+            for n in range(last + 1, len(lines) + 1)
+            if n not in comments or not _stands_alone(lines[n - 1], comments[n])
+        )
+        run = next(filter(None, (tokens.on_lines(number, number) for number in below)), range(0))
+        if run and run.start == 0 and not lines[last].strip():
+            return Anchor(path)  # it is about the file
+        if not run or _closes_a_block(tokens, run.start):
+            run = tokens.trimmed(
+                range(bisect_left(tokens.starts, tokens.starts[run.start]) if run else len(tokens))
+            )
+            run = run and tokens.on_lines(*[tokens.lines_of(run)[1]] * 2)
+    if not run:
+        return None
+    for symbol in code.symbols:
+        if symbol.runs[0].start == run.start and len(code.named(symbol.full_name)) == 1:
+            return Anchor(path, symbol.full_name)
+    return Anchor(path, lines="{}-{}".format(*_statement(tokens, run)))
+
+
+def _closes_a_block(tokens: Tokens, position: int) -> bool:
+    return tokens.texts[position] in ("}", "end")
+
+
+def _statement(tokens: Tokens, line: range) -> tuple[int, int]:
+    """Its first line and its last, which closes what the first opens. A bare `pass` needs the line above."""
+    first, last = tokens.lines_of(line)
+    depth = 0
+    for position in range(line.start, len(tokens)):
+        text, number = tokens.texts[position], tokens.line_at(tokens.starts[position])
+        if position >= line.stop and depth <= 0 and text not in LAYOUT:
+            break
+        if number >= first + _MAX_LINES:
+            return first, first
+        depth, last = max(depth + _NESTING.get(text, 0), 0), max(last, number)
+    is_bare = len(line) == 1 and line.start > 0 and tokens.texts[line.start - 1] in (INDENT, "{")
+    return tokens.line_at(tokens.starts[line.start - 1]) if is_bare else first, last

@@ -1,0 +1,51 @@
+"""The files that a clause speaks of."""
+
+import os
+import re
+from functools import cached_property
+
+from stillgood.checks.guards.deriving.clauses import SLOT, Clause
+from stillgood.model import paths
+from stillgood.repo.generated import generated_scope, is_vendored
+from stillgood.repo.inventory import Inventory
+
+GENERATED = re.compile(r"generated|codegen|generator(?:'s)? (?:output|writes|produces)|\bautogen")
+FOLDER = re.compile(r"\b([\w-]+) (?:folder|dir|directory)\b")
+
+_ORIGIN = re.compile(r"\b(?:from|by|via|(?<!mess )(?<!tamper )with|using|run|running) (?:the )?§\d+")
+_ONLY_EXAMPLES = re.compile(r"\b(?:like|such as|including|or (?:\w+ ){0,2}generated|files or)\b")
+
+
+class Places:
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+
+    def named_in(self, clause: Clause) -> list[str]:
+        """By path or glob; failing that by their kind, as generated, vendored or lock files."""
+        text = clause.text
+        names = [clause.names[int(slot)] for slot in SLOT.findall(_ORIGIN.sub("", text))]
+        names += FOLDER.findall(text)
+        found = [path for name in names for path in self._resolved(name)]
+        if not found or _ONLY_EXAMPLES.search(text):
+            found += self._generated if GENERATED.search(text) else []
+            if re.search(r"\block[- ]?files?\b", text):
+                found += [lock.path for lock in self._inventory.lock_files if not is_vendored(lock.path)]
+            if re.search(r"\bvendor(?:ed)? (?:code|files|dep|lib|pack)", text):
+                found += [*self._resolved("vendor"), *self._resolved("third_party")]
+        return list(dict.fromkeys(found))
+
+    def _resolved(self, name: str) -> list[str]:
+        """A name that is not at the root may be that of files or folders further down."""
+        path, repository = paths.normal(name).lstrip("/"), self._inventory.repository
+        if not path or not repository.contains(path):
+            return []
+        if (paths.is_glob(path) and " " not in path) or os.path.exists(repository.absolute(path)):
+            return [path]
+        parts = (f"{file}/".partition(f"/{path}/") for file in self._inventory.files)
+        return sorted(
+            {f"{above}/{path}" for above, found, _ in parts if found and not is_vendored(f"{above}/")}
+        )
+
+    @cached_property
+    def _generated(self) -> list[str]:
+        return generated_scope(self._inventory)

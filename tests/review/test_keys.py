@@ -1,0 +1,113 @@
+"""`review` and `promote` at a real terminal."""
+
+import os
+import select
+import shlex
+import subprocess
+import sys
+import time
+
+import pytest
+from support.project import SCRIPTS
+
+pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+
+
+class Terminal:
+    def __init__(self, project, *arguments, env=None):
+        self._main, self._side = pty.openpty()
+        self._process = subprocess.Popen(
+            [SCRIPTS / "stillgood", *arguments],
+            cwd=project.root,
+            env=project.env | (env or {}),
+            **dict.fromkeys(("stdin", "stdout", "stderr"), self._side),
+        )
+        self.screen, self._read_up_to = "", 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        try:
+            assert any(failure) or self._process.wait(60) == 0, self.screen
+        finally:
+            self._process.kill()
+            self._process.wait()
+            os.close(self._main)
+            os.close(self._side)
+
+    def _until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.screen
+            if select.select([self._main], [], [], 0.01)[0]:
+                self.screen += os.read(self._main, 65536).decode()
+
+    def expect(self, text):
+        self._until(lambda: text in self.screen[self._read_up_to :])
+        self._read_up_to = self.screen.index(text, self._read_up_to) + len(text)
+
+    def press(self, key, then):
+        """Once the program waits for a single key."""
+        self._until(lambda: not termios.tcgetattr(self._side)[3] & termios.ICANON)
+        self.type(key, then)
+
+    def type(self, text, then):
+        os.write(self._main, text.encode())
+        self.expect(then)
+
+
+def test_one_key_settles_each(bare, save, opened, auto_memory):
+    texts = ["Carts \x1b[2J expire", "Money is cents", "Tabs everywhere", "Ship on Fridays"]
+    names = sorted(save("rule", text, by_agent=True).id for text in texts)
+    save("fact", "Logs are in UTC")
+    save("fact", "The logs are in UTC.")
+    (auto_memory / "users.md").write_text("Accounts are in `src/users.py`.\n")
+    bare.git("rm", "-q", "src/users.py")
+    bare.commit()
+    rewrite = "import sys; open(sys.argv[1], 'w').write('Reworded')"
+    with Terminal(bare, "review", env={"EDITOR": shlex.join([sys.executable, "-c", rewrite])}) as terminal:
+        terminal.expect("[1/6]")
+        terminal.press("a", then="[2/6]")
+        terminal.press("e", then="[3/6]")
+        terminal.press("R", then="[4/6]")
+        terminal.press("s", then="[5/6] duplicate")
+        terminal.press("m", then="[6/6] auto-memory")
+        assert (auto_memory / "users.md").exists()
+        terminal.press("r", then="Deleted")
+    catalog = opened().catalog
+    assert [catalog.get(name).status for name in names] == ["accepted", "accepted", "rejected", "proposed"]
+    assert catalog.get(names[1]).text == "Reworded"
+    assert sorted(record.status for record in catalog.all() if record.kind == "fact") == [
+        "accepted",
+        "superseded",
+    ]
+    assert (list(auto_memory.iterdir()), "\x1b" in terminal.screen) == ([], False)
+
+
+def test_an_item_that_an_earlier_key_changed_comes_again_as_it_is_now(bare, save):
+    save("rule", "Always squash commits")
+    save("rule", "Never squash commits", by_agent=True)
+    with Terminal(bare, "review") as terminal:
+        terminal.expect("] proposal")
+        terminal.press("a", then="] conflict")
+        terminal.press("q", then="\n")
+    assert [item["kind"] for item in bare.json("review")] == ["conflict"]
+
+
+def test_an_agent_with_a_terminal_gets_only_the_list(bare, save):
+    save("rule", "Ship on Fridays", by_agent=True)
+    with Terminal(bare, "review", env={"CLAUDECODE": "1"}) as terminal:
+        terminal.expect("1 item to review")
+
+
+@pytest.mark.parametrize(
+    ("answer", "left"), [("y", "- Be brief.\n"), ("", "- No `npm install`.\n- Be brief.\n")]
+)
+def test_promote_asks_twice(bare, save, answer, left):
+    bare.write({"CLAUDE.md": "- No `npm install`.\n- Be brief.\n"})
+    with Terminal(bare, "promote", save("rule", "Never run npm install").id, "--to", "guard") as terminal:
+        terminal.expect("Go ahead?")
+        terminal.type("y\n", then="Take them out?")
+        terminal.type(f"{answer}\n", then="Trimmed" if answer else "They stay")
+    assert bare.read("CLAUDE.md") == left
