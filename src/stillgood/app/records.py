@@ -27,7 +27,7 @@ def session_note(event: Event) -> Record:
 
 
 def is_in_scope(workspace: Workspace, record: Record) -> bool:
-    return record.scope != "task" or record.task == workspace.task
+    return record.scope != "task" or workspace.is_about_this_work(record.task)
 
 
 def applies(workspace: Workspace, record: Record) -> bool:
