@@ -152,7 +152,11 @@ def test_checklists_as_people_write_them(text, expected):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_windows_saves_them(bare, encoding):
     task = "---\nstatus: Done\n---\n# Task: Café\n## Acceptance Criteria\n-\xa0[x] One\n-\xa0[x] Two\n"
-    texts = {".simone/04_GENERAL_TASKS/T001_Cafe.md": task, "export.jsonl": beads({"id": "shop-a"}), "dev/active/x-tasks.md": ""}
+    texts = {
+        ".simone/04_GENERAL_TASKS/T001_Cafe.md": task,
+        "export.jsonl": beads({"id": "shop-a"}),
+        "dev/active/x-tasks.md": "",
+    }
     bare.write({name: text and text.replace("\n", "\r\n").encode(encoding) for name, text in texts.items()})
     assert len(bare.json("import", *texts)["tasks"]) == 2
     step = task_in(bare, "archive/general-tasks").steps["T001"]

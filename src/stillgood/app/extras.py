@@ -1,10 +1,12 @@
 """What can be installed besides hooks and the MCP server: the block in AGENTS.md, and skills."""
 
 import os
+from collections.abc import Iterable
 from importlib import resources
 
 from stillgood.app.workspace import Workspace
-from stillgood.clients.claude.settings import config_folder
+from stillgood.clients.claude import settings as claude
+from stillgood.clients.gemini import settings as gemini
 from stillgood.clients.protocols import Entry
 from stillgood.install import changes
 from stillgood.install.ledger import Ledger
@@ -13,22 +15,36 @@ from stillgood.model.findings import Finding
 from stillgood.records import agents_block
 from stillgood.system.files import Document
 
+SKILL_FILE = "SKILL.md"
+
 
 def block_entry(workspace: Workspace) -> Entry:
     file = workspace.repository.absolute(agents_block.FILE)
     return Entry(file, (), agents_block.render(workspace.catalog.all()), form="block")
 
 
-def skill_entries(workspace: Workspace, *, is_team: bool) -> list[Entry]:
-    folder = workspace.repository.absolute(".claude") if is_team else config_folder()
+def skill_entries(workspace: Workspace, for_clients: Iterable[str], *, is_team: bool) -> list[Entry]:
+    folders = (_skills_folder(workspace, client, is_team=is_team) for client in for_clients)
+    distinct = {os.path.realpath(folder): folder for folder in folders}  # one is often a link to the other
     skills = sorted(
         (resources.files("stillgood") / "plugin" / "skills").iterdir(), key=lambda skill: skill.name
     )
-    texts = {skill.name: (skill / "SKILL.md").read_text("utf-8") for skill in skills}
+    texts = {skill.name: (skill / SKILL_FILE).read_text("utf-8") for skill in skills}
     return [
-        Entry(os.path.join(folder, "skills", name, "SKILL.md"), (), text, shared=not is_team, form="file")
+        Entry(os.path.join(folder, name, SKILL_FILE), (), text, shared=not is_team, form="file")
+        for folder in distinct.values()
         for name, text in texts.items()
     ]
+
+
+def _skills_folder(workspace: Workspace, client: str, *, is_team: bool) -> str:
+    """Every client but Claude Code reads `.agents`. Codex would list a second copy as a second skill."""
+    if is_team:
+        return workspace.repository.absolute(".claude/skills" if client == "claude" else ".agents/skills")
+    if client == "claude":
+        return os.path.join(claude.config_folder(), "skills")
+    home = os.path.dirname(gemini.config_folder()) if client == "gemini" else os.path.expanduser("~")
+    return os.path.join(home, ".agents", "skills")
 
 
 def update_block(workspace: Workspace) -> bool:

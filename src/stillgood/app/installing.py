@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from stillgood import clients
-from stillgood.app.extras import block_entry, skill_entries
+from stillgood.app.extras import SKILL_FILE, block_entry, skill_entries
 from stillgood.app.workspace import Workspace
 from stillgood.clients.protocols import Entry, Site
-from stillgood.install import changes, programs
+from stillgood.install import changes, git_hook, programs
 from stillgood.install.changes import Change
 from stillgood.install.ledger import Ledger
 from stillgood.install.presence import personal_clients
@@ -18,6 +18,7 @@ from stillgood.journal.store import Store
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.repo.layout import find_repository
+from stillgood.system import files
 
 
 class Removal(NamedTuple):
@@ -63,6 +64,15 @@ def plan_init(workspace: Workspace, setups: Sequence[Setup], more: Sequence[Entr
     return changes.plan_install([*entries, *_block_for(workspace, setups), *more])
 
 
+def optional_entries(
+    workspace: Workspace, setups: Sequence[Setup], *, skills: bool, trailers: bool
+) -> list[Entry]:
+    entries = [git_hook.entry(workspace.repository)] if trailers else []
+    if skills and setups:
+        entries += skill_entries(workspace, (setup.client for setup in setups), is_team=setups[0].is_team)
+    return entries
+
+
 def _block_for(workspace: Workspace, setups: Iterable[Setup]) -> list[Entry]:
     return [] if all(clients.has_hooks(setup.client) for setup in setups) else [block_entry(workspace)]
 
@@ -74,6 +84,8 @@ def init(workspace: Workspace, setups: Sequence[Setup], planned: Sequence[Change
     ledger.repositories.add(workspace.repository.common_dir)
     for change in planned:
         changes.apply(change, ledger)
+        if change.entries[0].form == "hook":
+            files.write(_git_hook_note(workspace), "")
     ledger.save()
     for setup in setups:
         if not setup.is_team and any(entry.shared for entry in entries_of(workspace, setup)):
@@ -99,10 +111,24 @@ def plan_uninstall(workspace: Workspace) -> Removal:
     for setup in setups_for(workspace, clients.CLIENTS, is_team=False):
         with suppress(BadFileError):  # the broken settings of a client that we never set up
             own += [setup] if removal_of([setup]) else []
-    made_here = noted(workspace.store)
-    extras = _block_for(workspace, made_here) + ([] if in_use else skill_entries(workspace, is_team=False))
-    extras += skill_entries(workspace, is_team=True) if any(setup.is_team for setup in made_here) else []
+    extras = [entry for entry in _extras_to_remove(workspace) if not (entry.shared and in_use)]
     return Removal(removal_of(own) + changes.plan_removal(extras), in_use)
+
+
+def _extras_to_remove(workspace: Workspace) -> list[Entry]:
+    made_here = noted(workspace.store)
+    added_git_hook = os.path.exists(_git_hook_note(workspace))
+    return [
+        *_block_for(workspace, made_here),
+        *skill_entries(workspace, clients.CLIENTS, is_team=False),
+        *skill_entries(workspace, (setup.client for setup in made_here if setup.is_team), is_team=True),
+        *(line for line in git_hook.possible_entries(workspace.repository) if added_git_hook or line.shared),
+    ]
+
+
+def _git_hook_note(workspace: Workspace) -> str:
+    """Exists in the clone that added the line. In another, a committed line is the team's, and stays."""
+    return os.path.join(workspace.store.folder, "git-hook")
 
 
 def uninstall(workspace: Workspace, removal: Removal) -> None:
@@ -111,8 +137,12 @@ def uninstall(workspace: Workspace, removal: Removal) -> None:
     ledger.repositories = set(removal.still_used_by)
     for change in removal.changes:
         changes.apply(change, ledger)
+        if change.file.endswith(SKILL_FILE):
+            with suppress(OSError):  # the user has put more into its folder
+                os.rmdir(os.path.dirname(change.file))
     ledger.save()
     note(workspace.store, ())
+    files.remove(_git_hook_note(workspace))
     workspace.store.plugins.clear()
     if not removal.still_used_by:
         personal_clients().clear()

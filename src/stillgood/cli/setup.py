@@ -9,7 +9,7 @@ import click
 from stillgood import clients
 from stillgood.app import importing, installing
 from stillgood.app.doctor import examine
-from stillgood.app.extras import skill_entries
+from stillgood.app.extras import SKILL_FILE
 from stillgood.app.noting import require_the_user
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
@@ -27,27 +27,34 @@ from stillgood.model.text import counted, some_of
     help="Set up this agent. May be repeated. By default, those found in use.",
 )
 @click.option("--team", is_flag=True, help="Put the hooks in the repository, to be committed.")
-@click.option("--skills", is_flag=True, help="Also add Claude Code skills for note, handoff and recover.")
+@click.option("--skills", is_flag=True, help="Also give each agent the skills for notes, handoffs and tasks.")
+@click.option("--git-hook", is_flag=True, help="Also name the task and step in commit messages.")
 @click.option("--plugin", is_flag=True, help="Change no settings: the Claude Code plugin has the hooks.")
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 @click.option("--no-import", is_flag=True, help="Leave past sessions out.")
 def init(
-    chosen: tuple[str, ...], team: bool, skills: bool, plugin: bool, yes: bool, dry_run: bool, no_import: bool
+    chosen: tuple[str, ...],
+    team: bool,
+    skills: bool,
+    git_hook: bool,
+    plugin: bool,
+    yes: bool,
+    dry_run: bool,
+    no_import: bool,
 ) -> None:
     """Switch stillgood on in this repository.
 
     Installs the hooks and the MCP server in your own settings, and offers to import past sessions.
-    Without --team, nothing in the working tree changes.
+    Nothing in the working tree changes without --team, or --git-hook where hooks are committed.
     """
     workspace = open_workspace(prepare=not dry_run)
     setups = [] if plugin else installing.setups_for(workspace, chosen, is_team=team)
     setups, left_out = installing.without_obstructed(workspace, setups)
     for reason in left_out:
         say(f"stillgood: {reason}", to_stderr=True)
-    planned = installing.plan_init(
-        workspace, setups, skill_entries(workspace, is_team=team) if skills else ()
-    )
+    optional = installing.optional_entries(workspace, setups, skills=skills, trailers=git_hook)
+    planned = installing.plan_init(workspace, setups, optional)
     if planned or not workspace.store.enabled:
         say("This will:")
         say(f"  keep a private journal in {workspace.store.folder}")
@@ -81,13 +88,17 @@ def _offer_import(workspace: Workspace, yes: bool) -> None:
 
 def _say_changes(changes: Sequence[Change]) -> None:
     for change in changes:
-        hooks = [name_of(entry) for entry in change.entries if is_hook(entry)]
-        what = [f"hooks for {some_of(hooks, len(hooks))}"] if hooks else []
-        other = "a skill" if change.file.endswith("SKILL.md") else "a short marked block"
-        rest = other if change.file.endswith(".md") else "the MCP server"
-        what += [rest] if len(hooks) < len(change.entries) else []
-        action = "remove from" if change.is_removal else "add to"
-        say(f"  {action} {change.file}: {' and '.join(what)}")
+        say(f"  {'remove from' if change.is_removal else 'add to'} {change.file}: {_described(change)}")
+
+
+def _described(change: Change) -> str:
+    if change.entries[0].form == "hook":
+        return "a line that names the task in commit messages"
+    if change.file.endswith(".md"):
+        return "a skill" if change.file.endswith(SKILL_FILE) else "a short marked block"
+    hooks = [name_of(entry) for entry in change.entries if is_hook(entry)]
+    what = [f"hooks for {some_of(hooks, len(hooks))}"] if hooks else []
+    return " and ".join([*what, "the MCP server"] if len(hooks) < len(change.entries) else what)
 
 
 def _say_findings(workspace: Workspace) -> None:

@@ -139,7 +139,7 @@ def _say_outcome(outcome: Outcome, request: Request) -> None:
     if not request.dry_run and any(account.imported["proposal"] for account in outcome.accounts):
         say("Proposals bind nobody. See them with `stillgood list`, then `accept` or `forget` each.")
     if not request.dry_run and any(account.tasks for account in outcome.accounts):
-        say("The tasks are in the working tree. Read them with `stillgood task show`, then commit them.")
+        say("The tasks are in the working tree. See `stillgood task list`; `task verify` comes next.")
     for path, message in outcome.problems:
         say(f"stillgood: {path}: {message}", to_stderr=True)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 from stillgood.clients.protocols import Entry
-from stillgood.install import block_entries, file_entries, json_entries, toml_entries
+from stillgood.install import block_entries, file_entries, hook_entries, json_entries, toml_entries
 from stillgood.install.ledger import Ledger
 from stillgood.install.programs import HOOK_PROGRAM, PROGRAM
 from stillgood.model.errors import BadFileError
@@ -38,7 +38,9 @@ _FORMS: dict[str, Form] = {
     "file": file_entries,
     "script": file_entries,
     "block": block_entries,
+    "hook": hook_entries,
 }
+_MODES = {"script": 0o700, "hook": 0o755}
 _MAX_SETTINGS_BYTES = 64 * 1024 * 1024
 # Stand for the file itself among the containers that we created.
 _WAS_ABSENT, _WAS_BLANK = (), ("",)
@@ -92,7 +94,7 @@ def apply(change: Change, ledger: Ledger) -> None:
     created |= containers
     ledger.save()
     if document is None:
-        files.create(change.file, text, mode=0o700 if change.entries[0].form == "script" else 0o600)
+        files.create(change.file, text, mode=_MODES.get(change.entries[0].form, 0o600))
     else:
         document.save(text)
 
@@ -103,7 +105,9 @@ def _remove(change: Change, document: Document, created: set[Keys]) -> None:
         for entry in reversed(change.entries):
             text = change.form.without_entry(text, entry, created)
     is_ours_alone = text.strip() == empty.strip()
-    if is_ours_alone and _WAS_ABSENT in created:
+    # These show by their text that we created them, even under a name that the ledger does not know.
+    is_signed = change.form in (file_entries, hook_entries) and _WAS_BLANK not in created
+    if is_ours_alone and (is_signed or _WAS_ABSENT in created):
         files.remove(change.file)
     else:
         document.save(text.replace(empty, "", 1) if is_ours_alone and _WAS_BLANK in created else text)

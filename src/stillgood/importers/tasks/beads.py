@@ -50,7 +50,9 @@ def read(path: str) -> Iterator[ForeignTask]:
         top = lineages[name][-1]
         groups[top if top in epics else ""].append(_step(issues[name], _blockers(name, issues, lineages)))
     milestones = [
-        Milestone(str(number), text_at(issues[epic], "title") if epic else "Issues", tuple(steps), depends_on=())
+        Milestone(
+            str(number), text_at(issues[epic], "title") if epic else "Issues", tuple(steps), depends_on=()
+        )
         for number, (epic, steps) in enumerate(groups.items(), 1)
         if steps
     ]
@@ -121,6 +123,8 @@ def _step(issue: Issue, blockers: tuple[str, ...]) -> Step:
         "HITL" if text_at(issue, "await_type") == "human" or "human" in _listed(issue, "labels") else "AFK",
         blockers,
         criteria=criteria_in(text_at(issue, "acceptance_criteria")),
-        notes=joined(*map(issue.get, _PROSE), *comments, details(dict(sorted(issue.items())) | {"links": links}, _KEPT)),
+        notes=joined(
+            *map(issue.get, _PROSE), *comments, details(dict(sorted(issue.items())) | {"links": links}, _KEPT)
+        ),
         result=text_at(issue, "close_reason"),
     )
