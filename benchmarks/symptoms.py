@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from stillgood.app.statistics import stats
+from stillgood.app.statistics import Total, stats
 from stillgood.app.workspace import Workspace
 from stillgood.hook.main import respond
 
@@ -45,11 +45,11 @@ class Replay:
         event = "PostToolUseFailure" if failed else "PostToolUse"
         self.hook(session, event, call["input"].get("command", "")[:150], **fields, **result)
 
-    def session(self, path: Path) -> None:
+    def session(self, path: Path, name: str) -> None:
         """The reply before a typed message is where the agent stopped."""
         text = path.read_text("utf-8")
         home = re.search(r'"cwd": ?"([^"]+)"', text)[1]
-        calls, reply, name = {}, "", path.stem
+        calls, reply = {}, ""
         self.hook(name, "SessionStart", source="startup")
         for record in map(json.loads, text.replace(home, self.root.as_posix()).splitlines()):
             if record.get("subtype") == "compact_boundary":
@@ -94,19 +94,19 @@ class Replay:
             for step, (tool, arguments, result, failed) in enumerate(steps):
                 self.tool(name, {"name": tool, "input": arguments, "id": str(step)}, result, failed=failed)
 
-    def report(self, title: str, *, verbose: bool) -> None:
+    def report(self, title: str, prefix: str, *, verbose: bool) -> None:
         with Workspace.at(str(self.root)) as workspace:
-            totals = {total.name: total for total in stats(workspace).by_reason}
+            totals = {total.name: total for total in stats(workspace, session=prefix).by_reason}
             runs = workspace.journal.latest("check") + workspace.journal.latest("command")
+            failures = [run for run in runs if run.session.startswith(prefix) and run.data.get("failures")]
             assert not workspace.store.trouble(), workspace.store.trouble()
-        self.chances["failures with error lines"] = sum(bool(run.data.get("failures")) for run in runs)
+        self.chances["failures with error lines"] = len(failures)
         print(f"{title}: {', '.join(f'{count} {what}' for what, count in self.chances.items())}")
         for name in SYMPTOMS:
-            total = totals.get(name)
-            print(
-                f"  {name:<20}{total.deliveries if total else 0:>4} times{total.tokens if total else 0:>7} tokens"
-            )
+            total = totals.get(name, Total(name, 0, 0))
+            print(f"  {name:<20}{total.deliveries:>4} times{total.tokens:>7} tokens")
         print(*(self.said if verbose else ()), sep="\n\n")
+        self.chances, self.said = Counter(), []
 
 
 def blocks(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -130,13 +130,16 @@ def main() -> None:
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ |= {"PATH": path, "HOME": scratch, "USERPROFILE": scratch}
+        transcripts = sorted((options.data / "transcripts").glob("*.jsonl"), key=began)
         sessions = Replay(Path(scratch).resolve() / "sessions")
-        for transcript in sorted((options.data / "transcripts").glob("*.jsonl"), key=began):
-            sessions.session(transcript)
-        sessions.report("Sessions", verbose=options.verbose)
+        # The second time round, every error and every question has been met before.
+        for title, prefix in (("Sessions", "1-"), ("The same sessions again", "2-")):
+            for transcript in transcripts:
+                sessions.session(transcript, prefix + transcript.stem)
+            sessions.report(title, prefix, verbose=options.verbose)
         runs = Replay(Path(scratch).resolve() / "runs")
         runs.test_runs(options.data / "test-runs.jsonl")
-        runs.report("Test runs", verbose=options.verbose)
+        runs.report("Test runs", "run", verbose=options.verbose)
 
 
 if __name__ == "__main__":

@@ -110,3 +110,13 @@ def test_messages_that_answer_nothing(message):
 )
 def test_replies_that_ask_nothing(reply):
     assert closing_question(reply) is None
+
+
+def test_a_letter_answers_only_the_options_that_it_was_chosen_from(session):
+    ask = "**A. {}**\n**B. {}**\n\nWhich failure mode do you prefer?".format
+    agent = session("first")
+    agent.stop(ask("Abort the commit", "Log a warning"))
+    agent.prompt("I think B, and keep the log short")
+    agent = session("second")
+    assert agent.stop(ask("Retry the upload", "Drop the batch")) == ""
+    assert "(chosen: Log a warning)" in agent.stop(ask("Log a warning", "Abort the commit"))

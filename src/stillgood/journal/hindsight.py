@@ -41,9 +41,10 @@ def talk_after(journal: Journal, event: Event, limit: int) -> list[Event]:
 
 
 def latest_holding(journal: Journal, kind: str, parts: list[str]) -> list[Event]:
-    """Of the latest events of a kind, those whose text or data has one of the parts, newest first."""
+    """Of the latest events of a kind, those whose text or question has one of the parts, newest first."""
     recent = "SELECT number FROM events WHERE kind = ? ORDER BY at DESC LIMIT 20000"
-    holds = " OR ".join(["text || coalesce(data, '') LIKE ?"] * len(parts))
+    searched = "text || json_extract(data, '$.question')" if kind == "answer" else "text"
+    holds = " OR ".join([f"{searched} LIKE ?"] * len(parts))
     is_a_question = "AND instr(substr(text, -700), '?')" if kind == "reply" else ""
     condition = f"number IN ({recent}) AND origin != 'hub' AND agent = '' {is_a_question} AND ({holds})"
     patterns = (f"%{part}%" for part in parts)

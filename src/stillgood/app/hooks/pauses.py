@@ -50,9 +50,11 @@ def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:
     if doubt is None or not workspace.store.running(call.session).claim(f"objection {doubt.id}"):
         return ""
     finding = "failed" if doubt.result == "fail" else "is stale"
+    # A teammate's command is data, so it is not put in an order.
+    script = "the tests" if doubt.author else f"`{one_line(doubt.script, 200)}`"
     text = wrapped(
         f"You said that the tests pass, but the last recorded run {finding}:\n{evidence_line(doubt)}\n"
-        f"Run `{one_line(doubt.script, 200)}` again, or tell the user what is not verified."
+        f"Run {script} again, or tell the user what is not verified."
     )
     log_delivery(workspace, call, "objection", text, [doubt.id])
     return text

@@ -10,6 +10,7 @@ from stillgood.learn.symptoms.questions import Question, closing_question, sente
 from stillgood.model.events import Event, HookCall
 
 _MAX_QUESTIONS = 6
+_MAX_CLUES = 8
 _ADVICE = (
     "Go by it if it still applies. If things have changed, or it was leave for one occasion, ask again: "
     "you will not be held back twice."
@@ -50,22 +51,25 @@ def _answered(workspace: Workspace, call: HookCall, questions: Sequence[Question
 
 
 def _answers(journal: Journal, question: Question) -> Iterator[Known]:
-    clues = sorted(question.topics | question.named_choices, key=len, reverse=True)[:6]
-    for event in journal.latest("answer", limit=2000):
-        earlier = event.data.get("question", "")
-        if event.origin != "hub" and _is_the_same(question, Question(earlier), event.text):
-            yield Known(event, event.text, earlier)
+    clues = sorted(question.topics | question.named_choices, key=len, reverse=True)[:_MAX_CLUES]
+    for event in latest_holding(journal, "answer", clues):
+        asked = Question(event.data.get("question", ""))
+        if question.repeats(asked, event.text) and asked.lasts:
+            yield Known(event, event.text, asked.text)
     for reply in latest_holding(journal, "reply", clues):
-        asked = closing_question(reply.text)
-        if asked and asked.lasts and question.shares_a_subject(asked):
-            for prompt in (event for event in talk_after(journal, reply, 1) if event.kind == "prompt"):
-                if asked.is_answered_by(prompt.text) and question.repeats(asked, prompt.text):
-                    yield Known(prompt, prompt.text, asked.text)
-    for prompt in (
-        latest_holding(journal, "prompt", sorted(question.choices)[:20]) if question.choices else ()
-    ):
+        yield from _typed_answer(journal, question, reply)
+    for prompt in latest_holding(journal, "prompt", clues) if question.choices else ():
         yield from (Known(prompt, each) for each in sentences_in(prompt.text) if question.is_settled_by(each))
 
 
-def _is_the_same(question: Question, earlier: Question, answer: str) -> bool:
-    return question.repeats(earlier, answer) and earlier.lasts
+def _typed_answer(journal: Journal, question: Question, reply: Event) -> Iterator[Known]:
+    asked = closing_question(reply.text)
+    if not (asked and question.shares_a_subject(asked) and asked.lasts):
+        return
+    for prompt in (event for event in talk_after(journal, reply, 1) if event.kind == "prompt"):
+        option = asked.option_in(prompt.text)
+        if option is None and asked.is_answered_by(prompt.text) and question.repeats(asked, prompt.text):
+            yield Known(prompt, prompt.text, asked.text)
+        # A letter answers only the options that it was chosen from.
+        elif option and question.offers(option) and question.repeats(asked, option):
+            yield Known(prompt, prompt.text, f"{asked.text} (chosen: {option})")

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from stillgood.clients.gemini.hooks import MOMENTS
-from stillgood.clients.gemini.tools import FILE_TOOLS, SHELL, TODOS
+from stillgood.clients.gemini.tools import FILE_TOOLS, QUESTIONS, SHELL, TODOS
 from stillgood.clients.payloads import object_at
 from stillgood.clients.protocols import Entry, Site
 from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries, json_in
 from stillgood.model import paths
 
 _MATCHERS = {
-    "BeforeTool": (SHELL, *(tool for tool, kind in FILE_TOOLS.items() if kind == "edit")),
-    "AfterTool": (SHELL, *FILE_TOOLS, TODOS),
+    "BeforeTool": (SHELL, *(tool for tool, kind in FILE_TOOLS.items() if kind == "edit"), QUESTIONS),
+    "AfterTool": (SHELL, *FILE_TOOLS, TODOS, QUESTIONS),
 }
 
 

@@ -19,10 +19,13 @@ _MANNERS = stems(
 _OF_THE_MOMENT = (
     r"(?i)\b(?:th(?:is|at|ese|ose)\b(?! (?:project|repo|codebase|app|service|package))|it|them|there|now"
     r"|next|first|above|below|else|more|too|also|ahead|proceed|continue|start|ready|look|sound|option"
-    r"|approach|ones?|you see)\b|#\d"
-    r"|\b(?:want me to|like me to|(?:shall|should|may|can) I) (?:commit|push|merge|re-?run|run|fix|open"
-    r"|create|delete|remove|revert|deploy|update|investigate|check|reply|dig|implement|apply)\b(?!.* or )"
+    r"|approach|scope|priority|mind|missing|ones?|you see)\b|#\d|^or\b"
+    # An offer to do something, unless it is to do things in a certain way.
+    r"|(?:^want|\b(?:want|like) me) to (?!use|keep|stick|follow|support|always|target|go with)"
+    r"|\b(?:shall|should|may|can) I (?:commit|push|merge|re-?run|run|fix|open|create|delete|remove|revert"
+    r"|deploy|update|investigate|check|reply|dig|implement|apply)\b(?!.* or )"
 )
+_LABEL = r"(?:(?i:option) )?([A-D1-4])"
 _OPEN = r"(?i)\b(?:which|what|where|when|who|how)\b"
 _YES_OR_NO = (
     r"(?i)\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|no|nope|nah|never|always|don't|do not|please do|correct|both"
@@ -30,13 +33,14 @@ _YES_OR_NO = (
 )
 _ANOTHER_TASK = (
     r"(?i)/|\W*(?:remember:|(?:actually|also|hmm|wait|now|run|commit|push|fix|add|show|continue|stop"
-    r"|not sure|i don't know)\b)"
+    r"|this|that|not sure|i'm not|i don't know)\b)"
 )
 
 
 class Question:
-    def __init__(self, text: str, options: Sequence[str] = ()) -> None:
+    def __init__(self, text: str, options: Sequence[str] = (), context: str = "") -> None:
         self.text = text
+        self.context = context  # the reply that it ends
         # In "A, B or C" the words are choices, not the subject.
         listed = " ".join(re.findall(r"(?:[\w.+-]+, ){0,4}[\w.+-]+,? or [\w.+-]+", text.replace("`", "")))
         self.named_choices = stems(listed) - _MANNERS
@@ -78,6 +82,21 @@ class Question:
         is_brief = len(opening.split()) <= 12 and bool(re.search(_OPEN, self.text))
         return is_brief or bool(stems(opening) & self.topics)
 
+    def option_in(self, message: str) -> str | None:
+        """What an answer such as "B" or "let's do 2" stands for. None if it is no such answer."""
+        label = re.match(
+            rf"\W*(?:[\w']+,? ){{0,3}}?{_LABEL}(?:$|[.,:)!](?!\d)|\s+[-–—]| is\b)", message.strip()
+        )
+        if label is None:
+            return None
+        listed = re.findall(rf"(?m)^\W*{_LABEL}[.):]\W*(.+)", self.context)
+        options = [option.replace("**", "") for name, option in listed if name == label[1]]
+        return options[-1] if options else None if label[1].isdecimal() else ""
+
+    def offers(self, option: str) -> bool:
+        wanted = stems(option)
+        return bool(wanted) and len(wanted & (self.choices | stems(self.context))) * 2 >= len(wanted)
+
     def is_settled_by(self, sentence: str) -> bool:
         """For something that the user said unasked: it names the subject, and one of the choices."""
         said = stems(sentence)
@@ -100,7 +119,7 @@ def closing_question(reply: str) -> Question | None:
     text = re.sub(r"^.{0,60}?(?::|\s[-–—]) (?=(?i:which|what|where|how|should|shall|do|would)\b)", "", text)
     if len(remarks) > 1 or len("".join(remarks)) > 150 or not 0 < len(text) <= _MAX_CHARACTERS:
         return None
-    return Question(f"{text}?", options)
+    return Question(f"{text}?", options, reply)
 
 
 def sentences_in(message: str) -> list[str]:

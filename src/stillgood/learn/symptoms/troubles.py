@@ -48,8 +48,8 @@ class Trouble:
 
     def seen_again(self, failure: Failure, run: Event) -> None:
         self.keys |= failure.subjects[self.subject]
-        if self.pending:
-            self.failed.append(Attempt(self.pending, self.runs[-1], run))
+        if steps := [step for step in self.pending if not _swaps_code(step)]:
+            self.failed.append(Attempt(steps, self.runs[-1], run))
         self.pending = []
         self.runs.append(run)
 
@@ -57,9 +57,8 @@ class Trouble:
         """A pass after no change is luck, and one on another branch's code is no fix of this."""
         is_altered = run.kind == "command" and plain_command(run.text) not in map(_command_of, self.runs)
         steps = [*self.pending, run] if is_altered else self.pending
-        is_elsewhere = any(step.kind == "command" and _swaps_code(step.text) for step in steps)
         self._has_passed = True
-        if steps and _are_few(steps) and not is_elsewhere:
+        if steps and _are_few(steps) and not any(map(_swaps_code, steps)):
             self.fix = Attempt(steps, self.runs[-1], run)
 
 
@@ -134,6 +133,7 @@ def _may_remedy(script: str) -> bool:
     return any(may_write_unseen(c) and c.program not in _NOT_A_REMEDY for c in commands(script))
 
 
-def _swaps_code(script: str) -> bool:
+def _swaps_code(step: Event) -> bool:
+    script = step.text if step.kind == "command" and "git " in step.text else ""
     swapping = (command for command in commands(script) if brings_in_commits(command))
     return any({"stash", "switch", "checkout"} & set(c.words) and "." not in c.words[-1] for c in swapping)

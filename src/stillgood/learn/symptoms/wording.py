@@ -10,6 +10,7 @@ from stillgood.model.text import some_of
 from stillgood.recall.wording import quoted
 
 _ATTEMPTS_SHOWN = 3
+_MAX_REMARK = 600
 _DIAGNOSIS = r"(?i)\b(?:fix|because|cause|issue|problem|bug|need|missing|forgot|was|wasn't|must|should)"
 
 
@@ -50,6 +51,8 @@ def _steps(attempt: Attempt) -> str:
 def _explanation(fix: Attempt, talk: Sequence[Event]) -> Event | None:
     """What the agent said as it made the fix or, failing that, right after it."""
     replies = [event for event in talk if event.kind == "reply" and re.search(_DIAGNOSIS, event.text[:350])]
-    during = [reply for reply in replies if reply.at <= fix.steps[-1].at]
+    made = ([step for step in fix.steps if step.kind == "edit"] or fix.steps)[-1].at
+    if during := [reply for reply in replies if reply.at <= made]:
+        return during[-1]
     after = next((event for event in talk if event.at > fix.run.at), None)
-    return during[-1] if during else after if after in replies else None
+    return after if after in replies and len(after.text) <= _MAX_REMARK else None  # else it sums up the turn
