@@ -24,6 +24,7 @@ TELLING = (
 )
 _TELLING = ", ".join(map(repr, TELLING))
 _CURSOR = "learned"  # beside the cursors of transcripts, whose names are absolute paths
+_MOST_SIMILAR = 3000
 _STATEMENTS = """SELECT event, start, stop, sort, meaning, session, at
     FROM statements CROSS JOIN events ON number = event"""
 
@@ -60,6 +61,12 @@ def backlog(journal: Journal, limit: int) -> Backlog:
 def typed_in(journal: Journal, waiting: Backlog) -> list[Event]:
     condition = f"number > ? AND number <= ? AND +kind IN {USER_WORDS} AND {_OWN}"
     return journal.select(f"{condition} AND agent = ''", journal.position_in(_CURSOR), waiting.until)
+
+
+def typed_next(journal: Journal, statement: Indexed) -> list[Event]:
+    """The message after the one that holds a statement, if there is one."""
+    condition = f"session = ? AND kind IN {USER_WORDS} AND at > ? ORDER BY at LIMIT 1"
+    return journal.select(condition, statement.session, statement.at)
 
 
 def work_in(journal: Journal, session: str) -> list[Event]:
@@ -102,10 +109,16 @@ def advance(journal: Journal, until: int, found: Iterable[tuple[Indexed, float |
         )
 
 
-def statements(journal: Journal, holding: Sequence[str] = ("",)) -> list[Indexed]:
-    """Those whose meaning holds any of these texts, oldest first."""
-    condition = " OR ".join(["instr(meaning, ?)"] * len(holding))
-    rows = journal.connection.execute(f"{_STATEMENTS} WHERE {condition} ORDER BY at, event, start", holding)
+def statements(journal: Journal) -> list[Indexed]:
+    """Oldest first."""
+    return list(map(Indexed._make, journal.connection.execute(f"{_STATEMENTS} ORDER BY at, event, start")))
+
+
+def statements_holding(journal: Journal, terms: Sequence[str], fewest: int) -> list[Indexed]:
+    """The latest whose meaning holds that many of these terms."""
+    held = " + ".join(["(instr(meaning, ?) > 0)"] * len(terms))
+    query = f"{_STATEMENTS} WHERE {held} >= ? ORDER BY event DESC LIMIT ?"
+    rows = journal.connection.execute(query, (*terms, fewest, _MOST_SIMILAR))
     return list(map(Indexed._make, rows))
 
 

@@ -24,7 +24,7 @@ _BREAK = re.compile(
 MANNER = (
     "use prefer keep put write name follow stick store ask match wrap treat indent prefix sign favou?r"
     " default"
-    " ensure make.sure be"
+    " ensure make.sure be only activate annotate escape import limit pin sanitise sanitize sort validate"
 )
 _TASKS = (
     "add address apply build bump call change check clean commit create debug delete deploy do document edit"
@@ -35,9 +35,11 @@ _TASKS = (
     " update upgrade verify"
 )
 _ORDER = re.compile(
+    r"(?:all|every) .*\bneeds?\b|"
     rf"(?:{f'{MANNER} {_TASKS}'.replace(' ', '|')})\b(?! (?:is|are|was|has)\b)"
     r"|.*?\b(?:always|should|must|needs? to"
-    r"|ha(?:ve|s) to|(?:we|i)(?:'d| would)?(?: \w+)? (?:use|prefer|rather)|we're on)\b"
+    r"|ha(?:ve|s) to|(?:we|i)(?:'d| would)?(?: \w+)? (?:use|prefer|rather)|we're on"
+    r"|we (?:write|keep|put|store|name|follow|indent|only))\b"
 )
 _PROHIBITION = re.compile(
     r"(?:not|no|instead of|rather than|avoid|refrain)\b"
@@ -82,7 +84,7 @@ def normal(sentence: str) -> str:
 
 def clauses_of(text: str) -> list[Clause]:
     """`text` is a `normal` sentence."""
-    text = _INSISTENCE.sub("always", text)
+    text = _INSISTENCE.sub("make sure", text)
     text = _ONLY_BY.sub("never edit by hand; use ", text)
     text = re.sub(r"(\b(?:prefer|favou?r) .{1,60}?) over ", r"\1 rather than ", text)
     text = re.sub(r"^((?:\w+ ){0,3}use \S+(?: \S+)?) (not|never) ", r"\1, \2 ", text)

@@ -12,12 +12,12 @@ from stillgood.repo.shell import Command, commands
 _MANAGERS = (
     "npm pnpm yarn bun deno uv pip pip3 poetry pdm pipenv cargo go bundle composer dotnet dart flutter"
 )
-_MENTIONS_A_MANAGER = re.compile(rf"\b(?:{_MANAGERS.replace(' ', '|')})\b")
 _CHANGES = {
     **dict.fromkeys(("add", "install", "i", "get", "require"), "Added"),
     **dict.fromkeys(("remove", "uninstall", "rm"), "Removed"),
     **dict.fromkeys(("update", "upgrade", "up"), "Updated"),
 }
+_MAY_CHANGE = re.compile(rf"\b(?:{_MANAGERS.replace(' ', '|')}) (?:\S+ ){{0,4}}(?:{'|'.join(_CHANGES)}) ")
 _NOT_FOR_THE_PROJECT = frozenset(("-g", "--global", "--dry-run", "--help", "-h"))
 _INSTALL_PROGRAMS = ("go", "cargo")  # with `install`, these fetch a tool
 _TAKE_A_VALUE = frozenset(
@@ -38,7 +38,7 @@ def dependency_changes(events: Sequence[Event]) -> list[str]:
         (f"{change} {some_of(names)}", "|".join(map(_bare_name, names)), place)
         for place, event in enumerate(events)
         if event.kind in ("command", "check") and not event.data.get("exit")
-        if _MENTIONS_A_MANAGER.search(event.text)
+        if _MAY_CHANGE.search(event.text)
         for change, names in _changes(commands(event.text))
     ]
     edited = {event.text: place for place, event in enumerate(events) if event.kind == "edit"}

@@ -10,11 +10,11 @@ from stillgood.model.text import one_line, some_of
 
 # For each list: its heading in the text, and how many of its first and of its last items are kept.
 _LISTS = {
-    "asked": ("Asked", 3, 4),
-    "done": ("Done", 2, 5),
+    "asked": ("Asked", 4, 5),
+    "done": ("Done", 3, 7),
     "failed": ("Tried and failed", 0, 4),
     "dependencies": ("Dependencies", 0, 10),
-    "open": ("Left open", 10, 2),
+    "open": ("Left open", 12, 3),
     "files": ("Files", 25, 0),
     "ran": ("", 10, 0),
 }

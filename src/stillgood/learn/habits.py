@@ -1,5 +1,6 @@
 """The commands, and the sequences of commands, that sessions keep running."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -20,6 +21,8 @@ _ROUTINE = frozenset(
     tree true type uniq wait wc which whoami .
     get-childitem get-content select-string set-location""".split()  # noqa: SIM905
 )
+_QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\\n|>&""")
+_PROGRAM = re.compile(r"(?:^|[;&\n]|\|\|)[\s&]*([^\s;&]+)")
 _NOT_FOUND = 127
 _LAST_COMMANDS = 400
 _LONGEST_COMMAND = 100
@@ -77,6 +80,9 @@ def _parts(steps: Sequence[str]) -> Iterator[tuple[str, ...]]:
 @lru_cache(4096)
 def _steps(script: str) -> tuple[str, ...]:
     """Without the pipes and redirections that only shape the output."""
+    programs = _PROGRAM.findall(_QUOTED.sub("x", script))
+    if _ROUTINE.issuperset(programs):  # as most are, and parsing is most of an episode's cost
+        return ()
     steps = map(_step, filter(_is_telling, commands(script)))
     return tuple(
         step for step in steps if len(step) <= _LONGEST_COMMAND and "\n" not in step and MASK not in step

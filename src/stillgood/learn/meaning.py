@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from stillgood.learn.clauses import Clause, clauses_of, normal
@@ -11,8 +12,11 @@ from stillgood.learn.vocabulary import (
     BY_HAND,
     CHATTER,
     EDIT,
+    GENERATED,
+    GENERATOR,
     KINDS_OF_FILE,
     KNOWN,
+    REVERSING,
     SPECIFIC,
     USE,
     WEAK,
@@ -24,6 +28,7 @@ Terms = frozenset[str]
 _NOTHING: Terms = frozenset()
 _PRONOUN = re.compile(r"\b(?:it|them|those|these|they|there|that)\b")
 _SEQUENCE = re.compile(r"\b(before|prior to|after|once)\b")
+_DESTINATION = re.compile(r"\bfrom .{1,40}? (?:in)?to (.+)")
 _HANDIWORK = terms_of("write fix add")
 
 
@@ -68,7 +73,8 @@ def meaning_in(clauses: Sequence[Clause]) -> Meaning:
     if BY_HAND in refused and refused & _HANDIWORK:
         refused = refused - _HANDIWORK | {EDIT}
     if EDIT in refused and (BY_HAND in refused or not things(refused) or _refers_back(clauses)):
-        refused |= KINDS_OF_FILE & (context | wanted)  # "don't edit it by hand, regenerate it"
+        # "Don't edit it by hand, run the generator."
+        refused |= KINDS_OF_FILE & {GENERATED if term == GENERATOR else term for term in context | wanted}
     if refused and not things(refused) and _PRONOUN.search(refusal[0]):
         refused |= things(context or wanted)
     return Meaning(refused, wanted, _later(refusal or wish), context - refused - wanted)
@@ -87,6 +93,8 @@ def _later(texts: list[str]) -> Terms:
         if len(parts := _SEQUENCE.split(text, maxsplit=1)) > 1:
             main = " ".join([parts[0], *(other for other in texts if other is not text)])
             return terms_of(parts[2] if parts[1] in ("before", "prior to") else main) - WEAK
+        if destination := _DESTINATION.search(text):
+            return terms_of(destination[1])
     return _NOTHING
 
 
@@ -125,11 +133,11 @@ def at_odds(one: Meaning, other: Meaning) -> bool:
     """More than not alike: a third wording that resembles both must not join them."""
     if alike(one, other):
         return False
-    if one.refused and other.refused:
-        swaps = _swaps(one.refused, one, other.refused, other) or _swaps(one.wanted, one, other.wanted, other)
-    else:
-        swaps = _swaps(one.wanted, one, other.wanted, other)
-    return swaps or opposed(one, other)
+    return opposed(one, other) or any(
+        _swaps(things(ours), one, things(theirs), other)
+        or _swaps(ours & ACTIONS, one, theirs & ACTIONS, other)
+        for ours, theirs in ((one.refused, other.refused), (one.wanted, other.wanted))
+    )
 
 
 def _is_about_one_kind_of_file(one: Terms, other: Terms) -> bool:
@@ -147,7 +155,12 @@ def _covers(ours: Terms, one: Meaning, theirs: Terms, other: Meaning) -> bool:
     if not things(shared) or _swaps(ours, one, theirs, other):
         return False
     extra = (ours - other.context ^ theirs - one.context) - shared - WEAK
-    if extra & ACTIONS and USE in (ours ^ theirs) and not shared & ACTIONS:
+    if extra & REVERSING:
+        return False
+    if any(
+        USE in plain and not plain & ACTIONS and active & ACTIONS and USE not in active
+        for plain, active in permutations((ours, theirs))
+    ):
         return False  # "don't run the tests" and "don't edit the tests"
     weight = len(one.everything & other.everything) + len(shared & SPECIFIC)
     return weight >= max(2, len(extra)) and (len(extra) < 2 or not shared <= CHATTER)

@@ -13,6 +13,9 @@ from stillgood.repo.shell import commands
 Lists = dict[str, list[str]]
 
 _ITEM_BYTES, _REQUEST_BYTES = 200, 300
+_ASIDE = re.compile(r"(?is)(?!.{0,40}\b(?:(?:can|could|would) (?:you|we)|let's|please)\b).*\?\W{0,5}")
+_COMMIT = re.compile(r"commit .*-(?:a?m|-message) (?!\"\$)")
+_SETBACK_CUES = ("t work", "t help", "t fix", "approach fail", "ead end", " worse", "reverted", "rolled back")
 _SETBACK = re.compile(
     r"\b(?:did(?:n't| not) (?:work|help|fix)|(?:that|this) approach (?:fails|failed|won't work)|dead end"
     r"|made (?:it|things) worse|(?:I've|I have|I) (?:reverted|rolled back))\b",
@@ -22,6 +25,7 @@ _SETBACK = re.compile(
 
 def lists_of(events: Sequence[Event]) -> Lists:
     prompts = [event for event in events if event.kind == "prompt"]
+    requests = [prompt for prompt in prompts if is_request(prompt)] or prompts
     todos = todos_in(events)
     results = _last_results(events)
     done = [
@@ -43,11 +47,16 @@ def lists_of(events: Sequence[Event]) -> Lists:
         "open": left,
     }
     return {
-        "asked": [one_line(e.text, _REQUEST_BYTES) for e in list(filter(is_request, prompts)) or prompts],
+        "asked": [one_line(e.text, _REQUEST_BYTES) for e in _without_asides(requests)],
         **{name: [one_line(item, _ITEM_BYTES) for item in items] for name, items in lists.items()},
         "files": [event.text for event in reversed(events) if event.kind == "edit"],
         "ran": runs_in(events),
     }
+
+
+def _without_asides(requests: list[Event]) -> list[Event]:
+    """A question along the way says less of the work than the first and the last message do."""
+    return [e for e in requests if e in (requests[0], requests[-1]) or not _ASIDE.fullmatch(e.text.strip())]
 
 
 def _own(events: Sequence[Event], *kinds: str) -> list[Event]:
@@ -81,7 +90,7 @@ def _outcome(run: Event) -> str:
 
 
 def _commit_subjects(event: Event) -> Iterator[str]:
-    if event.kind in ("command", "check") and "commit" in event.text and event.data.get("exit") == 0:
+    if event.data.get("exit") == 0 and _COMMIT.search(event.text):
         for command in commands(event.text):
             for option, message in zip(command.tokens, command.tokens[1:], strict=False):
                 is_commit = command.program == "git" and "commit" in command.words
@@ -95,7 +104,7 @@ def _setbacks(event: Event) -> Iterator[str]:
         yield f"Ruled out: {event.text}"
     elif event.kind == "rejection":
         yield f"The user declined {event.data.get('tool') or 'a tool call'}: {event.text}"
-    elif event.kind == "reply" and _SETBACK.search(event.text):
+    elif event.kind == "reply" and any(cue in event.text for cue in _SETBACK_CUES):
         yield from filter(_SETBACK.search, re.split(r"(?<=[.!?])\s+|\n", event.text))
     elif event.data.get("result") == "fail" or (event.kind == "command" and event.data.get("failures")):
         yield _outcome(event)

@@ -8,7 +8,9 @@ _LONGEST_MESSAGE = 20_000  # of a longer one, only this much of each end is read
 _LONGEST_SENTENCE = 400
 _SPECIFICATION = 2500  # characters of prose, past which "always" and "never" describe a feature
 
-_BLOCK = re.compile(r"(?s)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?\"\"\"|<([a-zA-Z][\w-]{2,30})>.*?</\1>")
+_BLOCK = re.compile(
+    r"(?sm)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?\"\"\"|^<([a-zA-Z][\w-]{2,30})>(?:(?!<\1>).)*?</\1>"
+)
 _MACHINE_LINE = re.compile(
     r"""\s*(?: [>$|{}❯⏺⎿│+@#] | // | -- | /\* | \[(?![ x]\])       # quoted text, prompts, code
         | \w{3}\ +\d+\ \d\d: | \d{4}-\d\d-\d\d | \d\d:\d\d:         # a time
@@ -20,7 +22,7 @@ _MACHINE_LINE = re.compile(
     | .*(?:\w=\S+\ \w+= | [{};]\s*$)""",
     re.VERBOSE,
 )
-_HEADING = re.compile(r"#{1,4} \S")
+_HEADING = re.compile(r"(?m)^#{1,4} \S")
 _LEAD_IN = re.compile(
     r"(?i)\b(?:output|logs?|errors?|trace\w*|warnings?|console|message|says?|said|wrote|writes|prints?"
     r"|printed|shows?|showing|got|getting|review|comments?|feedback|readme|docs?|e?mail|ticket|issue|plan"
@@ -31,9 +33,10 @@ _OWN_WORDS = re.compile(
     r"(?i)\b(?:I|we)(?:'ve| have)? (?:\w+ )?(?:said|say)\b|\b(?:rules?|always|never|don't)\b"
 )
 _BULLET = re.compile(r"\s*(?:(?:[-*•]|\d+[.)]|[A-Za-z][.)])\s+)?(?:\[[ x]\] )?")
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?]+[\"')*]*(?=\s|$)|[。！？]")
+_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][\"')*]{0,3}(?=\s|$)|[。！？]")
 _QUOTATION = re.compile(r"[\"“][^\"”\n]{0,400}[\"”]")
-_WRAPPED_AT = 60
+_WRAPPED_WIDTHS = range(60, 121)
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n")
 
 
 class Sentence(NamedTuple):
@@ -54,41 +57,58 @@ def all_sentences(text: str) -> list[Sentence]:
 
 
 def _typed_lines(text: str) -> Iterator[tuple[int, int, bool]]:
-    if len(text) > 2 * _LONGEST_MESSAGE:
-        middle = len(text) - 2 * _LONGEST_MESSAGE
-        text = f"{text[:_LONGEST_MESSAGE]}\n#{' ' * (middle - 2)}{text[-_LONGEST_MESSAGE:]}"
-    text = _BLOCK.sub(lambda block: "\n" * len(block[0]), text) if re.search('[`~"<]', text) else text
-    is_doubtful = in_paste = False
-    pasted_until = 0
+    text = _without_blocks(text)
+    is_a_document = len(_HEADING.findall(text)) > 1
+    is_doubtful, pasted_until = False, 0
     for start, stop in _lines(text):
         line = text[start:stop]
-        if _HEADING.match(line) and len(re.findall(r"(?m)^#{1,4} \S", text)) > 1:
-            return  # a plan or a document
-        in_paste = in_paste and not (pasted_until and text.count("\n", pasted_until, start) > 1)
-        if in_paste:
-            pasted_until = stop
-        elif _MACHINE_LINE.match(line[:_LONGEST_SENTENCE]):
-            is_doubtful = is_doubtful or bool(_HEADING.match(line))
-        elif (lead_in := _LEAD_IN.search(line)) and not _OWN_WORDS.search(line[: lead_in.end()][-60:]):
+        if is_a_document and _HEADING.match(line):
+            return
+        if start < pasted_until or _MACHINE_LINE.match(line[:_LONGEST_SENTENCE]):
+            continue
+        lead_in = _LEAD_IN.search(line)
+        if lead_in and not _OWN_WORDS.search(line[: lead_in.end()][-60:]):
             yield start, start + lead_in.end(), is_doubtful
-            was_fenced = text.startswith("\n" * 6, stop)
-            is_doubtful, in_paste = is_doubtful or not was_fenced, not was_fenced
-            pasted_until = stop if line[lead_in.end() :].strip() else 0
+            pasted_until, is_doubtful = _end_of_paste(text, start + lead_in.end())
         else:
             yield start, stop, is_doubtful
 
 
-def _lines(text: str) -> Iterator[tuple[int, int]]:
+def _without_blocks(text: str) -> str:
+    """Blank lines stand in for what is left out, so that every position stays as it was."""
+    if len(text) <= 2 * _LONGEST_MESSAGE:
+        return _BLOCK.sub(lambda block: "\n" * len(block[0]), text)
+    head, tail = text[:_LONGEST_MESSAGE].rpartition("\n")[0], text[-_LONGEST_MESSAGE:].partition("\n")[2]
+    if text.count("```", 0, len(text) - len(tail)) % 2:  # the tail begins inside a fence
+        tail = tail.partition("```")[2]
+    return _without_blocks(head).ljust(len(text) - len(tail), "\n") + _without_blocks(tail)
+
+
+def _end_of_paste(text: str, start: int) -> tuple[int, bool]:
+    """Where the user's own words may resume, and whether that is a guess."""
+    if text.startswith("\n" * 6, start):  # it was fenced
+        return start, False
+    first = len(text) - len(text[start:].lstrip())
+    breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text.rstrip(), first)]
+    if not breaks:
+        return len(text), False
+    is_output = _MACHINE_LINE.match(text[first : first + _LONGEST_SENTENCE].partition("\n")[0])
+    return (breaks[0], False) if is_output else (breaks[-1], True)
+
+
+def _lines(text: str) -> list[tuple[int, int]]:
     """Lines that were only wrapped are one."""
-    start = stop = 0
+    lines: list[tuple[int, int]] = []
     width = 0
-    for line in re.finditer(r"[^\r\n]*\S", text):
-        goes_on = width >= _WRAPPED_AT and text[stop - 1] not in ".!?:" and line[0].lstrip()[0].islower()
-        if not (goes_on and width < 2 * _WRAPPED_AT and text.count("\n", stop, line.start()) == 1):
-            yield from [(start, stop)] if stop else []
-            start = line.start()
-        stop, width = line.end(), len(line[0])
-    yield from [(start, stop)] if stop else []
+    for found in re.finditer(r"[^\r\n]+", text):
+        if line := found[0].rstrip():
+            start = found.start()
+            was_wrapped = width in _WRAPPED_WIDTHS and text[lines[-1][1] - 1] not in ".!?:"
+            if was_wrapped and line.lstrip()[0].islower() and text.count("\n", lines[-1][1], start) == 1:
+                start = lines.pop()[0]
+            lines.append((start, found.start() + len(line)))
+            width = len(line)
+    return lines
 
 
 def _split(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:

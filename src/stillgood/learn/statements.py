@@ -18,27 +18,32 @@ _MOST_STATEMENTS = 60
 _MOST_TERMS = 24
 _LEAD = re.compile(rf"(?i)(?:/[\w:-]+\s+|Q:\s*)?{INTERJECTIONS}")
 _SECOND_ORDER = re.compile(
-    r"(?i)[,;]? (?:and|but) (?=(?:please |remember,? )?(?:don't|do not|never|always"
-    r"|make sure)(?: (?!it\b|them\b)\S+){3})"
+    r"(?i)[,;]? (?:and|but) (?=(?:please |remember,? )?(?:don't|do not|never|always|make sure)"
+    r"(?: (?!it\b|them\b)\S+){3})| - (?=let's (?!not|avoid))|, (?=let's avoid \w+ \w)"
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|whenever|unless|while|until)\b")
 _POINTS_BACK = re.compile(
-    r"(?i)(?:\w+,? ){0,2}(?:don't|do not|never|stop|leave)(?: [\w-]+){0,3} (?:it|them|those|these"
-    r"|there)\b(?! files)"
+    r"(?i)(?:\w+,? ){0,2}(?:don't|do not|never|stop|leave)(?: [\w-]+){0,3}"
+    r" (?:it|them|those|these|there)\b(?! files)"
     r"|(?:it|they|those|these)(?: files)?(?:['’]s|['’]re| is| are| gets?| will| must| should)\b"
 )
 _ASKS_A_FAVOUR = re.compile(r"(?:can|could|would|will) (?:you|we)\b|why (?:did|do|are) you\b|how many times")
-_QUESTION = re.compile(r"(?:what|why|how|where|which|who|is|are|does|did|do (?:we|you|i)|should|shall)\b")
+_QUESTION = re.compile(
+    r"(?:what|why|how|where|which|who|is|are|does|did|do (?:we|you|i)|should|shall)\b|.*\?\W*$"
+)
 _NOT_THE_USERS_VIEW = re.compile(
     r"\bi (?:don't|do not|can't|never) (?!want|like)|\byou are an? |\(recommended\)"
     r"|\b(?:says?|claims?|suggests?|suggested|wrote|(?<!\bi )(?<!'ve )(?:said|told))\b(?<!i say)"
 )
 _MANNER = re.compile(
     rf"(?:{MANNER.replace(' ', '|')})\b(?! (?:it|this|that|going|me|up|an?)\b)"
-    r"|.*\b(?:always|should|must|you need to|ha(?:ve|s) to|we use|prefer|we're on)\b"
+    r"|.*\b(?:always|should|must|you need to|ha(?:ve|s) to"
+    r"|we (?:use|write|keep|put|store|name|follow|indent|only)|every|all \w+ needs?|prefer|we're on)\b"
 )
+_IN_ORDER = re.compile(r"\b(?:before|after) (?!(?:we |you )?(?:that|this|continu|start|mov(?:e|ing) on))")
 _FACT = re.compile(
     r"\b(?:is|are|lives?|runs?|listens?|uses?|needs?|requires?|has|means|comes? from|go(?:es)? (?:in|to))\b"
+    r"|^we (?!\w+ed\b|got|had|did|were|can|could|will|just)|\bgo(?:es)? through\b"
 )
 _PASSING = re.compile(
     r"^(?:i|there|here|it|this|that|they|you)\b|\b(?:is|are) (?:not )?\w+ing\b"
@@ -59,6 +64,8 @@ def statements_in(message: str) -> list[Statement]:
     for sentence in _joined(message, typed_sentences(message)):
         for start, stop in _parts(message, sentence):
             text = normal(message[start:stop])
+            if _is_a_question(text):
+                continue
             clauses = clauses_of(text)
             meaning = meaning_in(clauses)
             if sort := _sort(text, clauses, meaning, is_doubtful=sentence.is_doubtful):
@@ -107,26 +114,27 @@ def _parts(message: str, sentence: Sentence) -> Iterator[tuple[int, int]]:
     yield start, sentence.stop
 
 
+def _is_a_question(text: str) -> bool:
+    return bool(_QUESTION.match(text)) and not _ASKS_A_FAVOUR.search(text)
+
+
 def _sort(text: str, clauses: Sequence[Clause], meaning: Meaning, *, is_doubtful: bool) -> str:
-    """Nothing for questions, chatter and reported speech."""
-    is_question = re.search(r"\?\W*$", text) or _QUESTION.match(text)
-    if is_question and not _ASKS_A_FAVOUR.search(text):
-        return ""
+    """Nothing for chatter and reported speech."""
     if not meaning.core - WEAK or len(meaning.everything) > _MOST_TERMS or _NOT_THE_USERS_VIEW.search(text):
         return ""
     if not is_doubtful and (lasting := lasting_sort(text, clauses, meaning)):
         return lasting
-    sort = "remark" if FOR_NOW.search(text) else _recurring_sort(text, clauses, meaning)
+    sort = "remark" if FOR_NOW.search(text) else _recurring_sort(text, clauses)
     substance = meaning.core - CHATTER - WEAK
     if sort == "instruction":
         return sort if substance or len(meaning.core - WEAK) > 1 else ""
     return sort if substance and len(meaning.core) > 1 and not all(map(str.isdigit, substance)) else ""
 
 
-def _recurring_sort(text: str, clauses: Sequence[Clause], meaning: Meaning) -> str:
+def _recurring_sort(text: str, clauses: Sequence[Clause]) -> str:
     """What it would be, if it were said again."""
     asked = [clause.text for clause in clauses if clause.role == "asks"]
-    is_in_order = asked and meaning.later and not re.search(r"\b(?:that|this|continue|start|move on)\b", text)
+    is_in_order = asked and any(_IN_ORDER.search(clause.text) for clause in clauses)
     if any(clause.role == "forbids" for clause in clauses) or any(map(_MANNER.match, asked)) or is_in_order:
         return "instruction"
     if asked:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -24,26 +25,20 @@ _meanings = lru_cache(4096)(meanings_in)
 class Knowledge:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._records: dict[str, Record] = {}
-        self._by_term: dict[str, list[Record]] = {}
-        # A binding record answers for a theme before a proposal does.
-        for record in sorted(workspace.catalog.all(), key=lambda record: not record.is_binding):
-            self.add(record)
+        self._records = {record.id: record for record in workspace.catalog.all()}
+        self._unindexed = list(self._records.values())
+        self._by_term: dict[str, list[str]] = {}
 
     def add(self, record: Record) -> None:
         self._records[record.id] = record
-        for term in terms_of(_wording(record).lower()):
-            self._by_term.setdefault(term, []).append(record)
+        self._unindexed.append(record)
 
     def record_of(self, record_id: str, meanings: Sequence[Meaning]) -> Record | None:
-        """The record with this id, or else one of any status that says the same."""
+        """The record with this id, or else one of any status that says the same: a binding one if any."""
         if record_id in self._records:
             return self._records[record_id]
         for meaning in meanings:
-            shared: dict[str, int] = {}
-            for term in meaning.everything:
-                for record in self._by_term.get(term, ()):
-                    shared[record.id] = shared.get(record.id, 0) + 1
+            shared = Counter(name for term in meaning.everything - WEAK for name in self._having(term))
             enough = (self._records[name] for name, count in shared.items() if count >= _fewest(meaning))
             saying = [record for record in enough if _says(_wording(record), meaning)]
             if saying:
@@ -52,7 +47,7 @@ class Knowledge:
 
     def instruction_file_of(self, meanings: Sequence[Meaning]) -> str:
         """The path of one that says the same; empty if none does."""
-        for path, passage, terms in self._passages:
+        for path, passage, terms in self._passages if meanings else ():
             if any(len(terms & m.everything) >= _fewest(m) and _says(passage, m) for m in meanings):
                 return path
         return ""
@@ -69,6 +64,13 @@ class Knowledge:
         return digest_of_record(record_id) in self._tombstones or any(
             alike(meaning, buried) for meaning in map(masked, meanings) for buried in self._buried
         )
+
+    def _having(self, term: str) -> list[str]:
+        while self._unindexed:
+            record = self._unindexed.pop()
+            for own in terms_of(_wording(record).lower()):
+                self._by_term.setdefault(own, []).append(record.id)
+        return self._by_term.get(term, [])
 
     @cached_property
     def _tombstones(self) -> set[str]:
@@ -93,8 +95,13 @@ class Knowledge:
             yield from ((path, passage) for passage in _PASSAGE_BREAK.split(text))
 
 
+def other_words(record: Record) -> str:
+    """The user's sentence, unless the text is a part of it: the rest is then about something else."""
+    return "" if record.text in " ".join(record.quote.split()) else record.quote
+
+
 def _wording(record: Record) -> str:
-    return "\n\n".join(dict.fromkeys((record.text[:_OPENING_CHARACTERS], record.title, record.quote)))
+    return "\n\n".join(dict.fromkeys((record.text[:_OPENING_CHARACTERS], record.title, other_words(record))))
 
 
 def _fewest(meaning: Meaning) -> int:

@@ -12,13 +12,14 @@ from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
 from stillgood.journal.learning import Indexed
 from stillgood.learn.habits import Habit
-from stillgood.learn.meaning import Meaning
+from stillgood.learn.lasting import takes_back
+from stillgood.learn.meaning import Meaning, alike
 from stillgood.learn.themes import Theme, themes_in
-from stillgood.learn.vocabulary import WEAK
+from stillgood.learn.vocabulary import SPECIFIC, WEAK
 from stillgood.model.records import Record
 
 _SECOND_THOUGHTS_SECONDS = 1800
-_HURRIED_ROUND = 10  # statements
+_WORTH_GROUPING_ALL = 50  # statements; fewer are quicker to look up one by one
 # Past this many waiting proposals, only what recurs is added; past twice as many, nothing.
 _FULL_INBOX = 50
 
@@ -29,17 +30,19 @@ class Noticer:
         self._has_written = False
 
     def hear(self, due: Sequence[Indexed], now: float, ended: str, deadline: float) -> None:
-        size = len(due) if deadline == float("inf") else _HURRIED_ROUND
-        while due and time.monotonic() < deadline:
-            batch, due = due[:size], due[size:]
-            dates: dict[Indexed, float | None] = dict.fromkeys(batch)
+        at_once = deadline == float("inf") and len(due) > _WORTH_GROUPING_ALL
+        dates: dict[Indexed, float | None] = {}
+        for batch in [due] if at_once else ([each] for each in due):
+            if time.monotonic() > deadline:
+                break
+            dates |= dict.fromkeys(batch)
             for theme in self._themes_of(batch):
                 ripe_at = theme.said[0].at + _SECOND_THOUGHTS_SECONDS
                 if len(theme.sessions) == 1 and ripe_at > now and theme.sessions != [ended]:
-                    dates |= {each: ripe_at for each in theme.said if each in dates}
-                else:
+                    dates |= dict.fromkeys(dates.keys() & theme.said, ripe_at)
+                elif len(theme.sessions) > 1 or not self._was_taken_back(theme.said[-1]):
                     self._propose_theme(theme)
-            learning.reschedule(self._workspace.journal, dates.items())
+        learning.reschedule(self._workspace.journal, dates.items())
 
     def see(self, habits: Sequence[Habit]) -> None:
         for habit in habits:
@@ -58,13 +61,28 @@ class Noticer:
 
     def _themes_of(self, batch: Sequence[Indexed]) -> list[Theme]:
         """Those worth proposing: the most often said first, and then the latest."""
-        terms = {term for each in batch for term in Meaning.parse(each.meaning).core - WEAK}
-        related = learning.statements(
-            self._workspace.journal, sorted(terms) if len(batch) <= _HURRIED_ROUND else [""]
-        )
+        related = learning.statements(self._workspace.journal) if batch[1:] else self._alike(batch[0])
         fresh = set(batch)
         themes = [t for t in themes_in(related) if not fresh.isdisjoint(t.said) and t.is_worth_proposing]
         return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
+
+    def _alike(self, statement: Indexed) -> list[Indexed]:
+        meaning = Meaning.parse(statement.meaning)
+        telling = meaning.core - WEAK
+        terms = [
+            *meaning.everything,
+            *(telling & SPECIFIC if len(telling) > 1 else telling),
+        ]  # some count twice
+        similar = learning.statements_holding(self._workspace.journal, terms, 2)
+        same = {text for text in {each.meaning for each in similar} if alike(meaning, Meaning.parse(text))}
+        return sorted(
+            {statement, *(each for each in similar if each.meaning in same)}, key=lambda s: (s.at, s)
+        )
+
+    def _was_taken_back(self, statement: Indexed) -> bool:
+        return any(
+            takes_back(event.text) for event in learning.typed_next(self._workspace.journal, statement)
+        )
 
     def _propose_theme(self, theme: Theme) -> None:
         if known := self._knowledge.record_of(theme.id, theme.meanings):

@@ -3,7 +3,7 @@
 import os
 import time
 
-from stillgood.app.learning.knowledge import Knowledge
+from stillgood.app.learning.knowledge import Knowledge, other_words
 from stillgood.app.workspace import Workspace
 from stillgood.learn.meaning import Meaning, epitaph
 from stillgood.learn.statements import meanings_in
@@ -49,9 +49,9 @@ def gist(record: Record) -> list[Meaning]:
     """Deliberate code is known by its place: two comments in the same words are two records."""
     if record.kind == "deliberate" and record.anchors:
         return []
-    return list(dict.fromkeys([*meanings_in(record.text[:1000])[:1], *meanings_in(record.quote)[-1:]]))
+    return list(dict.fromkeys([*meanings_in(record.text[:1000])[:1], *meanings_in(other_words(record))[-1:]]))
 
 
 def _is_a_copy(record: Record, other: Record) -> bool:
-    places = [{anchor.path for anchor in each.anchors} for each in (record, other)]
+    places = [set(map(str, each.anchors)) for each in (record, other)]
     return places[0] == places[1] and record.text.casefold().split() == other.text.casefold().split()

@@ -21,7 +21,7 @@ class Said(NamedTuple):
     text: str
     sessions: int
     kind: str
-    status: str  # its record's; empty if it has none
+    status: str  # its record's, or `promoted`; empty if it has no record
     written_in: str  # the instruction file that says so already
     wordings: list[str]
     session_ids: list[str]
@@ -52,7 +52,7 @@ def repeats(workspace: Workspace) -> Repeats:
     ran = []
     for habit in usual_habits(workspace.journal):
         name = habit_record(habit).id
-        status = record.status if (record := workspace.catalog.get(name)) else ""
+        status = _status(record) if (record := workspace.catalog.get(name)) else ""
         if status != "rejected" and not knowledge.was_forgotten(name, []):
             ran.append(Ran(name, habit.command, len(habit.sessions), status, [*habit.steps], habit.sessions))
     return Repeats(list(said.values()), sorted(ran, key=lambda each: -each.sessions))
@@ -86,6 +86,10 @@ def _recurring(workspace: Workspace) -> list[Theme]:
     return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
 
 
+def _status(record: Record) -> str:
+    return "promoted" if record.is_binding and (record.promoted_to or record.is_guard) else record.status
+
+
 def _said(workspace: Workspace, knowledge: Knowledge, theme: Theme) -> Iterator[Said]:
     meanings, sessions = theme.meanings, theme.sessions
     record = knowledge.record_of(theme.id, meanings)
@@ -94,6 +98,6 @@ def _said(workspace: Workspace, knowledge: Knowledge, theme: Theme) -> Iterator[
     distinct = {(each.meaning, each.stop - each.start): each for each in theme.said}
     shown = [theme.best, *list(distinct.values())[-_WORDINGS_SHOWN:]]
     wordings = list(dict.fromkeys(words_of(workspace.journal, each) for each in shown))
-    name, kind, status = (record.id, record.kind, record.status) if record else (theme.id, theme.kind, "")
+    name, kind, status = (record.id, record.kind, _status(record)) if record else (theme.id, theme.kind, "")
     written_in = knowledge.instruction_file_of(meanings)
     yield Said(name, wordings[0], len(sessions), kind, status, written_in, wordings, sessions)

@@ -21,6 +21,11 @@ def unlearn(workspace: Workspace, events: Sequence[Event]) -> None:
     journal = workspace.journal
     sessions = {event.session for event in events}
     episodes = {name: each for name in sessions for each in learning.episodes_of(journal, name)}
+    # An episode that was forgotten along with the words in it is made anew from what is left.
+    bereft = {e.session for e in events if e.kind == "episode"} & {
+        e.session for e in events if e.kind != "episode"
+    }
+    learning.replace_episodes(journal, {name: episode_of(learning.work_in(journal, name)) for name in bereft})
     learning.replace_episodes(
         journal, {name: _cleansed(journal, each, events) for name, each in episodes.items()}
     )
