@@ -1,8 +1,8 @@
 """A simulated year: how large the store gets when nobody runs `gc`, and how fast the hooks are then.
 
-Real sessions are replayed with other ids, dates, branches and words. Each goes through the journal,
-consolidation and automatic retention, with the time that a hook would give them, on a clock that is
-set forward. Their fingerprint trees, marks and deliveries are made up, at realistic sizes.
+Real sessions are replayed with other ids, dates, branches and words, on a simulated clock. Each goes
+into the journal and an episode, and automatic retention then gets the time that a hook would give it.
+Their edits, marks and deliveries are made up.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from speed import ROOT, VOCABULARY, Bench
 
 from stillgood.app.collecting import MB, collect_if_due
 from stillgood.app.learning.consolidating import consolidate
+from stillgood.app.learning.digesting import digest
 from stillgood.app.workspace import Workspace
 from stillgood.importers.transcripts import TranscriptImport
 from stillgood.journal import schema
@@ -34,6 +35,7 @@ TARGET_MB = 200
 HOOK_SECONDS = 1.0
 SESSIONS_ON_A_BRANCH = 8
 DELIVERIES_IN_A_SESSION = 15
+SESSIONS_BETWEEN_PROPOSALS = 100  # hooks look after each, which would take this run ten minutes longer
 chance = random.Random(1)
 
 
@@ -47,10 +49,15 @@ def real_sessions(folder: Path) -> list[list[Event]]:
 class Year:
     def __init__(self, root: Path, samples: list[list[Event]]) -> None:
         self.repository, self.samples = require_repository(str(root)), samples
-        self.store = Workspace(self.repository).store
+        with Workspace(self.repository) as workspace:
+            self.store, self.fingerprint = workspace.store, workspace.fingerprint
+        self.trees = {
+            path.parent.name + path.name: tree_in(path) for path in Path(self.store.trees).glob("*/*")
+        }
         self.now = 0.0
         self.events = self.peak = 0
-        self.pauses: list[float] = []  # the seconds of each automatic collection
+        self.collections: list[float] = []  # the seconds that each took, as for the next
+        self.lessons: list[float] = []
 
     def live(self, sessions: int, report: Callable[[int], None] = lambda _: None) -> None:
         """It ends now, so that the real clock can take over."""
@@ -66,14 +73,21 @@ class Year:
     def session(self, number: int) -> None:
         with Workspace(self.repository, in_hook=True) as workspace:
             self.events += workspace.journal.add(list(self.replayed(number)))
-            proposals = set(Path(self.store.proposals).glob("*.md"))
-            consolidate(workspace, HOOK_SECONDS)
-            for path in set(Path(self.store.proposals).glob("*.md")) - proposals:
-                self.date(path)
+            digest(workspace.journal)
+            if number % SESSIONS_BETWEEN_PROPOSALS == 0:
+                self.learn(workspace)
             began = time.perf_counter()
             collect_if_due(workspace, HOOK_SECONDS)
-            self.pauses.append(time.perf_counter() - began)
+            self.collections.append(time.perf_counter() - began)
         assert not self.store.trouble(), self.store.trouble()
+
+    def learn(self, workspace: Workspace) -> None:
+        began = time.perf_counter()
+        consolidate(workspace, HOOK_SECONDS)
+        self.lessons.append(time.perf_counter() - began)
+        for path in Path(self.store.proposals).glob("*.md"):
+            if path.stat().st_mtime > self.now:
+                self.date(path)
 
     def replayed(self, number: int) -> Iterator[Event]:
         sample, name = self.samples[number % len(self.samples)], chance.randbytes(18).hex()
@@ -87,7 +101,7 @@ class Year:
             elif event.kind == "edit":
                 content = ""
             elif event.kind == "check":
-                event.data["content"] = content = content or self.fingerprint()
+                event.data["content"] = content = content or self.edited(self.fingerprint)
             yield event
         window = self.store.window(name)
         for place in range(DELIVERIES_IN_A_SESSION):
@@ -102,19 +116,18 @@ class Year:
             yield Event("delivery", "file", data, f"{name}:{place}", branch=branch, at=self.now - place)
         self.date(Path(window.folder).parent)
 
-    def fingerprint(self) -> str:
-        """An edit three folders down makes three new trees, here of 30 entries each."""
-        inner = chance.randbytes(20)
-        for mode in (b"100644", b"40000", b"40000"):
-            entries = b"".join(b"100644 file%02d.go\0%s" % (n, chance.randbytes(20)) for n in range(29))
-            entries += b"%s inner\0%s" % (mode, inner)
-            tree = b"tree %d\0%s" % (len(entries), entries)
-            inner = hashlib.sha1(tree).digest()
-            path = Path(self.store.trees, inner[:1].hex(), inner[1:].hex())
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(zlib.compress(tree, 1))
-            self.date(path)
-        return inner.hex()
+    def edited(self, tree: str) -> str:
+        """The fingerprint after an edit to one file, with its new trees written as git would."""
+        header, entries = self.trees[tree]
+        name, inner = chance.choice(entries)
+        other = bytes.fromhex(self.edited(inner.hex())) if inner.hex() in self.trees else chance.randbytes(20)
+        content = header + b"".join(each + (other if each == name else same) for each, same in entries)
+        new = hashlib.sha1(content).hexdigest()
+        path = Path(self.store.trees, new[:2], new[2:])
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(zlib.compress(content, 1))
+        self.date(path)
+        return new
 
     def date(self, path: Path) -> None:
         os.utime(path, (self.now, self.now))
@@ -123,6 +136,12 @@ class Year:
         """As `du` counts it, where a small file takes a whole block."""
         found = [path.stat() for path in Path(self.store.folder).rglob("*")]
         return sum(max(each.st_size, getattr(each, "st_blocks", 0) * 512) for each in found)
+
+
+def tree_in(path: Path) -> tuple[bytes, list[tuple[bytes, bytes]]]:
+    """A loose object's header, and each entry's mode and name with its hash."""
+    header, _, body = zlib.decompress(path.read_bytes()).partition(b"\0")
+    return header + b"\0", re.findall(rb"([^\0]+\0)(.{20})", body, re.DOTALL)
 
 
 def reworded(text: str, salt: int) -> str:
@@ -152,17 +171,18 @@ def main() -> None:
         bench = Bench((options.keep or Path(folder)).resolve(), files=10_000, records=1000, events=0)
         bench.build()
         accepted = records_in(bench.root)
-        year = Year(bench.root, real_sessions(options.transcripts))
 
         def report(sessions: int) -> None:
             journal = os.path.getsize(year.store.journal) / MB
             print(f"{sessions:>5} sessions: {year.size() / MB:.0f} MB, journal {journal:.0f} MB", flush=True)
 
         with patch.dict(os.environ, bench.environment, clear=True):
+            year = Year(bench.root, real_sessions(options.transcripts))
             year.live(options.sessions, report)
         print(f"{year.events} events; at most {year.peak / MB:.0f} MB (target {TARGET_MB})")
-        daily = sorted(year.pauses)[-365:]
+        daily = sorted(year.collections)[-365:]
         print(f"automatic gc: median {daily[len(daily) // 2]:.2f} s a day, longest {daily[-1]:.2f} s")
+        print(f"a hook's round of proposals: longest {max(year.lessons):.2f} s")
         assert records_in(bench.root) == accepted
         print(f"all {len(accepted)} accepted records are intact")
         bench.measure_hooks("claude", options.rounds)

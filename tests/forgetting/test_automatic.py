@@ -69,8 +69,9 @@ def test_a_small_year_stays_under_its_cap_with_every_record_and_typed_word(proje
     project.note("decision", "Use SQLite")
     project.note("fact", "The cart rounds once", "--file", "src/cart.py#total")
     project.commit({".stillgood/config.toml": "journal_mb = 3\n"})
-    accepted, year = records_in(project.root), Year(project.root, samples)
+    accepted = records_in(project.root)
     with opened(project):
+        year = Year(project.root, samples)
         year.live(sessions=48)
     assert size(project) <= 3_000_000
     assert records_in(project.root) == accepted

@@ -169,6 +169,18 @@ def test_the_cap_shrinks_the_file_and_typed_words_go_last(bare):
     assert "The newest request" in found(bare, "newest request")
 
 
+def test_teammates_events_go_sooner_and_first_since_the_hub_has_them(bare):
+    team = {"origin": "hub", "session": "ada/s1", "data": {"author": "ada"}}
+    add(bare, "episode", ["Moved the cart"], days_ago=91, **team)
+    add(bare, "episode", prose(200), days_ago=1, **team)
+    add(bare, "reply", prose(100, seed=2), days_ago=150)
+    assert [(each["count"], each["reason"]) for each in bare.json("gc")["events"]] == [
+        (1, "unused for 90 days, and a teammate's")
+    ]
+    bare.write({".stillgood/config.toml": "journal_mb = 1\n"})
+    assert [each["kind"] for each in bare.json("gc")["events"]] == ["episode"]
+
+
 def test_a_cap_that_cannot_be_met_or_read_is_named(bare):
     add(bare, "checkpoint", prose(500), days_ago=80, session="")
     add(bare, "reply", ["Kept"], days_ago=1)

@@ -22,7 +22,7 @@ def collect(workspace: Workspace, *, dry_run: bool) -> Report:
     from contextlib import closing, nullcontext
 
     from stillgood.app.health import writable_journal
-    from stillgood.app.learning.consolidating import consolidate, unconsolidated
+    from stillgood.app.learning.consolidating import consolidate
     from stillgood.app.retention.collection import Collection
     from stillgood.app.retention.report import Report
     from stillgood.journal.thinning import bytes_in_use
@@ -32,9 +32,8 @@ def collect(workspace: Workspace, *, dry_run: bool) -> Report:
     report = Report(_cap(workspace), _size(workspace))
     if not dry_run:
         consolidate(workspace)
-    waiting = set() if dry_run else unconsolidated(workspace)
     with closing(workspace.journal.copy()) if dry_run else nullcontext(workspace.journal) as journal:
-        collection = Collection(workspace, journal, by_the_clock, report, waiting)
+        collection = Collection(workspace, journal, by_the_clock, report, unconsolidated=set())
         collection.expire_proposals(dry_run=dry_run)
         collection.thin_journal(_NO_DEADLINE)
         collection.sweep_files(_NO_DEADLINE, dry_run=dry_run)
@@ -77,7 +76,8 @@ def _collect_within(workspace: Workspace, calendar: Calendar, seconds: float) ->
     deadline = time.monotonic() + seconds
     journal, report = workspace.journal, Report(_cap(workspace), _size(workspace))
     calendar.begin(newest_number(journal), report.size_before)
-    consolidate(workspace, seconds / 2)
+    if unconsolidated(workspace):
+        consolidate(workspace, seconds / 2)
     collection = Collection(workspace, journal, calendar.cutoff, report, unconsolidated(workspace))
     collection.expire_proposals(dry_run=False)
     collection.thin_journal(deadline)

@@ -127,6 +127,7 @@ def forget(name: str, is_text: bool, yes: bool, as_json: bool) -> None:
     """
     # Imported here, to keep the other commands quick to start.
     from stillgood.app import forgetting
+    from stillgood.app.sharing.withdrawing import follow_up_on_hub
     from stillgood.cli.remains import remains_fields, remains_lines
 
     workspace = open_workspace()
@@ -136,13 +137,20 @@ def forget(name: str, is_text: bool, yes: bool, as_json: bool) -> None:
         say(f"This will erase {one_line(target.description)}", to_stderr=True)
     confirm("Go ahead?", yes=yes)
     forgetting.forget(workspace, target)
+    on_hub = follow_up_on_hub(workspace, target.events)
     remains = forgetting.remains_of(workspace, target)
     path = target.record.path if target.record else ""
     forgotten = target.record.id if target.record else target.description if is_text else name
     if as_json:
         erased = {"forgotten": forgotten, "path": path or None, "events": len(target.events)}
-        say_json(erased | {"remains": remains_fields(remains)})
+        say_json(erased | {"remains": remains_fields(remains), "hub": on_hub})
     else:
         say(
-            "\n".join([f"Deleted {path}." if path else f"Erased {forgotten}.", *remains_lines(remains, path)])
+            "\n".join(
+                [
+                    f"Deleted {path}." if path else f"Erased {forgotten}.",
+                    *remains_lines(remains, path),
+                    *on_hub,
+                ]
+            )
         )

@@ -28,9 +28,10 @@ def newest_number(journal: Journal) -> int:
     return int(journal.connection.execute(query).fetchone()[0])
 
 
-def oldest_first(journal: Journal, kind: str, cutoff: Cutoff) -> Iterator[Event]:
+def oldest_first(journal: Journal, kind: str, cutoff: Cutoff, *, is_teams: bool) -> Iterator[Event]:
     """A page at a time, so that the caller may remove events as they come."""
     condition = "kind = ? AND (at, number) > (?, ?) AND at < ? AND +number <= ? ORDER BY at, number LIMIT ?"
+    condition = f"origin {'=' if is_teams else '!='} 'hub' AND {condition}"
     after = (float("-inf"), 0)
     while page := journal.select(condition, kind, *after, *cutoff, _PAGE):
         yield from page

@@ -5,6 +5,7 @@ from stillgood.model.events import USER_WORDS
 DAY = 86_400
 PROPOSAL_DAYS = 28
 SESSION_NOTE_DAYS = 3  # of silence, for a session that never reported its end
+TEAM_DAYS = 90  # for copies of teammates' events, which the hub still has
 TASK_KINDS = ("checkpoint", "message")
 TASK_DAYS = 90  # not even the size cap takes these sooner
 

@@ -3,7 +3,8 @@
 import heapq
 import time
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
 
 from stillgood.app.retention.keeping import Needs, uses_in
 from stillgood.journal import thinning
@@ -34,25 +35,29 @@ class Choice:
 
     def faded(self) -> Going:
         silence = self._clock(curve.SESSION_NOTE_DAYS)
-        for note in thinning.oldest_first(self._journal, "note", silence):
+        for note in thinning.oldest_first(self._journal, "note", silence, is_teams=False):
             if not note.session or thinning.is_silent_since(self._journal, note.session, silence):
                 yield note, "its session has ended"
         for kind in filter(curve.fades, self._kinds):
             days = curve.lifetime(kind)
-            for event in thinning.oldest_first(self._journal, kind, self._clock(days)):
-                if reason := self._why_it_stays(event):
-                    self.kept[reason] += 1
-                else:
-                    yield event, f"unused for {days} days"
+            for is_teams, limit in ((False, days), (True, min(days, curve.TEAM_DAYS))):
+                for event in thinning.oldest_first(
+                    self._journal, kind, self._clock(limit), is_teams=is_teams
+                ):
+                    if reason := self._why_it_stays(event):
+                        self.kept[reason] += 1
+                    else:
+                        yield event, f"unused for {limit} days" + (", and a teammate's" if is_teams else "")
 
     def tiers(self) -> list[Callable[[], Going]]:
         """What the cap takes. A tier is begun only when the one before it is spent."""
         others = [kind for kind in self._kinds if kind not in USER_WORDS]
         return [
-            lambda: self._weakest(others, spare_needed=True),
-            lambda: self._weakest(USER_WORDS, spare_needed=True),
-            lambda: self._weakest(others, spare_needed=False),
-            lambda: self._weakest(USER_WORDS, spare_needed=False),
+            partial(self._weakest, others, is_teams=True),
+            partial(self._weakest, others),
+            partial(self._weakest, USER_WORDS),
+            partial(self._weakest, others, even_needed=True),
+            partial(self._weakest, USER_WORDS, even_needed=True),
         ]
 
     def _why_it_stays(self, event: Event) -> str:
@@ -63,23 +68,22 @@ class Choice:
             return "not yet in an episode"
         return "a branch's last work, or fresh evidence" if event in self._needs else ""
 
-    def _weakest(self, kinds: Iterable[str], *, spare_needed: bool) -> Going:
-        now, kinds = time.time(), list(kinds)
+    def _weakest(self, kinds: Sequence[str], *, is_teams: bool = False, even_needed: bool = False) -> Going:
+        now = time.time()
 
         def halvings(event: Event) -> float:
             days, last = self._uses.get(event.id, (0, event))
             return curve.halvings(event.kind, now - last.at, days)
 
-        # Unused events of one kind are in the curve's order already, so they can be read as needed.
-        unused = [(event for event in self._of_kind(kind) if event.id not in self._uses) for kind in kinds]
-        found = filter(None, map(self._journal.event, self._uses))
-        used = [event for event in found if event.kind in kinds and event.kind not in curve.TASK_KINDS]
-        for event in heapq.merge(
-            *unused, sorted(used, key=halvings, reverse=True), key=halvings, reverse=True
-        ):
-            if not (spare_needed and event in self._needs):
-                yield event, "weakest, with the journal over its cap"
+        def unused(kind: str) -> Iterator[Event]:
+            """These are in the curve's order already, so they can be read as needed."""
+            cutoff = self._clock(curve.TASK_DAYS) if kind in curve.TASK_KINDS else _ANY_TIME
+            events = thinning.oldest_first(self._journal, kind, cutoff, is_teams=is_teams)
+            return (event for event in events if event.id not in self._uses)
 
-    def _of_kind(self, kind: str) -> Iterator[Event]:
-        cutoff = self._clock(curve.TASK_DAYS) if kind in curve.TASK_KINDS else _ANY_TIME
-        return thinning.oldest_first(self._journal, kind, cutoff)
+        found = () if is_teams else filter(None, map(self._journal.event, self._uses))
+        used = [event for event in found if event.kind in kinds and event.kind not in curve.TASK_KINDS]
+        used.sort(key=halvings, reverse=True)
+        for event in heapq.merge(*map(unused, kinds), used, key=halvings, reverse=True):
+            if even_needed or event not in self._needs:
+                yield event, "the weakest, with the journal over its cap"

@@ -37,7 +37,7 @@ class Collection:
         # The defaults stand in for a config with a typo, and its own cap may be far higher.
         if not self._workspace.config.problem and shrinking.is_over_the_cap():
             if self._unconsolidated:
-                raise OutOfTimeError
+                raise OutOfTimeError  # episodes come first
             shrinking.fit_the_cap(self._choice)
         thinning.drop_dead_cursors(self._journal)
         shrinking.compact()

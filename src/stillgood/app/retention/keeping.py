@@ -44,9 +44,8 @@ class Needs:
         return event.branch in self._branches and event.number in self._numbers_on(event.branch)
 
     def fingerprints(self) -> set[str]:
-        """Those from which a brief tells which files changed since a check or a checkpoint."""
+        """Those from which a brief tells which files changed since a check."""
         events = [e for b in self._branches for e in self._journal.latest("check", b, _OF_A_BRANCH["check"])]
-        events += self._journal.latest("checkpoint")
         named = {str(event.data.get(name)) for event in events for name in ("content", "content_after")}
         return named | self._contents
 
