@@ -25,18 +25,19 @@ _DOUBT = re.compile(
 _DENIAL = re.compile(
     r"(?:\bnot|n't|\bnever|\bor) (?:done )?(?:deliberate|intentional|on purpose|by design)", re.I
 )
-# "This block is intentionally left blank" answers a linter, and tells nobody anything.
+# A remark of only these words answers a linter, and tells nobody anything.
 _BOILERPLATE = stems(
     """deliberate deliberately intentional intentionally purpose purposely design left blank empty fall falls
     through fallthrough noop op nothing unused ignored block body file page line method function note"""
 )
 _MARKERS = re.compile(r"^(?:[#*;%]+|//+!?|/\*+|--+|<!--|\(\*)\s*|\s*(?:\*+/\}?|-->|\*\))$")
 _DIRECTIVE = re.compile(
-    r"^(?:noqa|type:|nolint|eslint-|@ts-|pylint:|pragma|NOLINT)\S*(?: [\w/@,-]+(?= --|$))?\W*"
+    r"^(?:noqa|type:|nolint|eslint-|@ts-|pylint:|pragma|NOLINT|shellcheck \S+)\S*(?: [\w/@,-]+(?= --|$))?\W*"
 )
+_REFERS_BACK = re.compile(r"(?:this|that|it)(?: is|'s) ", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])")
 _NESTING = {"(": 1, "[": 1, "{": 1, INDENT: 1, ")": -1, "]": -1, "}": -1, DEDENT: -1}
-_MAX_LINES = 12  # of a statement that is guarded whole
+_MAX_LINES = 30  # of code that is guarded whole; of more, only the first line is
 _MAX_WHY_SENTENCES = 3
 
 
@@ -59,8 +60,9 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
         at = next((index for index, sentence in enumerate(sentences) if CUE.search(sentence)), None)
         if at is None or _DOUBT.search(sentences[at]) or _DENIAL.search(sentences[at]):
             continue
-        # "This is deliberate" leaves it to the sentence before to say what is.
-        start = at if stems(sentences[at]) - _BOILERPLATE else max(at - 1, 0)
+        # "This is so" leaves it to the sentence before to say what is.
+        refers_back = _REFERS_BACK.match(sentences[at]) or not stems(sentences[at]) - _BOILERPLATE
+        start = max(at - 1, 0) if refers_back else at
         text, why = " ".join(sentences[start : at + 1]), " ".join(sentences[at + 1 :][:_MAX_WHY_SENTENCES])
         if stems(f"{text} {why}") - _BOILERPLATE and (anchor := _subject(path, code, block, comments, lines)):
             yield Remark(text, why, block[0], anchor)
@@ -111,7 +113,7 @@ def _subject(
             if n not in comments or not _stands_alone(lines[n - 1], comments[n])
         )
         run = next(filter(None, (tokens.on_lines(number, number) for number in below)), range(0))
-        if run and run.start == 0 and not lines[last].strip():
+        if run and run.start == 0 and (not lines[last].strip() or tokens.texts[0] == "package"):
             return Anchor(path)  # it is about the file
         if not run or _closes_a_block(tokens, run.start):
             run = tokens.trimmed(
@@ -121,7 +123,9 @@ def _subject(
     if not run:
         return None
     for symbol in code.symbols:
-        if symbol.runs[0].start == run.start and len(code.named(symbol.full_name)) == 1:
+        first, last = tokens.lines_of(range(symbol.runs[0].start, symbol.runs[-1].stop))
+        is_modest = last - first < _MAX_LINES and len(code.named(symbol.full_name)) == 1
+        if symbol.runs[0].start == run.start and is_modest:
             return Anchor(path, symbol.full_name)
     return Anchor(path, lines="{}-{}".format(*_statement(tokens, run)))
 

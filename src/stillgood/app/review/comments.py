@@ -22,7 +22,7 @@ from stillgood.repo.git import split_paths
 
 MAX_WAITING = 20
 
-# What is wrong on purpose in a test is the test's business.
+# A test is full of things that are meant to be wrong.
 _NOT_OUR_CODE = re.compile(
     r"(?:^|/)(?:_*tests?_*|specs?|e2e|[\w-]*fixtures?_*|test[_-]?data|dist|build)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec|min)\.\w+$"
