@@ -21,7 +21,7 @@ from stillgood.model.text import counted, one_line, some_of
 from stillgood.records.claims.claim import Claim
 from stillgood.records.claims.reading import claims_in
 from stillgood.records.places import handoff_path
-from stillgood.records.tasks.places import STATE, file_in, is_task
+from stillgood.records.tasks.places import STATE, file_in, is_task, task_folders
 from stillgood.system.files import Document
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ def find_handoff(workspace: Workspace, task: str = "", cwd: str = "") -> str:
         return file_in(workspace.root, folder, STATE)
     if len(found) == 1 and not task:
         return found[0]
+    if not found and not task and len(folders := task_folders(workspace.root)) == 1:
+        return file_in(workspace.root, folders[0], STATE)
     fix = f"Name one of {some_of(found)}." if found else "Write one with `stillgood handoff`."
     raise StillgoodError(f"There is no handoff at {wanted}. {fix}")
 

@@ -10,6 +10,7 @@ from stillgood.app.tasks.claiming import Worker
 from stillgood.app.tasks.finding import find_step
 from stillgood.app.tasks.progress import Progress
 from stillgood.cli import task_text
+from stillgood.cli.context import open_workspace
 from stillgood.cli.task_context import as_option, open_task, task_argument, task_option
 from stillgood.cli.terminal import ask, can_ask, json_option, say, say_json
 from stillgood.model.errors import StillgoodError
@@ -113,6 +114,7 @@ def done(
     if reruns:
         progress.require_clearance()
         run_approved(workspace, finishing.commands_of(finishing.criteria_for(progress, step)), task.folder)
+        workspace = open_workspace()  # the journal and the tree as the runs have left them
     asking = _ask_at_the_gate if can_ask() and not caller.is_agent else None
     finished = finishing.finish(workspace, task, step, worker, finishing.Report(observed, confirmed), asking)
     fields = finishing.finished_fields(opened.progress, finished)

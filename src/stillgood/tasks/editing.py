@@ -30,10 +30,10 @@ def log_objections(before: str, write: Write) -> Iterator[str]:
     added = lost_lines(after.split("\n"), before)
     if any(map(_CONSENT.search, added)):
         yield CONSENT_REFUSAL
-    if any(entry.fields for entry in entries_in("\n".join(added))):
-        yield "Entries with an id are written by `stillgood task` commands. Use `stillgood task log`."
     if lost_lines(kept, after):
         yield "A task's logs are append-only. To correct an entry, add another with `stillgood task log`."
+    if any(entry.fields for entry in entries_in("\n".join(added))):
+        yield "Entries with an id are written by `stillgood task` commands. Use `stillgood task log`."
 
 
 def state_objections(task: Task, write: Write) -> Iterator[str]:

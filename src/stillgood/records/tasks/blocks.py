@@ -27,6 +27,7 @@ class Block:
     def take(self, line: Line, raw: str, number: int) -> None:
         if field := field_in(line) if not self.continues_list(line) or line.indent <= 0 else None:
             name, value = field
+            value = line.ticked if name == "status" and line.box and line.ticked else value
             self.fields[name] += [(number, value)] if value else []
             self._list = name if name in _TAKE_A_LIST else ""
             # Under a label that is no item itself, the items need not be indented.
@@ -51,8 +52,8 @@ def blocks_in(lines: Sequence[str]) -> list[Block]:
     current: Block | None = blocks[0]
     for number, (raw, shown) in enumerate(zip(lines, visible_lines(lines), strict=True), 1):
         if not shown or _RULE.fullmatch(shown):
-            if current and not shown and not raw.lstrip().startswith("<!--"):
-                current.notes.append(raw.rstrip())  # a blank line, or code
+            if current and not shown:
+                current.notes.append(raw.rstrip())  # a blank line, code or a comment
             continue
         line = line_of(shown)
         if opened := _opened_by(line, number, current):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.model.text import without_blocks
 from stillgood.records.frontmatter import lines_of
 from stillgood.records.tasks import values
 from stillgood.records.tasks.blocks import Block, blocks_in
@@ -92,7 +93,7 @@ def _milestone(block: Block, steps: list[Block], faults: list[Fault]) -> Milesto
         _references(block) if block.fields["depends_on"] else None,
         holds,
         _criteria(block),
-        "\n".join(block.notes).strip("\n"),
+        _notes(block),
         block.number,
     )
 
@@ -106,7 +107,7 @@ def _step(block: Block, inherited_mode: str, faults: list[Fault]) -> Step:
         _references(block),
         tuple(path for _, value in block.fields["files"] for path in values.files_in(value)),
         _criteria(block),
-        "\n".join(block.notes).strip("\n"),
+        _notes(block),
         " ".join(value for _, value in block.fields["result"]),
         block.number,
     )
@@ -133,6 +134,10 @@ def _choice(block: Block, field: str, choices: dict[str, str], strictest: str, f
         faults.append(Fault(block.fields[field][0][0], message))
         return strictest
     return next(iter(stated), None) or choices[""]
+
+
+def _notes(block: Block) -> str:
+    return without_blocks("\n".join(block.notes), "<!--", "-->").strip("\n")
 
 
 def _references(block: Block) -> tuple[str, ...]:

@@ -44,15 +44,16 @@ def criterion_of(text: str, line: int = 0) -> Criterion:
         bare = _SUCCEEDS.sub("", text).strip(" .")
         is_bare_command = _is_command(bare) and (bool(re.search(r"[-/.:]", bare)) or len(bare.split()) <= 3)
         return Criterion(text, (bare,) if is_bare_command and bare[0].islower() else (), line)
-    words = CODE_SPAN.sub("\0", text)
-    if _IS_OBSERVED.search(_SUCCEEDS.sub("", words).partition("\0")[2]):
-        return Criterion(text, (), line)
-    afters = words.split("\0")[1:]
-    commands = (
-        span
-        for span, after in zip(spans, afters, strict=False)
-        if _is_command(span) or (" " in span and _SUCCEEDS.match(after.lstrip()) and not span[0].isupper())
-    )
+    afters = CODE_SPAN.sub("\0", text).split("\0")[1:]
+    is_observed = _IS_OBSERVED.search(_SUCCEEDS.sub("", " ".join(afters)))
+    commands = []
+    for span, after in zip(spans, afters, strict=False):
+        is_said_to_pass = _SUCCEEDS.match(after.lstrip())
+        may_be_a_program = " " in span and not span[0].isupper()
+        if (_is_command(span) and (is_said_to_pass or not is_observed)) or (
+            may_be_a_program and is_said_to_pass
+        ):
+            commands.append(span)
     return Criterion(text, tuple(commands), line)
 
 
