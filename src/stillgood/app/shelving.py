@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from stillgood.app.workspace import Workspace
 from stillgood.model import paths
-from stillgood.records.adr.folders import decision_folder_of
+from stillgood.records.adr.folders import SUFFIXES, decision_folder_of
 from stillgood.records.places import DEFAULT_DECISIONS
 from stillgood.records.shelves import Shelf, shelves_of
 from stillgood.system import files
@@ -49,24 +49,29 @@ def _discovered(workspace: Workspace) -> list[str]:
     known = (files.read(memo) or "").split("\0")
     if workspace.in_hook and known[0] == state:
         return known[1:]
-    found = [
-        state,
-        *sorted({folder for path in workspace.git.files() if (folder := decision_folder_of(path))}),
-    ]
-    found += _titled_as_decisions(workspace)
+    found = [state, *_found_by_git(workspace)]
     if found != known:
         with suppress(OSError):
             files.write(memo, "\0".join(found).encode("utf-8", "replace"), durable=False)
     return found[1:]
 
 
-def _titled_as_decisions(workspace: Workspace) -> list[str]:
-    """One style of record has no folder of its own, and is known by its title."""
+def _found_by_git(workspace: Workspace) -> list[str]:
+    """Folders of ADRs, and records of one style that has no folder and is known by its title."""
+    from stillgood.repo.git import GitError, split_paths
+
+    git = workspace.git
     pattern = "^[^#]\\{0,3\\}# Decision: "  # after a byte order mark too
-    listed = workspace.git.line("grep", "--untracked", "-lzI", "-e", pattern, "--", "*.md").split("\0")
+    # Each walks the whole tree, so they run side by side.
+    with git.start("grep", "--untracked", "-lzI", "-e", pattern, "--", "*.md") as grep:
+        documents = (f":(icase)*{suffix}" for suffix in SUFFIXES)
+        listed = git.paths("ls-files", "--cached", "--others", "--exclude-standard", "--", *documents)
+        try:
+            titled = split_paths(git.finish(grep))
+        except GitError:  # as when nothing matches
+            titled = []
     # Asked as if it lay in a decision folder, which rules out vendored and sample files.
-    return [
-        path
-        for path in listed
-        if path and not workspace.is_memory(path) and decision_folder_of(path + "/adr/x.md")
+    single = [
+        path for path in titled if not workspace.is_memory(path) and decision_folder_of(path + "/adr/x.md")
     ]
+    return [*sorted({folder for path in listed if (folder := decision_folder_of(path))}), *single]
