@@ -23,6 +23,19 @@ class Cluster(NamedTuple):
     standings: dict[str, int]
 
 
+class Part(NamedTuple):
+    lineages: list[Lineage]
+    clusters: list[Cluster]
+
+
+def part_of(entries: Sequence[Entry], record_id: str, folder: str, kind: str) -> Part:
+    """Around a record if one is named, else in a folder."""
+    if record_id:
+        return Part(around(lineages(entries), record_id), [])
+    found = [each for each in under(lineages(entries), folder) if kind in ("", each.latest.record.kind)]
+    return Part(found, clusters(found, folder))
+
+
 def lineages(entries: Sequence[Entry]) -> list[Lineage]:
     """Every record is in exactly one. Those with a past come first, then those in trouble, then decisions."""
     known = {entry.record.id for entry in entries}

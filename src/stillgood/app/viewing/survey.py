@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from stillgood.app.records import session_note
 from stillgood.app.standing import standings
 from stillgood.app.workspace import Workspace
+from stillgood.checks.contradictions.repository import names_a_technology
 from stillgood.model import paths
 from stillgood.model.records import LIVE, Record, Standing
+from stillgood.system import files
 
 STANDINGS = ("holds", "unchecked", "changed", "gone", "contradicted", "violated")
 TROUBLED = STANDINGS[2:]
@@ -39,10 +42,42 @@ class Filters(NamedTuple):
     file: str = ""
 
 
-def survey(workspace: Workspace) -> list[Entry]:
-    """The records that have files: the live ones first, and the newest first."""
-    newest_first = sorted(workspace.catalog.all(), key=lambda record: record.date, reverse=True)
-    return entries_of(workspace, sorted(newest_first, key=lambda record: record.status not in LIVE))
+class Surveyor:
+    """Surveys again and again, passing over each record whose standing cannot have moved."""
+
+    def __init__(self) -> None:
+        self._settled: dict[Record, tuple[list[str], Entry]] = {}  # with the signatures of its files
+
+    def survey(self, workspace: Workspace) -> list[Entry]:
+        """The records that have files: the live ones first, and the newest first."""
+        records = sorted(workspace.catalog.all(), key=lambda record: record.date, reverse=True)
+        records.sort(key=lambda record: record.status not in LIVE)
+        guarded = {path for guard in workspace.guards for path in guard.files}
+        signature = cache(partial(signature_of, workspace))
+        signatures = {record: [signature(anchor.path) for anchor in record.anchors] for record in records}
+        self._settled = {
+            record: known
+            for record, known in self._settled.items()
+            if known[0] == signatures.get(record) and record.path not in guarded
+        }
+        doubtful = [record for record in records if record not in self._settled]
+        examined = {entry.record: entry for entry in entries_of(workspace, doubtful)}
+        for record, entry in examined.items():
+            if record.path not in guarded and _rests_on_its_own_files(entry):
+                self._settled[record] = (signatures[record], entry)
+        return [examined.get(record) or self._settled[record][1] for record in records]
+
+
+def signature_of(workspace: Workspace, path: str) -> str:
+    """An anchor's path can be any text."""
+    return "" if "\0" in path else files.signature(f"{workspace.root}/{path}")
+
+
+def _rests_on_its_own_files(entry: Entry) -> bool:
+    """Not so for code that was searched for, for a folder or glob, or for what a manifest could refute."""
+    record = entry.record
+    is_in_place = entry.standing == Standing("holds" if record.anchors else "unchecked")
+    return is_in_place and all(a.fingerprint for a in record.anchors) and not names_a_technology(record.text)
 
 
 def session_notes(workspace: Workspace) -> list[Entry]:
@@ -60,9 +95,15 @@ def tally(entries: Iterable[Entry]) -> dict[str, int]:
     return {state: counts[state] for state in STANDINGS if counts[state]}
 
 
-def matching(workspace: Workspace, entries: Sequence[Entry], filters: Filters) -> Sequence[Entry]:
+def ranked(workspace: Workspace, query: str) -> list[str]:
+    """The ids of the records that the index finds, best first."""
+    return [record.id for record in workspace.catalog.search(query, -1)]
+
+
+def matching(entries: Sequence[Entry], filters: Filters, found: Sequence[str]) -> Sequence[Entry]:
+    """`found` is what `ranked` gave for the query."""
     if filters.q.strip():
-        entries = _searched(workspace, entries, filters.q.strip())
+        entries = _searched(entries, filters.q.strip(), found)
     for name in ("kind", "status", "scope", "source"):
         if wanted := getattr(filters, name):
             entries = [entry for entry in entries if getattr(entry.record, name) == wanted]
@@ -77,13 +118,12 @@ def matching(workspace: Workspace, entries: Sequence[Entry], filters: Filters) -
     return entries
 
 
-def _searched(workspace: Workspace, entries: Sequence[Entry], query: str) -> list[Entry]:
+def _searched(entries: Sequence[Entry], query: str, found: Sequence[str]) -> list[Entry]:
     """Those whose title or id holds the very text, which serves a half-typed word; then the index's best."""
     typed = query.lower()
     by_id = {entry.record.id: entry for entry in entries}
     literal = [name for name, entry in by_id.items() if typed in f"{name} {entry.record.title}".lower()]
-    ranked = (record.id for record in workspace.catalog.search(query, -1))
-    return [by_id[name] for name in dict.fromkeys([*literal, *ranked]) if name in by_id]
+    return [by_id[name] for name in dict.fromkeys([*literal, *found]) if name in by_id]
 
 
 def _places(workspace: Workspace, record: Record) -> tuple[str, ...]:

@@ -3,20 +3,23 @@
 import os
 import time
 from collections.abc import Callable, Hashable
+from contextlib import ExitStack
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from stillgood.app.shelving import shelves
+from stillgood.app.viewing.survey import Entry, Surveyor, signature_of
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.cache import digest
 from stillgood.journal import spool
-from stillgood.records.places import CONFIG_FILE
+from stillgood.records.places import CONFIG_FILE, is_prose
 from stillgood.records.shelves import Shelf, scan
 from stillgood.repo.git import split_paths
 from stillgood.repo.layout import Repository
 from stillgood.system import files
 
 T = TypeVar("T")
+Subject = TypeVar("Subject")
 Arguments = TypeVarTuple("Arguments")
 
 _ANSWERS_KEPT = 64
@@ -24,41 +27,55 @@ _ANSWERS_KEPT = 64
 _SECONDS_KEPT = 60
 # Parts of the store that looking at it writes.
 _WRITTEN_BY_READING = ("cache", "trees", "sessions", "standing")
+_KEPT_WITH_THE_RECORDS = ("catalog", "config", "git", "is_memory", "session", "_scratch")
 _STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "-uall", "--no-renames")
 # In each kind of entry that the command above prints, how many fields come before the path.
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
-class Answers:
-    """Calls use cases on one workspace, each once for the same arguments."""
+class Answers(Generic[Subject]):
+    """Calls functions of one subject, each once for the same further arguments."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, subject: Subject) -> None:
         def answer(use_case: Callable[..., Any], *arguments: Hashable) -> Any:
-            return use_case(workspace, *arguments)
+            return use_case(subject, *arguments)
 
         self._answer = lru_cache(_ANSWERS_KEPT)(answer)
 
-    def __call__(self, use_case: Callable[[Workspace, *Arguments], T], *arguments: *Arguments) -> T:
+    def __call__(self, use_case: Callable[[Subject, *Arguments], T], *arguments: *Arguments) -> T:
         return cast(T, self._answer(use_case, *cast(tuple[Hashable, ...], arguments)))
 
 
 class _Held(Workspace):
-    """A workspace that stays open while the working tree and the records stay as they are."""
+    """A workspace that stays open while the records, and whatever says where they are, stay as they are."""
 
-    def reopen_journal(self) -> None:
+    def __init__(self, repository: Repository) -> None:
+        super().__init__(repository)
+        self.session = ""  # the viewer shows what holds for any session, whoever started it
+
+    def start_afresh(self) -> None:
+        """Forget what is known of the code and the journal."""
         if "journal" in vars(self):
-            vars(self).pop("journal").close()
+            self.journal.close()
+        for name, member in vars(Workspace).items():
+            if isinstance(member, cached_property) and name not in _KEPT_WITH_THE_RECORDS:
+                vars(self).pop(name, None)
 
-    def state(self) -> str:
+    def states(self) -> tuple[str, str]:
+        """Of the memory, and of the code. Each differs once any file of its kind does."""
         status = self.git.start(*_STATUS)
         try:
-            watched = [f"{path} {shelved.signature}" for path, shelved in scan(self._shelves).items()]
-            watched += map(files.signature, self._ignored)
+            memory = [f"{path} {shelved.signature}" for path, shelved in scan(self._shelves).items()]
         finally:
             entries = split_paths(self.git.finish(status))
-        dirty = (e.split(" ", _FIELDS_BEFORE_PATH[e[0]])[-1] for e in entries if e[0] in _FIELDS_BEFORE_PATH)
-        watched += (files.signature(os.path.join(self.root, path)) for path in dirty)
-        return digest("\0".join([*entries, *watched]))
+        code: list[str] = []
+        for entry in entries:
+            path = entry.split(" ", _FIELDS_BEFORE_PATH.get(entry[0], 0))[-1]
+            is_code = not (entry[0] == "#" or path[0] == "." or is_prose(path) or self.is_memory(path))
+            (code if is_code else memory).append(f"{entry} {signature_of(self, path)}")
+        memory.append(signature_of(self, CONFIG_FILE))
+        code += (signature_of(self, path) for path in self._ignored)
+        return digest("\0".join(memory)), digest("\0".join(code))
 
     @cached_property
     def _shelves(self) -> list[Shelf]:
@@ -66,52 +83,71 @@ class _Held(Workspace):
 
     @cached_property
     def _ignored(self) -> list[str]:
-        """Files that matter here, and of whose changes git may say nothing."""
+        """Anchored files of whose changes git may say nothing."""
         anchored = {anchor.path for record in self.catalog.all() for anchor in record.anchors}
-        unlisted = sorted(anchored.difference(self.git.files()))
-        return [os.path.join(self.root, path) for path in (CONFIG_FILE, *unlisted) if "\0" not in path]
+        return sorted(anchored.difference(self.git.files()))
 
 
 class Watch:
     """Use it from one thread, as SQLite requires, and call `look` before each batch of questions."""
 
-    workspace: Workspace
-    of_tree: Answers  # for what rests only on the working tree and the record files
-    of_all: Answers  # for what also rests on the journal, the store or the time
+    workspace: _Held
+    of_memory: Answers[Workspace]  # for what rests on records, tasks and the store, but not on the code
+    of_all: Answers[Workspace]
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._held: _Held | None = None
-        self.tree_state = self._store_state = ""
+        self._surveyor = Surveyor()
+        self._open = ExitStack()
+        self._memory = self._code = self._store = ""
+
+    @property
+    def tree_state(self) -> str:
+        return self._memory + self._code
 
     @property
     def stamp(self) -> str:
         """Differs after anything has changed."""
-        return digest(self.tree_state + self._store_state)
+        return digest(self.tree_state + self._store)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.of_all(self._surveyor.survey)
+
+    @property
+    def of_entries(self) -> Answers[list[Entry]]:
+        return self.of_all(self._answers_on_entries)
 
     def look(self) -> None:
-        held = self._held
-        if held is None or held.state() != self.tree_state:
-            held = self._open()
-        if spool.waiting(held.store.spool) or held.journal.obstacle or self._store_now() != self._store_state:
-            held.reopen_journal()
-            _ = held.journal  # takes in the spool, which is itself a change
-            self._store_state = self._store_now()
+        memory, code = self.workspace.states() if self._memory else ("", "")
+        if not memory or memory != self._memory:
+            memory, code = self._reopen()
+        held = self.workspace
+        is_store_new = self._store_now() != self._store or bool(held.journal.obstacle)
+        if is_store_new or code != self._code:
+            held.start_afresh()
             self.of_all = Answers(held)
+        if is_store_new:
+            _ = held.journal  # takes in the spool, which is itself a change
+            # A hook may have spooled more just now, and then the next look must open the journal again.
+            self._store = self._store_now() + ("?" if spool.waiting(held.store.spool) else "")
+            self.of_memory = Answers(held)
+        self._memory, self._code = memory, code
 
     def close(self) -> None:
-        if self._held:
-            self._held.__exit__()
-        self._held, self.tree_state, self._store_state = None, "", ""
+        self._open.close()
+        self._memory = self._code = self._store = ""
 
-    def _open(self) -> _Held:
+    def _answers_on_entries(self, _: Workspace) -> Answers[list[Entry]]:
+        return Answers(self.entries)
+
+    def _reopen(self) -> tuple[str, str]:
         self.close()
-        self.workspace = self._held = held = _Held(self.repository)
-        held.__enter__()
-        state = held.state()
-        held.catalog.refresh()  # after taking the state, so that a change in between is not missed
-        self.tree_state, self.of_tree = state, Answers(held)
-        return held
+        self.workspace = _Held(self.repository)
+        self._open.enter_context(self.workspace)
+        states = self.workspace.states()
+        self.workspace.catalog.refresh()  # after taking the states, so that no change in between is missed
+        return states
 
     def _store_now(self) -> str:
         folder = self.workspace.store.folder

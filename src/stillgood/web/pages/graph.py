@@ -2,9 +2,8 @@
 
 from starlette.responses import Response
 
-from stillgood.app.viewing.graph import around, clusters, lineages, under
+from stillgood.app.viewing.graph import part_of
 from stillgood.app.viewing.paging import page_of
-from stillgood.app.viewing.survey import survey
 from stillgood.model import paths
 from stillgood.web.drawing import draw
 from stillgood.web.visits import Visit
@@ -16,13 +15,9 @@ _MOST_CLUSTERS = 300
 
 def graph(visit: Visit) -> Response:
     focus, folder = visit.query.get("record", ""), paths.normal(visit.query.get("path", ""))
-    entries = visit.watch.of_tree(survey)
-    everything = lineages(entries)
-    found = around(everything, focus) if focus else under(everything, folder)
-    if kind := visit.query.get("kind"):
-        found = [lineage for lineage in found if lineage.latest.record.kind == kind]
-    page = page_of(found, visit.number("page"), _ROWS)
-    groups = clusters(found, folder) if page.last > 1 and not focus else []
+    part = visit.watch.of_entries(part_of, focus, folder, visit.query.get("kind", ""))
+    page = page_of(part.lineages, visit.number("page"), _ROWS)
+    groups = part.clusters if page.last > 1 else []
     return visit.show(
         "graph",
         page=page,
@@ -30,5 +25,5 @@ def graph(visit: Visit) -> Response:
         clusters=groups[: _MOST_CLUSTERS if "all" in visit.query else _CLUSTERS_SHOWN],
         cluster_count=len(groups),
         folder=folder,
-        focus=next((entry for entry in entries if entry.record.id == focus), None),
+        focus=next((entry for entry in visit.watch.entries if entry.record.id == focus), None),
     )

@@ -4,7 +4,7 @@ from starlette.responses import JSONResponse, Response
 
 from stillgood.app.viewing.outlook import next_brief
 from stillgood.app.viewing.samples import keep_sample
-from stillgood.app.viewing.survey import survey, tally
+from stillgood.app.viewing.survey import tally
 from stillgood.app.viewing.tasks import cards
 from stillgood.app.viewing.timeline import latest_sessions
 from stillgood.web.visits import Visit
@@ -15,7 +15,8 @@ _PATIENCE_SECONDS = 0.5
 
 def home(visit: Visit) -> Response:
     watch, waiting = visit.watch, visit.viewer.waiting
-    entries, brief = watch.of_tree(survey), watch.of_all(next_brief)
+    entries, brief = watch.entries, watch.of_all(next_brief)
+    tasks, sessions = watch.of_memory(cards, False), watch.of_memory(latest_sessions, 0, 3)
     waiting.update(_PATIENCE_SECONDS)
     # One of each kind first, so that many proposals do not hide a conflict.
     firsts = {item.kind: item for item in reversed(waiting.items)}
@@ -26,14 +27,14 @@ def home(visit: Visit) -> Response:
         standings=tally(entries),
         violated=[entry for entry in entries if entry.state == "violated"][:_ITEMS_SHOWN],
         items=list(items.values())[:_ITEMS_SHOWN],
-        cards=watch.of_all(cards, False),
-        sessions=watch.of_all(latest_sessions, 0, 3),
+        cards=tasks,
+        sessions=sessions,
     )
 
 
 def pulse(visit: Visit) -> Response:
     """Also works out what most pages need, so that the next one opens at once."""
-    keep_sample(visit.workspace, tally(visit.watch.of_tree(survey)))
+    keep_sample(visit.workspace, tally(visit.watch.entries))
     waiting = visit.viewer.waiting
     waiting.update()
     return JSONResponse({"stamp": visit.viewer.stamp, "inbox": waiting.stamp, "waiting": len(waiting.items)})

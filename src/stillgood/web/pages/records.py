@@ -7,7 +7,7 @@ from stillgood.app.editing import version_of
 from stillgood.app.records import find_record
 from stillgood.app.viewing.detail import detail_of
 from stillgood.app.viewing.paging import page_of
-from stillgood.app.viewing.survey import STANDINGS, Filters, matching, session_notes, survey
+from stillgood.app.viewing.survey import STANDINGS, Filters, matching, ranked, session_notes
 from stillgood.model.errors import StillgoodError
 from stillgood.model.records import KINDS, SCOPES, SOURCES, STATUSES, Record
 from stillgood.web.visits import Visit
@@ -18,8 +18,10 @@ _CHOICES = {"kind": KINDS, "status": STATUSES, "standing": STANDINGS, "scope": S
 
 def records(visit: Visit) -> Response:
     filters = Filters(*(visit.query.get(name, "") for name in Filters._fields))
-    entries = [*visit.watch.of_tree(survey), *visit.watch.of_all(session_notes)]
-    found = page_of(matching(visit.workspace, entries, filters), visit.number("page"), _ON_A_PAGE)
+    entries = [*visit.watch.entries, *visit.watch.of_all(session_notes)]
+    found = page_of(
+        matching(entries, filters, visit.watch.of_memory(ranked, filters.q)), visit.number("page"), _ON_A_PAGE
+    )
     problems = visit.workspace.catalog.problems()
     return visit.show(
         "records", page=found, filters=filters, choices=_CHOICES, total=len(entries), problems=problems

@@ -11,7 +11,7 @@ _ON_A_PAGE = 25
 
 def sessions(visit: Visit) -> Response:
     number = visit.number("page")
-    found = visit.watch.of_all(latest_sessions, (number - 1) * _ON_A_PAGE, _ON_A_PAGE + 1)
+    found = visit.watch.of_memory(latest_sessions, (number - 1) * _ON_A_PAGE, _ON_A_PAGE + 1)
     return visit.show(
         "sessions", sessions=found[:_ON_A_PAGE], number=number, has_more=len(found) > _ON_A_PAGE
     )

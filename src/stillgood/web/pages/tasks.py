@@ -16,7 +16,7 @@ _STEPS_IN_A_COLUMN = 30
 
 def tasks(visit: Visit) -> Response:
     with_archived = "archived" in visit.query
-    page = page_of(visit.watch.of_all(cards, with_archived), visit.number("page"), _TASKS_ON_A_PAGE)
+    page = page_of(visit.watch.of_memory(cards, with_archived), visit.number("page"), _TASKS_ON_A_PAGE)
     return visit.show("tasks", page=page, with_archived=with_archived)
 
 

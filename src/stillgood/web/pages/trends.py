@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from stillgood.app.statistics import DEFAULT_DAYS, stats
 from stillgood.app.viewing.samples import sample_of
-from stillgood.app.viewing.survey import STANDINGS, survey, tally
+from stillgood.app.viewing.survey import STANDINGS, tally
 from stillgood.web.plots import plot
 from stillgood.web.visits import Visit
 
@@ -17,8 +17,8 @@ def trends(visit: Visit) -> Response:
     length = min(visit.number("days", DEFAULT_DAYS), _PERIODS[-1])
     days = [(date.today() - timedelta(ago)).isoformat() for ago in reversed(range(length))]
     standings = {day: sample_of(visit.workspace, day) or {} for day in days}
-    standings[days[-1]] = tally(visit.watch.of_tree(survey))
-    delivered = visit.watch.of_all(stats, length)
+    standings[days[-1]] = tally(visit.watch.entries)
+    delivered = visit.watch.of_memory(stats, length)
     tokens = {total.name: total.tokens for total in delivered.by_day}
     return visit.show(
         "trends",
