@@ -180,3 +180,13 @@ def test_pre_commit(repo, comes_first):
     repo.run("uninstall", "--yes")
     assert [path.name for path in hooks_of(repo) if path.suffix != ".sample"] == ["commit-msg"]
     assert "stillgood names" not in repo.read(".git/hooks/commit-msg")
+
+
+def test_doctor_notices_when_the_hooks_have_moved(hooked):
+    assert "--git-hook" not in hooked.run("doctor").stdout
+    hooked.git("config", "core.hooksPath", "tools/hooks")
+    assert "--git-hook" in hooked.run("doctor", code=1).stdout
+    install(hooked)
+    assert committed(hooked) == f"Work{TRAILER}"
+    hooked.run("uninstall", "--yes")
+    assert [*hooked.root.glob("tools/hooks/*"), *hooked.root.glob(".git/hooks/commit-msg")] == []

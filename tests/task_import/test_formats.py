@@ -5,6 +5,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.project import Project
 from task_import.imported import steps_of, task_in
 
 from stillgood.importers.sources.items import ForeignTask
@@ -108,6 +109,17 @@ def test_aa_ma(bare):
     assert task.text("provenance.log").startswith("[2026-01-02] Commit abc\n")
 
 
+def test_which_files_make_a_task(tmp_path):
+    project = Project.create(tmp_path / "dev/archive/shop", tmp_path / "home")
+    own = ("login/login-tasks.md", "login/migration-plan.md")
+    flat = ("a-tasks.md", "a-test-plan.md", "ab-plan.md")
+    project.write({f"dev/active/{name}": f"- [ ] Write {name}\n" for name in (*own, *flat)})
+    tasks = [task["path"] for task in project.json("import", "dev")["tasks"]]
+    assert sorted(tasks) == ["docs/tasks/a", "docs/tasks/ab", "docs/tasks/login"]
+    assert task_in(project, "login").text("migration-plan.md")
+    assert task_in(project, "a").text("test-plan.md")
+
+
 def test_dev_docs(bare):
     bare.write(
         {
@@ -142,6 +154,7 @@ def test_dev_docs(bare):
         ("## M1: A\n### Task 1.1: One\n- Status: SOMEDAY\n### Task 1.1: Two\n", {"1.1": ("One", "blocked"), "1.1-2": ("Two", "pending")}),
         ("## Work\n- [ ] Parent\n  - [x] Child\n- [ ] Send the DONE event\n- [ ] Show the invoice (open)\n", {"1.1": ("Parent", "in-progress"), "1.2": ("Send the DONE event", "pending"), "1.3": ("Show the invoice (open)", "pending")}),
         ("## Work\n- [ ] Set the order's state to COMPLETE\n- [ ] Handle a payment (failed)\n", {"1.1": ("Set the order's state to COMPLETE", "pending"), "1.2": ("Handle a payment (failed)", "pending")}),
+        ("## Work\n- [ ] Dependencies: add express 5\n", {"1.1": ("Dependencies: add express 5", "pending")}),
         ("## Work\n- ✅ One\n- [ ] Two\n", {"1.1": ("One", "done"), "1.2": ("Two", "pending")}),
     ],
 )  # fmt: skip

@@ -34,6 +34,7 @@ def test_aa_ma(bare):
     assert "GATE APPROVAL" in task.text("context-log.md")
     assert not any(entry.kind == "approval" for entry in task.context_log)
     assert sum(entry.kind == "decision" for entry in task.context_log) == 2
+    assert "not approved" in bare.run("task", "show", task.name).stdout.partition("Milestone 2")[0]
     finished = task_in(bare, "archive/fix-drift-release-v0-9-0")
     assert [step.status for step in finished.steps.values()] == ["done"] * 14 + ["skipped"]
     assert [(m.depends_on, len(m.criteria)) for m in finished.milestones] == [
@@ -59,6 +60,8 @@ def test_simone(bare):
         (f"T0{n}_S02", "done") for n in (1, 2, 3)
     ]
     assert len(sprint.steps["T01_S02"].criteria) == 7
+    bare.run("task", "verify", "general-tasks")
+    assert "Step T002: API Rate Limiting" in bare.run("task", "next", "general-tasks").stdout
 
 
 @pytest.mark.parametrize("bank", BEADS)

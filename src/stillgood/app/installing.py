@@ -126,6 +126,15 @@ def _extras_to_remove(workspace: Workspace) -> list[Entry]:
     ]
 
 
+def has_lost_git_hook(workspace: Workspace) -> bool:
+    """True if one was added here and would no longer run, as after husky took over the hooks."""
+    try:
+        was_added = os.path.exists(_git_hook_note(workspace))
+        return was_added and bool(changes.plan_install([git_hook.entry(workspace.repository)]))
+    except BadFileError:
+        return True
+
+
 def _git_hook_note(workspace: Workspace) -> str:
     """Exists in the clone that added the line. In another, a committed line is the team's, and stays."""
     return os.path.join(workspace.store.folder, "git-hook")

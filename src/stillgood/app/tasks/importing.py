@@ -82,11 +82,7 @@ class TaskImport:
         if any(each.kind == "archived" for each in task.provenance):
             return f"changed in the source, but {task.folder} was archived here"
         replaced = (name for name in _changed(last, entry) if name not in places.LOGS)
-        edited = [
-            n
-            for n in replaced
-            if task.text(n) and _digest(task.text(n)) != last.field(n) and not _is_blank(task.text(n))
-        ]
+        edited = [name for name in replaced if _was_edited(task.text(name), last.field(name))]
         return f"changed in the source, but {task.path(edited[0])} was edited here" if edited else ""
 
     def _update(self, task: Task, last: Entry, converted: Converted, entry: Entry) -> Task:
@@ -136,6 +132,8 @@ def _changed(last: Entry, entry: Entry) -> list[str]:
     return [name for name in entry.fields if "." in name and entry.field(name) != last.field(name)]
 
 
-def _is_blank(text: str) -> bool:
-    """As a template is, which stands in for a file that the source did not have."""
-    return not any(line and not line.startswith("#") for line in visible_lines(lines_of(text)))
+def _was_edited(text: str, imported: str) -> bool:
+    """A file that the source did not have is absent, or a template of headings and comments."""
+    if imported:
+        return _digest(text) != imported
+    return any(line and not line.startswith("#") for line in visible_lines(lines_of(text)))

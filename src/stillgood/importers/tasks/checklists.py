@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from stillgood.importers.tasks.fields import criteria_in
 from stillgood.importers.tasks.headings import Node, Row, tree_of
 from stillgood.importers.tasks.parts import Part
-from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.model.tasks import FINISHED, Criterion, Milestone, Step
 from stillgood.records.tasks.labels import field_in, milestone_in, step_in, title_of
 
 # Unlike "Phase 3 statistics".
@@ -71,7 +71,8 @@ def _undecorated(node: Node) -> Node:
     bare = _DECORATION.sub("", text)
     symbols = "".join(re.findall("[✅🔄🟡🚧⏳⬜]", text.removesuffix(bare)))
     heading = node.heading._replace(text=f"{bare} {symbols}".strip())
-    is_a_checklist = milestone_in(heading) or any(map(_is_box, node.body))
+    is_a_phase = milestone_in(heading) and _ANNOUNCES_WORK.search(text)
+    is_a_checklist = is_a_phase or any(map(_is_box, node.body))
     body = list(map(_boxed, node.body)) if is_a_checklist else node.body
     return Node(heading, body, list(map(_undecorated, node.children)))
 
@@ -100,6 +101,11 @@ def _is_box(row: Row) -> bool:
     return row.line.is_item and row.line.box is not None
 
 
+def _states_criteria(row: Row) -> bool:
+    field = field_in(row.line)
+    return field is not None and field[0] == "criteria"
+
+
 def _steps_under(head: Part, node: Node) -> list[Part]:
     if name := step_in(node.heading):
         step = Part(name, node.heading)
@@ -123,7 +129,7 @@ def _boxes(head: Part, rows: Iterable[Row]) -> list[Part]:
             and len(row.raw.expandtabs(4)) - len(row.raw.expandtabs(4).lstrip()) <= current.indent
         ):
             current = head
-        if current is head and _is_box(row) and not head.continues_list(row) and not field_in(row.line):
+        if current is head and _is_box(row) and not head.continues_list(row) and not _states_criteria(row):
             current = Part(step_in(row.line) or ("", row.line.text), row.line)
             steps.append(current)
         else:
@@ -149,4 +155,6 @@ def _milestone(head: Part, parts: list[Part]) -> Milestone:
     gates = {part.word("gate") for part in (head, *parts)} - {"", "NONE", "NO"}
     gate = "HARD" if gates - {"SOFT"} else "SOFT" if gates else ""
     notes = head.notes("status", "depends_on", "files", "result")
+    if head.status == "done" and any(step.status not in FINISHED for step in steps):
+        notes += "\n\nThe source calls this milestone complete, but not all of its steps."
     return Milestone(head.id, head.title, tuple(steps), gate, head.depends_on, (), head.criteria, notes)

@@ -13,7 +13,8 @@ from stillgood.records import frontmatter
 from stillgood.records.tasks import places
 
 MEMBER = re.compile(r"(?:(.+?)[-_. ])??(tasks|plan|reference|context(?:-log)?|provenance)\.(?:md|log)")
-STATE_FOLDER = re.compile(r"/dev/(?:active|(?P<closed>completed?|archived?|done))(?=/|$)", re.IGNORECASE)
+# The folder itself, or the one above it: the repository too may lie somewhere in ~/dev/archive.
+STATE_FOLDER = re.compile(r"(?i)/dev/(?:active|(?P<closed>completed?|archived?|done))(?=(?:/[^/]+)?$)")
 
 _OUR_NAMES = {
     "tasks": places.STATE,
@@ -32,23 +33,33 @@ _ONLY_SAYS_TASKS = re.compile(
 
 def read(folder: str) -> Iterator[ForeignTask]:
     pages = [page for page in pages_in(folder) if page.name.endswith(_TEXT_FILES) and page.head.strip()]
-    members = (MEMBER.fullmatch(page.name) for page in pages)
-    prefixes = sorted({found[1] or "" for found in members if found and found[2] in ("tasks", "plan")})
     state = STATE_FOLDER.search(folder.replace(os.sep, "/"))
-    is_its_own = len(prefixes) == 1 and bool(state and state.end() < len(folder))
+    is_shared = not state or state.end() == len(folder)
+    prefixes = _prefixes(pages, is_shared=is_shared)
+    is_its_own = len(prefixes) == 1 and not is_shared
 
     def owner(page: Page) -> str | None:
-        fitting = (
-            prefix
-            for prefix in prefixes
-            if is_its_own or re.match(rf"{re.escape(prefix)}\b|{re.escape(prefix)}_", page.name)
-        )
+        fitting = (prefix for prefix in prefixes if is_its_own or _begins(page.name, prefix))
         return max(fitting, key=len, default=None)
 
     for prefix in prefixes:
         own = [page for page in pages if owner(page) == prefix]
         name = os.path.basename(folder) if is_its_own or not prefix else prefix
         yield _task(name, _by_our_names(own, prefix))._replace(is_closed=bool(state and state["closed"]))
+
+
+def _prefixes(pages: Sequence[Page], *, is_shared: bool) -> list[str]:
+    """One for each task. A plan with no list of tasks is one too, unless it is another's second plan."""
+    members = [found for page in pages if (found := MEMBER.fullmatch(page.name))]
+    listed, planned = (
+        {found[1] or "" for found in members if found[2] == role} for role in ("tasks", "plan")
+    )
+    alone = {plan for plan in planned if not any(not is_shared or _begins(plan, each) for each in listed)}
+    return sorted(listed | alone)
+
+
+def _begins(name: str, prefix: str) -> bool:
+    return name.startswith(prefix) and not (prefix and name[len(prefix) : len(prefix) + 1].isalnum())
 
 
 def _by_our_names(pages: Sequence[Page], prefix: str) -> dict[str, Page]:

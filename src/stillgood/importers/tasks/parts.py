@@ -97,6 +97,7 @@ class Part:
 
     def _status_within(self, milestone: "Part") -> str:
         above = milestone.status
+        # With `Blocked-By` beside its dependencies, a milestone waits by itself and then goes on.
         is_held = above == "skipped" or (above == "blocked" and len(milestone.stated("depends_on")) < 2)
         if is_held and self.status in ("", "pending"):
             return above
