@@ -1,5 +1,7 @@
 """A whole task in the real Claude Code. The model is scripted: this shows what it is told and what is stopped."""
 
+from itertools import pairwise
+
 import pytest
 
 pytest.importorskip("fcntl", reason="needs Linux")
@@ -33,7 +35,7 @@ TEST = (
 
 def news(requests):
     """What each tool call added to the conversation."""
-    return [later[len(earlier) - 200 :] for earlier, later in zip(requests, requests[1:], strict=False)]
+    return [later[len(earlier) - 200 :] for earlier, later in pairwise(requests)]
 
 
 @isolated

@@ -10,6 +10,10 @@ def main() -> None:
     sys.dont_write_bytecode = False
     gc.disable()  # the process ends long before garbage could matter
     try:
+        if sys.argv[1] == "git":
+            from stillgood.hook.git import name_the_task
+
+            return name_the_task(sys.argv[2])
         output = respond(sys.argv[1], sys.stdin.buffer.read(), is_from_team_setup="--team" in sys.argv)
         sys.stdout.buffer.write(output.encode("utf-8", "replace"))
         sys.stdout.buffer.flush()

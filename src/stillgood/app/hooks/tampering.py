@@ -16,7 +16,7 @@ from stillgood.model.guards import Write
 from stillgood.records.places import CONFIG_FILE
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import ARCHIVE_FOLDER, CONTEXT_LOG, LOGS, STATE, task_folders
-from stillgood.repo.shell import commands
+from stillgood.repo.shell import Command, commands
 from stillgood.tasks import clearance
 from stillgood.tasks.editing import CONSENT_REFUSAL, log_objections, state_objections
 
@@ -28,16 +28,23 @@ _QUOTING = ("cat", "cd", "echo", "gh", "git", "grep", "printf", "rg", "stillgood
 
 
 def self_approval(script: str) -> Iterator[str]:
-    for command in with_inner_commands(commands(script)):
-        words = command.words
-        bodies = [each.body for each in command.redirections if each.body]
-        is_direct = command.program == "stillgood" and (words[1:2] == ["task"] or words[1:2] == ["run"])
-        is_fed = command.joint == "|" and command.program in ("sh", "bash", "zsh", "xargs")
-        spoken = script if is_fed else " ".join([*words, *bodies])
-        if is_direct and words[1] == "task":
-            spoken = " ".join(words[:4])
-        if (is_direct or command.program not in _QUOTING) and _APPROVING.search(spoken):
-            yield "Only a person may approve a gate or waive a finding, in their own terminal."
+    if any(_approves(command, script) for command in with_inner_commands(commands(script))):
+        yield "Only a person may approve a gate or waive a finding, in their own terminal."
+
+
+def _approves(command: Command, script: str) -> bool:
+    words = command.words
+    if command.program == "stillgood" and words[1:2] != ["run"]:
+        is_consent = words[1:3] in (["task", "approve"], ["task", "waive"])
+        return is_consent and words[3:4] not in (["--help"], ["-h"])
+    if command.program in _QUOTING and command.program != "stillgood":
+        return False
+    is_fed = command.joint == "|" and command.program in ("sh", "bash", "zsh", "xargs")
+    return bool(_APPROVING.search(script if is_fed else _given_to(command)))
+
+
+def _given_to(command: Command) -> str:
+    return " ".join([*command.words, *(each.body or "" for each in command.redirections)])
 
 
 def tampering(workspace: Workspace, event: Event, cwd: str) -> Iterator[str]:
@@ -48,7 +55,7 @@ def tampering(workspace: Workspace, event: Event, cwd: str) -> Iterator[str]:
     for write in writes_of(parsed, cwd, text_of):
         yield from _objections(workspace, write)
     for command in (each for each in parsed if each.program not in _QUOTING and may_write_unseen(each)):
-        spoken = " ".join([*command.words, *(each.body or "" for each in command.redirections)]).lower()
+        spoken = _given_to(command).lower()
         if CONTEXT_LOG in spoken and re.search(r"approv|waive", spoken):
             yield CONSENT_REFUSAL
 
