@@ -5,7 +5,7 @@ from collections import Counter
 
 from stillgood.checks.anchors.history import History
 from stillgood.checks.anchors.tree import Tree, covered
-from stillgood.checks.anchors.verdict import GONE, HOLDS, Verdict
+from stillgood.checks.anchors.verdict import GONE, HOLDS, UNCHECKED, Verdict
 
 _FIXED_FOLDER = re.compile(r"[^*?{]*(?=/|$)")
 
@@ -18,6 +18,8 @@ def judge_pattern(pattern: str, tree: Tree, history: History) -> Verdict:
     moved = _in_renamed_folder(pattern, history)
     if moved and tree.witness(moved):
         return Verdict(HOLDS, f"moved to {moved}", path=moved, searched=True)
+    if tree.ignores(f"{pattern}/x"):  # as generated files are in a new clone
+        return Verdict(UNCHECKED, "ignored by git, and not there now", searched=True)
     return Verdict(GONE, "matches no file", searched=True)
 
 
