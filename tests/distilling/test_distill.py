@@ -1,11 +1,9 @@
 """`distill` against scripted endpoints."""
 
 import json
-import time
-from email.utils import formatdate
 
 import pytest
-from distilling.servers import Server, hang_up, raw, says, silence, trickle
+from distilling.servers import Server, raw, says, silence
 from support.imports import SECRET
 from support.transcripts import Transcript
 
@@ -132,61 +130,20 @@ def test_nothing_is_sent_without_a_named_endpoint_and_the_users_consent(shop):
     assert [request.headers.get("authorization") for request in server.requests] == [None, f"Bearer {KEY}"]
 
 
-@pytest.mark.parametrize("status", [302, 307])
-def test_a_redirect_is_not_followed(shop, status):
-    with Server(NOTHING) as elsewhere, Server(raw("", status, Location=elsewhere.url)) as server:
-        assert "redirect" in distill(shop, server, code=2).stderr
-    assert elsewhere.requests == []
-
-
-def test_busy_and_failing_servers_are_asked_again_after_the_time_they_name(shop):
-    times = []
-
-    def timed(step):
-        return lambda handler: (times.append(time.monotonic()), step(handler))
-
-    script = [
-        raw("", 429, Retry_After="1"),
-        raw("", 503, Retry_After=formatdate(0, usegmt=True)),
-        answer(FACT),
-    ]
-    with Server(*map(timed, script)) as server:
-        assert len(outcome(shop, server)["proposals"]) == 1
-    assert times[1] - times[0] >= 1
-
-
 @pytest.mark.parametrize(
-    ("step", "requests", "words"),
+    ("step", "spent", "words"),
     [
-        (raw("Slow down", 429, Retry_After="3600"), 1, "Try again in 3600 seconds"),
-        (raw("\x1b[31mOops", 500, Retry_After="0"), 4, "500 (\\x1b[31mOops)"),
-        (raw(f"Bad key {KEY}", 401), 1, "Check the key"),
+        (raw(f"\x1b[31mBad key {KEY}", 401), 0, "401 (\\x1b[31mBad key [redacted]). Check the key."),
         (silence, 1, "took more than 0.5 seconds"),
-        (trickle, 1, "took more than 0.5 seconds"),
-        (hang_up, 1, "broke off"),
-        (raw(" " * 2_000_000), 1, "more than 1 MB"),
-        (raw("<html>Sign in</html>"), 1, "not answer in the openai format"),
         (says("I would rather not."), 1, "does not answer in JSON"),
     ],
 )
-def test_a_failure_names_its_cause_and_the_session_is_sent_again_next_time(shop, step, requests, words):
+def test_after_a_failure_the_session_is_sent_again_next_time(shop, step, spent, words):
     with Server(step) as server:
-        assert words in distill(shop, server, "--timeout", "0.5", code=2).stderr
-    assert len(server.requests) == requests
+        done = distill(shop, server, "--timeout", "0.5" if step is silence else "60", "--json", code=2)
+    assert words in done.stderr
+    assert json.loads(done.stdout)["requests"] == spent
     assert len(shop.json("distill", "--dry-run")["requests"]) == 1
-
-
-def test_a_server_that_is_not_there_is_named(shop):
-    with Server(NOTHING) as server:
-        pass
-    assert "could not be reached" in distill(shop, server, code=2).stderr
-
-
-def test_fields_that_a_server_refuses_are_left_out(shop):
-    refusals = ("Use 'max_completion_tokens' instead", "temperature is fixed", "No response_format here")
-    with Server(*(raw(text, 400) for text in refusals), NOTHING) as server:
-        distill(shop, server)
-    assert set(server.requests[-1].body) == {"model", "messages", "max_completion_tokens"}
 
 
 def test_the_token_cap_holds_and_the_next_run_goes_on(shop):

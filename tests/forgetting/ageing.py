@@ -1,6 +1,7 @@
 """Old sessions, and another date for the installed commands."""
 
 import json
+import random
 import sqlite3
 import time
 from collections import Counter
@@ -15,6 +16,9 @@ from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event
 
 DAY = 86_400
+AGENT = {"CLAUDECODE": "1"}
+EVERYTHING = {"prompt", "read", "edit", "check", "reply", "episode"}
+_VOCABULARY = [f"w{number}" for number in range(9000)]
 
 
 class OldTranscript(Transcript):
@@ -78,6 +82,15 @@ def add(project, kind, texts, days_ago, session="bulk", **fields):
     ]
     with opened(project) as workspace:
         workspace.journal.add(events)
+
+
+def prose(count, words=400, seed=1):
+    chance = random.Random(seed)
+    return [" ".join(chance.choices(_VOCABULARY, k=words)) for _ in range(count)]
+
+
+def size(project):
+    return (project.store / "journal.db").stat().st_size
 
 
 def rows(project, query, *values):

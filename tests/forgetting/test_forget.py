@@ -6,9 +6,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from forgetting.ageing import OldTranscript, add, id_of, kinds
-from forgetting.test_gc import AGENT, prose
-from support.project import Project
+from forgetting.ageing import AGENT, OldTranscript, add, id_of, kinds, prose
+from support.project import Project, tool_call
 
 SAID = "Never deploy the zanzibar cluster on a Friday."
 
@@ -51,6 +50,8 @@ def test_a_session_that_is_still_in_the_spool_goes_whole(project):
     agent = project.session("session-one")
     agent.prompt(SAID)
     agent.shell("ssh zanzibar uptime", "ssh: zanzibar: no route", exit_code=255)
+    background = tool_call("Bash", command=f"pytest -k '{SAID}'", run_in_background=True)
+    agent.send("PostToolUse", **background, tool_response={"backgroundTaskId": "b1"})
     project.session("session-two").prompt("Tidy the imports in the cart")
     project.run("forget", "session-one", "--yes")
     assert stored(project) == set()

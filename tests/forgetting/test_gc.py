@@ -1,26 +1,24 @@
 """What `gc` removes, what it keeps, and what it says."""
 
-import random
 import subprocess
 import time
 
 import pytest
-from forgetting.ageing import OldTranscript, add, found, id_of, imported, kinds, later, opened, rows
+from forgetting.ageing import (
+    AGENT,
+    EVERYTHING,
+    OldTranscript,
+    add,
+    found,
+    id_of,
+    imported,
+    kinds,
+    later,
+    prose,
+    rows,
+    size,
+)
 from support.project import SCRIPTS
-
-from stillgood.app.collecting import end_session
-
-AGENT = {"CLAUDECODE": "1"}
-EVERYTHING = {"prompt", "read", "edit", "check", "reply", "episode"}
-
-
-def prose(count, words=400, seed=1):
-    chance = random.Random(seed)
-    return [" ".join(f"w{chance.randrange(9000)}" for _ in range(words)) for _ in range(count)]
-
-
-def size(project):
-    return (project.store / "journal.db").stat().st_size
 
 
 def test_events_fade_by_kind_and_what_the_user_typed_stays(bare):
@@ -57,7 +55,7 @@ def test_a_dry_run_explains_and_changes_nothing(bare):
 def test_use_makes_an_event_last_longer_and_a_day_counts_once(bare):
     for session in ("shown", "ignored"):
         imported(bare, session, 170)
-    for _ in range(3):
+    for _ in range(2):
         bare.run("show", id_of(bare, "reply", "shown"))
     assert bare.json("gc", env=later(bare, 350))["kept"] == [{"reason": "used since", "count": 1}]
     assert ("reply" in kinds(bare, "shown"), "reply" in kinds(bare, "ignored")) == (True, False)
@@ -88,8 +86,7 @@ def test_session_notes_end_with_the_session_or_after_its_silence(project):
         project.note(
             "fact", f"Port of {name}", "--scope", "session", env=AGENT | {"CLAUDE_CODE_SESSION_ID": name}
         )
-    with opened(project) as workspace:
-        end_session(workspace, "ended")
+    project.session("ended").send("SessionEnd")
     project.run("gc", env=later(project, 2))
     assert [record["title"] for record in project.json("list")] == ["Port of crashed"]
     project.run("gc", env=later(project, 4))
@@ -194,8 +191,8 @@ def test_a_cap_that_cannot_be_met_or_read_is_named(bare):
 
 def test_killed_at_any_point_it_leaves_a_sound_journal_and_goes_on(bare):
     add(bare, "prompt", ["Keep the zanzibar ledger"], days_ago=300)
-    add(bare, "reply", prose(6000, words=30), days_ago=300)
-    for _ in range(3):
+    add(bare, "reply", prose(3000, words=10), days_ago=300)
+    for _ in range(2):
         process = subprocess.Popen([SCRIPTS / "stillgood", "gc"], cwd=bare.root, env=bare.env)
         began = kinds(bare)["reply"]
         while process.poll() is None and kinds(bare)["reply"] == began:

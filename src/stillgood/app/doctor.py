@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 
 from stillgood.app import health
+from stillgood.app.collecting import MB
 from stillgood.app.probing import REINSTALL, Diagnosis, examine_clients
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
@@ -41,7 +42,9 @@ def _journal(workspace: Workspace) -> Iterator[Diagnosis]:
     except (sqlite3.Error, OSError, StillgoodError) as error:
         yield Diagnosis("journal", False, health.explain(workspace, error))
         return
-    yield Diagnosis("journal", True, f"sound, with {counted(len(workspace.journal.sessions()), 'session')}")
+    sessions = counted(len(workspace.journal.sessions()), "session")
+    size = f"{os.path.getsize(workspace.store.journal) / MB:.1f} of {workspace.config.journal_mb} MB"
+    yield Diagnosis("journal", True, f"sound, with {sessions} in {size}")
     for path in spool.waiting(workspace.store.spool):
         if os.path.exists(path) and spool.load(path) is None:
             yield Diagnosis(

@@ -11,6 +11,7 @@ from stillgood.app.records import find_record
 from stillgood.app.retention import traces
 from stillgood.app.semantic.indexing import erase_orphaned_vectors
 from stillgood.app.sessions import find_session
+from stillgood.app.symptoms.forgetting import forget_symptoms
 from stillgood.app.workspace import Workspace
 from stillgood.journal import thinning
 from stillgood.journal.writing import digest_of_record
@@ -72,6 +73,7 @@ def forget(workspace: Workspace, target: Forgettable) -> None:
         journal.forget(target.events)
         workspace.catalog.refresh()
         forget_derived(workspace, target.events)
+    forget_symptoms(workspace, target.events)
     traces.wipe_copies(workspace, target.phrases)
     erase_orphaned_vectors(workspace)
     thinning.rewrite(journal)

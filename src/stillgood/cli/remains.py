@@ -35,7 +35,7 @@ def remains_fields(remains: Remains) -> dict[str, object]:
 def _history(remains: Remains, path: str) -> list[str]:
     commits = remains.commits
     if remains.problem:
-        return [f"git's history could not be searched: {remains.problem}"]
+        return [f"git's history was not searched: {remains.problem.rstrip('.')}."]
     if not commits:
         return ["No copy was found in git's history."]
     lines = [f"git's history still holds it, from {counted(len(commits), 'commit')}:"]

@@ -50,7 +50,8 @@ def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
         for name in files.names_in(cache):
             if name.startswith("records-") or name.endswith("-table"):
                 files.remove(os.path.join(cache, name))
-    disposable = [path for folder in (*caches, store.spool) for path in files_under(folder)]
+    marks = os.path.join(store.folder, "sessions")
+    disposable = [path for folder in (*caches, store.spool, marks) for path in files_under(folder)]
     disposable += [path for path in files_under(store.folder) if path.endswith(".tmp")]
     for path in _holding([path for path in disposable if not _is_new_event(store.spool, path)], phrases):
         files.remove(path)
@@ -61,6 +62,8 @@ def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
 
 def remains(workspace: Workspace, phrases: Sequence[str], path: str) -> Remains:
     """`path` is a deleted record's file."""
+    if not phrases and not path:
+        return Remains([], [], [], [], "the text is too short to be recognised")
     journal, store = workspace.journal, workspace.store
     kinds = thinning.kinds_in(journal)
     events = {
