@@ -15,34 +15,65 @@ _TEST = (
     r"|(\S+ > .+) FAILED|Failed (\S+) \[\d.*|\[ERROR\] (\w+\.\w+):\d+ |(\w+#test_\w+).*"
     r"|(?:●|✖|\(fail\)|not ok \d+ -|\d+\)|rspec \S+ #) (?!\d|Test suite)(.+?)(?::| [(\[][\d.]+ ?m?s[)\]])?$"
 )
-# Tallies, headings, and a task runner's word that what it ran has failed.
-_NO_NEWS = (
-    r"(?:[✖#ℹ] (?:\w+ )?|Found |Tests?(?: \w+)?:? |\[ERROR\] Tests run: )?\d+(?:$|,| [A-Za-z])"
-    r"|FAIL\b|FAILED \(|ERROR \S+$|Failed! |test result:|thread '|make(?:\[\d+\])?: |> Task |Build FAILED"
-    r"|npm (?:error|ERR!) (?:A complete log|Lifecycle|code \d|path|command|workspace|location|Log files)"
-    r"|.*(?:\btask failed|to rerun pass|could not compile|Recipe `.*` failed|Failed to run task"
-    r"|evaluation failed|Test suite failed to run|non-zero exit status|Command failed with exit code)"
+# Compiling a pattern costs a hook more than all else here, so plain text is looked for first.
+_TEST_CUES = ("FAIL", "ERROR", "Failed ", "#", "●", "✖", "(fail)", "not ok", ") ")
+_TALLY = r"(?:[✖#ℹ] (?:\w+ )?|Found |Tests?(?: \w+)?:? |\[ERROR\] Tests run: )?\d+(?:$|,| [A-Za-z])"
+_HEADINGS = (
+    *(
+        "FAIL ",
+        "FAILED (",
+        "Failed! ",
+        "Build FAILED",
+        "test result:",
+        "thread '",
+        "make:",
+        "make[",
+        "> Task ",
+    ),
+    *(
+        f"npm {level} {detail}"
+        for level in ("error", "ERR!")
+        for detail in ("A complete log", "Lifecycle", "path", "command", "workspace", "location", "Log files")
+    ),
 )
-_PLACE = (
-    r"^(?:E |\[ERROR\] |vet: )?(?:\S+?\.\w+(?::\d+|\(\d+,\d+\)|:\[[\d,]+\])(?::\d+)?:? (?:- )?|\d+:\d+ )?"
-    r"| --> .*"
+# A task runner's word that what it ran has failed.
+_RELAYS = (
+    *("task failed", "to rerun pass", "could not compile", "error: Recipe `", "Failed to run task"),
+    *("evaluation failed", "Test suite failed to run", "non-zero exit status", "failed with exit code"),
 )
+_PLACE = r"^(?:vet: )?(?:\S+?\.\w+(?::\d+|\(\d+,\d+\)|:\[[\d,]+\])(?::\d+)?:? (?:- )?|\d+:\d+ )"
 _PATH = (
     r"(?<![\w.~@+-])(?:(?:[A-Za-z]:)?[\w.~@+-]*+(?:[/\\]++[\w.~@+-]++)+"
     r"|[\w-]++\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|c|cs)\b)"
 )
+_RANDOM = r"\b[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\b|\btmp\w{6,}"
 # There the file's name is the subject, so it stays.
 _ABOUT_A_FILE = ("no such file", "not found", "cannot find", "can't open", "not exist", "resolve", "denied")
 # They belong to one test: another that says the same has another fault.
 _OF_A_TEST = (
-    r"(?i)\w+_test\.go:\d+: |(?:E )?(?:received|actual|got|left|right|Failure/Error)\b"
-    r"|(?:E |Error(?: Message)?: )?(?:\S*assert|expect|should|not equal|received unexpected)"
+    "assert",
+    "expect",
+    "should",
+    "not equal",
+    "received",
+    "actual",
+    "got",
+    "left",
+    "right",
+    "failure ",
 )
 # The compiler has said all that there is to say, and what fixed it elsewhere is of no help.
-_SLIP = (
-    r"(?i)\bun(?:used|defined: |formatted|expected (?:keyword|indent|eof))|(?:not|never) used|syntax error"
-    r"|missing return|no new variables|(?:not enough|too many) (?:arguments|return values)"
-    r"|reformat|properly formatted"
+_SLIPS = (
+    *(
+        "unused",
+        "not used",
+        "never used",
+        "undefined: ",
+        "syntax error",
+        "missing return",
+        "no new variables",
+    ),
+    *("not enough arguments", "too many arguments", "unformatted", "reformat", "properly formatted"),
 )
 _NUMBERED = frozenset(("code", "errno", "error", "http", "signal", "status"))
 _BLAND = frozenset(
@@ -65,17 +96,18 @@ class Failure:
 
     def _read(self, line: str) -> None:
         message = line
-        if test := re.match(_TEST, line):
+        if any(map(line.__contains__, _TEST_CUES)) and (test := re.match(_TEST, line)):
             if len(self.tests) < _MAX_TESTS:
                 self.tests.setdefault(next(filter(None, test.groups())), line)
             message = line[test.end() :]
-        elif re.match(_NO_NEWS, line):
+        elif _is_no_news(line):
             return
-        message = re.sub(_PLACE, "", message)
+        message = message.removeprefix("E ").removeprefix("[ERROR] ").partition(" --> ")[0]
+        message = re.sub(_PLACE, "", message) if _has_a_digit(message) else message
         words = "" if message.endswith("...") else plain_words(message)
         if words and len(self.messages) < _MAX_MESSAGES:
             self.messages.setdefault(words, line)
-            if is_telling(words) and not re.match(_OF_A_TEST, message if test else line):
+            if is_telling(words) and not _is_of_a_test(line, words):
                 self.quotable.setdefault(words, message)
 
     @property
@@ -83,7 +115,7 @@ class Failure:
         """Each test or message that could be solved by itself, with the keys by which it is known again."""
         reasons = list(self.messages) or [""]
         tests = {name: {key_of(f"{name}\0{reason}") for reason in reasons} for name in self.tests}
-        lasting = (words for words, message in self.quotable.items() if not re.search(_SLIP, message))
+        lasting = (w for w, text in self.quotable.items() if not any(map(text.lower().__contains__, _SLIPS)))
         return tests | {words: {key_of(words)} for words in lasting}
 
     @property
@@ -97,11 +129,35 @@ class Failure:
 def plain_words(text: str) -> str:
     """A message in lower case, without all that differs from one run to the next."""
     is_about_a_file = any(cue in text.lower() for cue in _ABOUT_A_FILE)
-    text = re.sub(_PATH, lambda path: re.split(r"[/\\]", path[0])[-1] if is_about_a_file else "", text)
-    text = re.sub(r"\b[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\b|\btmp\w{6,}", "", text)
+    if "/" in text or "\\" in text or "." in text:
+        text = re.sub(_PATH, lambda path: _file_name(path[0]) if is_about_a_file else "", text)
+    if "-" in text or "tmp" in text:
+        text = re.sub(_RANDOM, "", text)
     found = re.findall(r"[^\W_]+", text)
     pairs = zip(["", *found], found, strict=False)
     return " ".join(word.lower() for last, word in pairs if _lasts(word, last.lower()))
+
+
+def _file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def _has_a_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))
+
+
+def _is_no_news(line: str) -> bool:
+    names_only_a_file = line.startswith("ERROR ") and line.count(" ") == 1
+    if names_only_a_file or line.startswith(_HEADINGS) or any(map(line.__contains__, _RELAYS)):
+        return True
+    return _has_a_digit(line[:25]) and bool(re.match(_TALLY, line))
+
+
+def _is_of_a_test(line: str, words: str) -> bool:
+    """Go's tests log with a line number, where its compiler gives a column too."""
+    is_logged = line.partition("_test.go:")[2].lstrip("0123456789").startswith(": ")
+    opening = words.removeprefix("error ").removeprefix("message ").removeprefix("java lang ")
+    return is_logged or opening.startswith(_OF_A_TEST)
 
 
 def _lasts(word: str, last: str) -> bool:

@@ -89,8 +89,8 @@ class Question:
         )
         if label is None:
             return None
-        listed = re.findall(rf"(?m)^\W*{_LABEL}[.):]\W*(.+)", self.context)
-        options = [option.replace("**", "") for name, option in listed if name == label[1]]
+        listed = re.findall(rf"(?m)^\W*{_LABEL}[.):]\W*([^|\n]+)", self.context)
+        options = [option.replace("**", "").strip() for name, option in listed if name == label[1]]
         return options[-1] if options else None if label[1].isdecimal() else ""
 
     def offers(self, option: str) -> bool:

@@ -11,7 +11,7 @@ from stillgood.learn.symptoms.errors import Failure
 from stillgood.learn.symptoms.runs import has_failed, has_passed, plain_command, repeated_commands
 from stillgood.model.events import Event
 from stillgood.records.places import is_prose
-from stillgood.repo.shell import commands
+from stillgood.repo.shell import Command, commands
 
 # With more than this between a failure and a pass, nothing can be named as the fix.
 _MAX_STEPS = 8
@@ -48,7 +48,7 @@ class Trouble:
 
     def seen_again(self, failure: Failure, run: Event) -> None:
         self.keys |= failure.subjects[self.subject]
-        if steps := [step for step in self.pending if not _swaps_code(step)]:
+        if steps := [step for step in self.pending if not _syncing(step)]:
             self.failed.append(Attempt(steps, self.runs[-1], run))
         self.pending = []
         self.runs.append(run)
@@ -133,7 +133,13 @@ def _may_remedy(script: str) -> bool:
     return any(may_write_unseen(c) and c.program not in _NOT_A_REMEDY for c in commands(script))
 
 
-def _swaps_code(step: Event) -> bool:
+def _syncing(step: Event) -> list[Command]:
     script = step.text if step.kind == "command" and "git " in step.text else ""
-    swapping = (command for command in commands(script) if brings_in_commits(command))
-    return any({"stash", "switch", "checkout"} & set(c.words) and "." not in c.words[-1] for c in swapping)
+    return list(filter(brings_in_commits, commands(script)))
+
+
+def _swaps_code(step: Event) -> bool:
+    """A last word with a dot in it names files to restore, not a branch."""
+    return any(
+        {"stash", "switch", "checkout"} & set(c.words) and "." not in c.words[-1] for c in _syncing(step)
+    )
