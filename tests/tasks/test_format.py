@@ -1,5 +1,7 @@
 """Reading and writing the files of a task."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -55,6 +57,8 @@ def relabelled(form):
         relabelled(lambda label: f"- {label.lower()}:").replace("DONE", "done").replace("HARD", "Hard"),
         HALF_DONE.replace("\n", "\r\n"),
         HALF_DONE.replace("\n\n", "\n"),
+        HALF_DONE.replace("### ", "###\xa0").replace("- ", "-\xa0"),
+        re.sub(r"Step \d\.\d: ", "", HALF_DONE),
         HALF_DONE.replace("DONE", "**Complete** (2026-03-01)").replace("PENDING", "`todo`"),
         HALF_DONE.replace("Step ", "SUB-STEP ").replace("Milestone ", "phase "),
         HALF_DONE.replace("Step ", "").replace("Milestone ", "M").replace("1:", "1 —").replace("2:", "2."),
@@ -98,6 +102,7 @@ def test_an_example_in_a_code_block_is_no_step():
         ("Stream the rows.", "- Depends on: 2.1", "step 1.1 -> step 2.1 -> milestone 1"),
         ("Depends on: 1.1", "Depends on: 1.2", "step 1.2 -> step 1.2"),
         ("Depends on: 1.1", "Depends on: 7.7", "15: Step 1.2 depends on 7.7, which is not in this task."),
+        ("Step 1.2: ", "", '"Name the file" has no id'),
         ("Step 1.2", "Step 1.1", "more than one step 1.1"),
         ("PENDING", "nearly", "9: Step 1.1 has the status 'nearly'."),
         ("Gate: HARD", "Gate: firm", "Milestone 2 has the gate 'firm'. Give HARD or SOFT."),

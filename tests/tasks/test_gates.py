@@ -220,3 +220,12 @@ def test_a_task_may_be_deleted_and_its_name_used_again(task):
     task.run("task", "new", "export", "--title", "Second try")
     task.commit()
     assert codes(task) == []
+
+
+def test_check_neither_doubts_nor_fixes_history(task):
+    task.run("task", "log", "decision", "Names come from `src/users.py`")
+    task.commit()
+    task.git("mv", "src/users.py", "src/people.py")
+    task.commit()
+    task.run("check", "--fix")
+    assert task.git("status", "--short") == ""

@@ -15,6 +15,7 @@ from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.instructions.conventions import SKILL, globs_of
 from stillgood.records.instructions.library import Library
 from stillgood.records.instructions.reader import Page, Reader, read_page
+from stillgood.records.tasks.places import ARCHIVE_FOLDER, CONTEXT_LOG
 from stillgood.repo.inventory import Inventory
 
 _PROSE = (*SUFFIXES, ".mdc", ".txt", "rules", "README")
@@ -72,7 +73,7 @@ class Memory:
         for each in self.library.instructions:
             if each.page.path.endswith(_PROSE):
                 yield Source(*each.page, each.folder, globs_of(each.page.text)), each.kind != SKILL
-        tasks = [path for path in self._inventory.files if path.startswith(f"{TASKS_FOLDER}/")]
+        tasks = [path for path in self._inventory.files if _is_a_live_task_file(path)]
         yield from ((Source(*page), False) for page in self._pages(handoffs(self._workspace)))
         yield from ((Source(*page, is_plan=True), False) for page in self._pages(tasks))
         yield from ((Source(*page), True) for page in self._pages(self._named))
@@ -80,6 +81,12 @@ class Memory:
     def _pages(self, paths: Sequence[str]) -> Iterator[Page]:
         prose = (path for path in paths if path.lower().endswith((*SUFFIXES, ".mdc")))
         return filter(None, map(self.reader.read, prose))
+
+
+def _is_a_live_task_file(path: str) -> bool:
+    """A log or an archived task is history: it names what is gone, and `--fix` must leave it alone."""
+    is_history = path.startswith(f"{ARCHIVE_FOLDER}/") or path.lower().endswith(f"/{CONTEXT_LOG}")
+    return path.startswith(f"{TASKS_FOLDER}/") and not is_history
 
 
 def _record_source(each: Filed) -> tuple[Source, bool]:

@@ -9,6 +9,7 @@ from stillgood.records.tasks.labels import Line, field_in, line_of, milestone_in
 
 _TAKE_A_LIST = ("criteria", "files", "holds", "depends_on", "result")
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
+_STEP_LEVEL = 3
 _CHECKLIST_LEVEL = 7  # below every heading
 
 
@@ -50,13 +51,14 @@ def blocks_in(lines: Sequence[str]) -> list[Block]:
     """The first holds what precedes any milestone or step."""
     blocks = [Block("milestone", ("", ""), line_of("# "), 0)]
     current: Block | None = blocks[0]
-    for number, (raw, shown) in enumerate(zip(lines, visible_lines(lines), strict=True), 1):
+    visible = visible_lines(lines)
+    for number, (raw, shown) in enumerate(zip(lines, visible, strict=True), 1):
         if not shown or _RULE.fullmatch(shown):
             if current and not shown:
                 current.notes.append(raw.rstrip())  # a blank line, code or a comment
             continue
         line = line_of(shown)
-        if opened := _opened_by(line, number, current):
+        if opened := _opened_by(line, number, current) or _unnumbered(line, number, visible):
             blocks.append(opened)
             current = opened
         elif current and current.number and 0 < line.level <= current.level:
@@ -79,3 +81,12 @@ def _opened_by(line: Line, number: int, current: Block | None) -> Block | None:
     else:
         name = step_in(line) or (None if current.continues_list(line) else ("", title_of(line.text)))
     return Block("step", name, line, number) if name else None
+
+
+def _unnumbered(line: Line, number: int, visible: Sequence[str]) -> Block | None:
+    """A heading without an id is a step all the same, if a step's fields follow it."""
+    if line.level < _STEP_LEVEL or field_in(line):
+        return None
+    following = line_of(next(filter(None, visible[number : number + 3]), ""))
+    field = None if following.level else field_in(following)
+    return Block("step", ("", title_of(line.text)), line, number) if field else None

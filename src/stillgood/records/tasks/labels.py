@@ -53,6 +53,7 @@ class Line(NamedTuple):
 
 
 def line_of(text: str) -> Line:
+    text = text.replace("\xa0", " ").replace("\u202f", " ")
     if heading := _HEADING.match(text):
         return Line(heading[3].rstrip("# "), len(heading[1]), 0, False, heading[2])
     indent, bullet, box, rest = (_ITEM.findall(text) or [("", "", "", text)])[0]

@@ -37,7 +37,7 @@ def read_state(text: str, path: str = "tasks.md") -> State:
     lines = lines_of(text)
     _refuse_unreadable(text, lines, path)
     faults: list[Fault] = []
-    milestones = [_milestone(head, steps, faults) for head, steps in _grouped(blocks_in(lines))]
+    milestones = [_milestone(head, steps, faults) for head, steps in _grouped(blocks_in(lines), faults)]
     if sum(len(milestone.steps) for milestone in milestones) > MAX_STEPS:
         raise BadFileError(path, f"more than the limit of {MAX_STEPS} steps", "Split the task.")
     title = next((line[2:].strip() for line in lines if line.startswith("# ")), "")
@@ -55,7 +55,7 @@ def _refuse_unreadable(text: str, lines: list[str], path: str) -> None:
         raise BadFileError(path, f"line {long} is over {MAX_LINE_CHARACTERS} characters", "Break it up.")
 
 
-def _grouped(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
+def _grouped(blocks: list[Block], faults: list[Fault]) -> Iterator[tuple[Block, list[Block]]]:
     groups: list[tuple[Block, list[Block]]] = []
     for block in blocks:
         if block.kind == "milestone":
@@ -68,6 +68,8 @@ def _grouped(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
             head.id, head.notes = "1" if len(groups) == 1 else "0", []
         # Beside steps that have ids, a box without one is only a note.
         if any(step.id for step in steps) or (is_preamble and len(groups) > 1):
+            advice = "has no id, unlike its neighbours. Begin it with one, as in `Step 1.2:`."
+            faults += [Fault(s.number, f'"{s.title}" {advice}') for s in steps if not s.id and s.fields]
             head.notes += [f"- {step.title}" for step in steps if not step.id]
             steps = [step for step in steps if step.id]
         for number, step in enumerate(steps, 1):
