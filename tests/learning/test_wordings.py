@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from learning import wordings
 
 from stillgood.journal.learning import Indexed
-from stillgood.learn.meaning import Meaning, alike, epitaph, from_epitaph, masked, meaning_of
+from stillgood.learn.epitaphs import epitaph, from_epitaph, masked
+from stillgood.learn.likeness import alike
+from stillgood.learn.meaning import Meaning, meaning_of
 from stillgood.learn.statements import LASTING, sentence_around, statements_in
 from stillgood.learn.themes import themes_in
 
@@ -96,9 +98,11 @@ def test_pasted_text_is_never_proposed_however_often_it_is_pasted(message):
         "Here is the error:\n\nTraceback (most recent call last):\n  boom\n\n",
         "2026-02-08 10:52:19 INFO flushed\n" * 3000,
         "".join(f"Move widget{n} to panel{n}, beside gauge{n}. " for n in range(150)),
+        "Fix this error: KeyError in total(). ",
+        "@src/cart.py needs a column. ",
         "\ufeff1. Fix the cart.\r\n2. ",
     ],
-    ids=["fence", "traceback", "long log", "long prose", "list"],
+    ids=["fence", "traceback", "long log", "long prose", "inline", "mention", "list"],
 )
 def test_a_rule_is_found_after_other_text(before):
     assert "Keep migrations reversible." in texts(before + "Keep migrations reversible.")

@@ -228,6 +228,7 @@ PASSING = [
     "always the same error",
     "whenever you're ready, push it",
     "don't create new files",
+    "the generated types don't update",
     "we use it in two places",
     "don't forget to update the docs",
     "can you look at the tests in this repo",

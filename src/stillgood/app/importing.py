@@ -6,11 +6,14 @@ from collections.abc import Callable, Sequence
 from stillgood import clients
 from stillgood.app.health import writable_journal
 from stillgood.app.learning.consolidating import consolidate
+from stillgood.app.symptoms.lessons import learn_lessons
 from stillgood.app.workspace import Workspace
 from stillgood.importers.transcripts import Imported, TranscriptImport, origin_of
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.repo.layout import find_repository
+
+_LEARNING_SECONDS = 1.0  # hooks do the rest
 
 
 def worktrees(workspace: Workspace) -> dict[str, str]:
@@ -58,4 +61,5 @@ def import_transcripts(
 ) -> Imported:
     outcome = TranscriptImport(writable_journal(workspace), worktrees(workspace)).whole(transcripts, progress)
     consolidate(workspace)
+    learn_lessons(workspace, _LEARNING_SECONDS)
     return outcome

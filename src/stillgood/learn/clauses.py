@@ -5,51 +5,52 @@ from typing import NamedTuple
 
 INTERJECTIONS = (
     r"(?:(?:oh|ah|ok|okay|so|and|but|also|then|hey|hm+|um+|ugh|no(?=[,.!])|nope|nah|yes|yeah|yep|yup|well"
-    r"|right"
-    r"|actually|again|btw|fyi|seriously|thanks|alright|anyway|by the way|one more thing)\b[\s,.:!—–-]*)*"
+    r"|right|actually|again|btw|fyi|seriously|thanks|alright|anyway|by the way|one more thing)"
+    r"\b[\s,.:!—–-]*)*"
 )
 _POLITENESS = (
-    r"(?:(?:please|pls|kindly|just|now|(?:can|could|would|will) (?:you|we)|let's|lets|let us"
-    r"|you (?:can|could)"
-    r"|i (?:want|need|would like|told|asked) you(?: to)?|i'd like you to|i said|remember(?: to| that)?|try to"
-    r"|from now on|going forward|in (?:the )?future|as a rule|also|then|and)\b[\s,]*)*"
+    r"(?:(?:please|pls|kindly|just|now|also|then|and|let's|lets|let us|(?:can|could|would|will) (?:you|we)"
+    r"|you (?:can|could)|i (?:want|need|would like|told|asked) you(?: to)?|i'd like you to|i said|try to"
+    r"|remember(?: to| that)?|from now on|going forward|in (?:the )?future|as a rule)\b[\s,]*)*"
 )
 _OPENING = re.compile(INTERJECTIONS + _POLITENESS)
 _BREAK = re.compile(
     r"[,;:()](?=\s|$)|\(|\s[-=]+>?\s|[—–]|(?<=[.!?])\s"
-    r"|\s(?=(?:because|since|so that|so|but|otherwise|instead of|rather than|as (?:it|they)"
-    r"|or (?:it|they|else)"
+    r"|\s(?=(?:because|since|so|but|otherwise|instead of|rather than|as (?:it|they)|or (?:it|they|else)"
     r"|and (?:not|never|don't|do not|it|they))\b)"
 )
+
+# Verbs that say how to work, and verbs that say what to do next.
 MANNER = (
-    "use prefer keep put write name follow stick store ask match wrap treat indent prefix sign favou?r"
-    " default"
-    " ensure make.sure be only activate annotate escape import limit pin sanitise sanitize sort validate"
+    "activate|annotate|ask|be|default|ensure|escape|favor|favour|follow|import|indent|keep|limit|make sure"
+    "|match|name|only|pin|prefer|prefix|put|sanitise|sanitize|sign|sort|stick|store|treat|use|validate|wrap"
+    "|write"
 )
 _TASKS = (
-    "add address apply build bump call change check clean commit create debug delete deploy do document edit"
-    " explain find fix format generate give go have implement install investigate leave lint log look make"
-    " merge"
-    " migrate modify move open print publish push read rebase refactor regenerate release remove rename reply"
-    " rerun re-run reset respond restart return review run seed send set show squash start tag take tell test"
-    " update upgrade verify"
+    "add|address|apply|build|bump|call|change|check|clean|commit|create|debug|delete|deploy|do|document|edit"
+    "|explain|find|fix|format|generate|give|go|have|implement|install|investigate|leave|lint|log|look|make"
+    "|merge|migrate|modify|move|open|print|publish|push|re-run|read|rebase|refactor|regenerate|release"
+    "|remove|rename|reply|rerun|reset|respond|restart|return|review|run|seed|send|set|show|squash|start|tag"
+    "|take|tell|test|update|upgrade|verify"
 )
+OUR_WAY = r"we (?:use|write|keep|put|store|name|follow|indent|only)|we're on"
 _ORDER = re.compile(
-    r"(?:all|every) .*\bneeds?\b|"
-    rf"(?:{f'{MANNER} {_TASKS}'.replace(' ', '|')})\b(?! (?:is|are|was|has)\b)"
-    r"|.*?\b(?:always|should|must|needs? to"
-    r"|ha(?:ve|s) to|(?:we|i)(?:'d| would)?(?: \w+)? (?:use|prefer|rather)|we're on"
-    r"|we (?:write|keep|put|store|name|follow|indent|only))\b"
+    rf"(?:{MANNER}|{_TASKS})\b(?! (?:is|are|was|has)\b)|(?:all|every) .*\bneeds?\b"
+    rf"|.*?\b(?:always|should|must|needs? to|ha(?:ve|s) to|{OUR_WAY}"
+    r"|(?:we|i)(?:'d| would)?(?: \w+)? (?:use|prefer|rather))\b"
 )
 _PROHIBITION = re.compile(
     r"(?:not|no|instead of|rather than|avoid|refrain)\b"
-    r"|.*?\b(?:don't|dont|do not|never|(?:should|must|may|can)(?:n't| ?not)|can't"
-    r"|not (?:to|be|allowed|supposed|ok)"
-    r"|(?:stop|quit|avoid) (?:\w+[- ])?\w+ing|rather (?:you )?(?:not|didn't)|you didn't|no more|forbidden"
-    r"|banned"
-    r"|off[- ]limits|read[- ]only|hands off|(?:leave|left) .*(?:alone|untouched)|you keep \w+ing"
-    r"|why (?:did|do|are) you"
-    r"|you (?:\w+[- ])?\w+ed .*again)\b"
+    r"|.*?\b(?:don't|dont|do not|never|(?:should|must|may|can)(?:n't| ?not)|can't|no more|forbidden|banned"
+    r"|not (?:to|be|allowed|supposed|ok)|rather (?:you )?(?:not|didn't)"
+    r"|(?:stop|quit|avoid) (?:\w+[- ])?\w+ing|(?:leave|left) .*(?:alone|untouched)"
+    r"|off[- ]limits|read[- ]only|hands off"
+    r"|you didn't|you keep \w+ing|why (?:did|do|are) you|you (?:\w+[- ])?\w+ed .*again)\b"
+)
+# "The types don't update" reports a fault, and forbids nothing.
+_REPORT = re.compile(
+    r"(?:the|this|that|these|those|it|my|our)\b(?!.*\b(?:should|must|is|are|you|we)\b)"
+    r".*\b(?:don't|dont|do not|never|can't|cannot)\b"
 )
 _NEGATION = re.compile(
     r"n't\b|\b(?:not|no|nothing|nobody|none|nicht|nie|niemals|keine?n?|pas|jamais|nunca|não|non|не)\b"
@@ -99,6 +100,8 @@ def clauses_of(text: str) -> list[Clause]:
 def _clauses(text: str) -> list[Clause]:
     if text.startswith(_SUBORDINATE) and not re.search(r"\bbe\b", text):
         return [Clause("qualifies" if _QUALIFIER.match(text) else "explains", text)]
+    if _REPORT.match(text):
+        return [Clause("denies", text)]
     if _PROHIBITION.match(text):
         deed, *condition = _PRECONDITION.split(text, maxsplit=1)
         # "Never push without testing" asks for a test before each push.
@@ -108,6 +111,6 @@ def _clauses(text: str) -> list[Clause]:
         return [Clause("asks", deed), *([Clause("forbids", without)] if without else [])]
     if _QUALIFIER.match(text):
         return [Clause("qualifies", text)]
-    return [
-        Clause("denies" if _NEGATION.search(text) else "explains" if _REASON.match(text) else "states", text)
-    ]
+    if _NEGATION.search(text):
+        return [Clause("denies", text)]
+    return [Clause("explains" if _REASON.match(text) else "states", text)]

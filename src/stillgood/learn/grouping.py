@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
-from stillgood.learn.meaning import Meaning, Terms, alike, at_odds
+from stillgood.learn.likeness import alike, at_odds
+from stillgood.learn.meaning import Meaning, Terms
 from stillgood.learn.vocabulary import KINDS_OF_FILE, WEAK
 
 _MEMBERS_ASKED = 6

@@ -103,7 +103,7 @@ def _is_a_rule(order: Clause, sentence: str, meaning: Meaning) -> bool:
     text = _EVERYWHERE.sub("", order.text)
     if _POINTING.search(text):
         return False
-    if _EVERYWHERE.search(sentence) and (forbids or text.startswith(("we ", *MANNER.split()))):
+    if _EVERYWHERE.search(sentence) and (forbids or text.startswith(("we ", *MANNER.split("|")))):
         return not re.search(r"\b(?:can|could) (?:we|you)\b|\bneed", sentence)
     if dont := _DONT.match(text):
         # "Don't amend commits" is about all commits, and "don't amend the commit" about one.

@@ -12,7 +12,7 @@ _BLOCK = re.compile(
     r"(?sm)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?\"\"\"|^<([a-zA-Z][\w-]{2,30})>(?:(?!<\1>).)*?</\1>"
 )
 _MACHINE_LINE = re.compile(
-    r"""\s*(?: [>$|{}❯⏺⎿│+@#] | // | -- | /\* | \[(?![ x]\])       # quoted text, prompts, code
+    r"""\s*(?: [>$|{}❯⏺⎿│+#] | @@ | // | -- | /\* | \[(?![ x]\]|Image)  # quoted text, prompts, code
         | \w{3}\ +\d+\ \d\d: | \d{4}-\d\d-\d\d | \d\d:\d\d:         # a time
         | E\ {2} | at\ \S+\ ?\( | File\ " | Traceback | \S+:\d+[:)]  # a place in the code
         | [\w.]*(?:Error|Exception|Warning): | npm\ (?:ERR|WARN|error|warn)
@@ -69,7 +69,12 @@ def _typed_lines(text: str) -> Iterator[tuple[int, int, bool]]:
         lead_in = _LEAD_IN.search(line)
         if lead_in and not _OWN_WORDS.search(line[: lead_in.end()][-60:]):
             yield start, start + lead_in.end(), is_doubtful
-            pasted_until, is_doubtful = _end_of_paste(text, start + lead_in.end())
+            if lead_in.end() == len(line):
+                pasted_until, is_doubtful = _end_of_paste(text, stop)
+            else:  # pasted in passing: where it ends is anybody's guess
+                is_doubtful = True
+                if end := _END.search(text, start + lead_in.end(), stop):
+                    yield end.end(), stop, is_doubtful
         else:
             yield start, stop, is_doubtful
 

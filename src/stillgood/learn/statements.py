@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stillgood.learn.clauses import INTERJECTIONS, MANNER, Clause, clauses_of, normal
+from stillgood.learn.clauses import INTERJECTIONS, MANNER, OUR_WAY, Clause, clauses_of, normal
 from stillgood.learn.lasting import FOR_NOW, lasting_sort
 from stillgood.learn.meaning import Meaning, meaning_in, meaning_of, things
 from stillgood.learn.sentences import Sentence, all_sentences, typed_sentences
@@ -36,9 +36,8 @@ _NOT_THE_USERS_VIEW = re.compile(
     r"|\b(?:says?|claims?|suggests?|suggested|wrote|(?<!\bi )(?<!'ve )(?:said|told))\b(?<!i say)"
 )
 _MANNER = re.compile(
-    rf"(?:{MANNER.replace(' ', '|')})\b(?! (?:it|this|that|going|me|up|an?)\b)"
-    r"|.*\b(?:always|should|must|you need to|ha(?:ve|s) to"
-    r"|we (?:use|write|keep|put|store|name|follow|indent|only)|every|all \w+ needs?|prefer|we're on)\b"
+    rf"(?:{MANNER})\b(?! (?:it|this|that|going|me|up|an?)\b)"
+    rf"|.*\b(?:always|should|must|you need to|ha(?:ve|s) to|every|all \w+ needs?|prefer|{OUR_WAY})\b"
 )
 _IN_ORDER = re.compile(r"\b(?:before|after) (?!(?:we |you )?(?:that|this|continu|start|mov(?:e|ing) on))")
 _FACT = re.compile(

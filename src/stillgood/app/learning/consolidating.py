@@ -19,15 +19,15 @@ def consolidate(workspace: Workspace, seconds: float = _FOREVER, ended: str = ""
     the user may yet take it back, and another live session should not hear of it meanwhile.
     """
     journal, deadline = workspace.journal, time.monotonic() + seconds
-    if journal.obstacle or not workspace.store.is_writable:
+    if seconds <= 0 or journal.obstacle or not workspace.store.is_writable:
         return
     now = time.time() if workspace.in_hook else _FOREVER
     try:
         habits = []
         if learning.backlog(journal, 1).sessions:
-            from stillgood.app.learning.digesting import digest, fresh_habits
+            from stillgood.app.learning.digesting import digest, procedures_of
 
-            habits = fresh_habits(journal, digest(journal, deadline))
+            habits = procedures_of(journal, digest(journal, deadline))
         due = learning.due_statements(journal, now, ended)
         if (due or habits) and time.monotonic() < deadline:
             from stillgood.app.learning.noticing import Noticer

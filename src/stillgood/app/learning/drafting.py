@@ -41,6 +41,7 @@ def theme_record(workspace: Workspace, theme: Theme) -> Record:
         theme.kind,
         title_of(text),
         text,
+        source="agent",
         quote=sentence_around(message_of(workspace.journal, best), best.start),
         provenance=SAID + ", ".join(cited),
         anchors=tuple(map(Anchor, dict.fromkeys(named))),
@@ -51,6 +52,11 @@ def habit_record(habit: Habit) -> Record:
     text = f"Run `{habit.command}`"
     name = record_id("procedure", habit.command)
     return Record(name, "procedure", title_of(text), text, provenance=f"{RAN}{len(habit.sessions)} sessions")
+
+
+def cited_in(record: Record) -> list[str]:
+    """The ids of the events that a proposal was learned or distilled from."""
+    return re.findall(r"\be\d+\b", record.provenance) if record.source == "agent" else []
 
 
 def _paths_in(workspace: Workspace, statement: Indexed) -> list[str]:

@@ -9,7 +9,9 @@ from functools import cached_property, lru_cache
 from stillgood.app.workspace import Workspace
 from stillgood.clients.claude.settings import config_folder, project_name
 from stillgood.journal.writing import digest_of_record
-from stillgood.learn.meaning import Meaning, Terms, alike, from_epitaph, masked
+from stillgood.learn.epitaphs import from_epitaph, masked
+from stillgood.learn.likeness import alike
+from stillgood.learn.meaning import Meaning, Terms
 from stillgood.learn.statements import meanings_in
 from stillgood.learn.vocabulary import WEAK, terms_of
 from stillgood.model.records import Record

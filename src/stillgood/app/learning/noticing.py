@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
-from stillgood.app.learning.drafting import SAID, habit_record, theme_record
+from stillgood.app.learning.drafting import SAID, cited_in, habit_record, theme_record
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import gist, is_welcome, save
 from stillgood.app.usage import note_use
@@ -13,7 +13,8 @@ from stillgood.journal import learning
 from stillgood.journal.learning import Indexed
 from stillgood.learn.habits import Habit
 from stillgood.learn.lasting import takes_back
-from stillgood.learn.meaning import Meaning, alike
+from stillgood.learn.likeness import alike
+from stillgood.learn.meaning import Meaning
 from stillgood.learn.themes import Theme, themes_in
 from stillgood.learn.vocabulary import SPECIFIC, WEAK
 from stillgood.model.records import Record
@@ -27,14 +28,13 @@ _FULL_INBOX = 50
 class Noticer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._journal = workspace.journal
         self._has_written = False
 
     def hear(self, due: Sequence[Indexed], now: float, ended: str, deadline: float) -> None:
         at_once = deadline == float("inf") and len(due) > _WORTH_GROUPING_ALL
         dates: dict[Indexed, float | None] = {}
         for batch in [due] if at_once else ([each] for each in due):
-            if time.monotonic() > deadline:
-                break
             dates |= dict.fromkeys(batch)
             for theme in self._themes_of(batch):
                 ripe_at = theme.said[0].at + _SECOND_THOUGHTS_SECONDS
@@ -42,7 +42,9 @@ class Noticer:
                     dates |= dict.fromkeys(dates.keys() & theme.said, ripe_at)
                 elif len(theme.sessions) > 1 or not self._was_taken_back(theme.said[-1]):
                     self._propose_theme(theme)
-        learning.reschedule(self._workspace.journal, dates.items())
+            if time.monotonic() > deadline:
+                break
+        learning.reschedule(self._journal, dates.items())
 
     def see(self, habits: Sequence[Habit]) -> None:
         for habit in habits:
@@ -50,9 +52,8 @@ class Noticer:
             if self._workspace.catalog.get(record.id) or self._knowledge.has_commands(habit.steps):
                 continue
             meanings = gist(record)
-            if not self._knowledge.record_of(record.id, meanings) and is_welcome(
-                self._knowledge, record.id, meanings
-            ):
+            is_new = not self._knowledge.record_of(record.id, meanings)
+            if is_new and is_welcome(self._knowledge, record.id, meanings):
                 self._save(record)
 
     def finish(self) -> None:
@@ -61,7 +62,7 @@ class Noticer:
 
     def _themes_of(self, batch: Sequence[Indexed]) -> list[Theme]:
         """Those worth proposing: the most often said first, and then the latest."""
-        related = learning.statements(self._workspace.journal) if batch[1:] else self._alike(batch[0])
+        related = learning.statements(self._journal) if batch[1:] else self._alike(batch[0])
         fresh = set(batch)
         themes = [t for t in themes_in(related) if not fresh.isdisjoint(t.said) and t.is_worth_proposing]
         return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
@@ -69,20 +70,14 @@ class Noticer:
     def _alike(self, statement: Indexed) -> list[Indexed]:
         meaning = Meaning.parse(statement.meaning)
         telling = meaning.core - WEAK
-        terms = [
-            *meaning.everything,
-            *(telling & SPECIFIC if len(telling) > 1 else telling),
-        ]  # some count twice
-        similar = learning.statements_holding(self._workspace.journal, terms, 2)
+        enough_alone = telling & SPECIFIC if len(telling) > 1 else telling
+        similar = learning.statements_holding(self._journal, [*meaning.everything, *enough_alone], 2)
         same = {text for text in {each.meaning for each in similar} if alike(meaning, Meaning.parse(text))}
-        return sorted(
-            {statement, *(each for each in similar if each.meaning in same)}, key=lambda s: (s.at, s)
-        )
+        related = {statement, *(each for each in similar if each.meaning in same)}
+        return sorted(related, key=lambda each: (each.at, each))
 
     def _was_taken_back(self, statement: Indexed) -> bool:
-        return any(
-            takes_back(event.text) for event in learning.typed_next(self._workspace.journal, statement)
-        )
+        return any(takes_back(event.text) for event in learning.typed_next(self._journal, statement))
 
     def _propose_theme(self, theme: Theme) -> None:
         if known := self._knowledge.record_of(theme.id, theme.meanings):
@@ -100,16 +95,11 @@ class Noticer:
         note_use(self._workspace, [known.id])
         if known.path and known.provenance.startswith(SAID):
             latest = theme_record(self._workspace, theme)
-            quoted = known.provenance.partition(",")[0]
-            others = [
-                name for name in latest.provenance.removeprefix(SAID).split(", ") if SAID + name != quoted
-            ]
-            anchors = known.anchors or latest.anchors
-            amend(
-                self._workspace,
-                known,
-                known._replace(provenance=", ".join([quoted, *others]), anchors=anchors),
+            cited = dict.fromkeys([*cited_in(known)[:1], *cited_in(latest)])
+            grown = known._replace(
+                provenance=SAID + ", ".join(cited), anchors=known.anchors or latest.anchors
             )
+            amend(self._workspace, known, grown)
             self._has_written = True
 
     def _save(self, record: Record) -> None:

@@ -2,10 +2,12 @@
 
 import os
 import time
+from collections.abc import Iterable
 
 from stillgood.app.learning.knowledge import Knowledge, other_words
 from stillgood.app.workspace import Workspace
-from stillgood.learn.meaning import Meaning, epitaph
+from stillgood.learn.epitaphs import epitaph
+from stillgood.learn.meaning import Meaning
 from stillgood.learn.statements import meanings_in
 from stillgood.model.records import Record
 from stillgood.records import notes
@@ -14,14 +16,24 @@ from stillgood.system import files
 
 def propose(workspace: Workspace, record: Record) -> Record | None:
     """Save an unreviewed record. None if it was rejected or forgotten, or is known already, in any words."""
-    knowledge, meanings = Knowledge(workspace), gist(record)
-    if knowledge.record_of(record.id, meanings) or not is_welcome(knowledge, record.id, meanings):
-        return None
-    if any(_is_a_copy(record, other) for other in workspace.catalog.all()):
-        return None
-    saved = save(workspace, record)
-    workspace.catalog.refresh()
-    return workspace.catalog.get(saved.id)
+    return next(iter(propose_some(workspace, [record], 1)), None)
+
+
+def propose_some(workspace: Workspace, records: Iterable[Record], limit: int) -> list[Record]:
+    """Like `propose` for each until `limit` are saved, with the records read again only once."""
+    knowledge, known = Knowledge(workspace), workspace.catalog.all()
+    saved: list[Record] = []
+    for record in records if limit > 0 else ():
+        meanings = gist(record)
+        is_new = not knowledge.record_of(record.id, meanings) and is_welcome(knowledge, record.id, meanings)
+        if is_new and not any(_is_a_copy(record, other) for other in (*known, *saved)):
+            saved.append(save(workspace, record))
+            knowledge.add(saved[-1])
+        if len(saved) == limit:
+            break
+    if saved:
+        workspace.catalog.refresh()
+    return list(filter(None, (workspace.catalog.get(record.id) for record in saved)))
 
 
 def is_welcome(knowledge: Knowledge, record_id: str, meanings: list[Meaning]) -> bool:

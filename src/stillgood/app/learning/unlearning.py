@@ -1,11 +1,10 @@
 """Taking back what was learned from events that are being forgotten."""
 
-import re
 from collections.abc import Sequence
 
 from stillgood.app.filing import amend, file_of
 from stillgood.app.learning.digesting import usual_habits
-from stillgood.app.learning.drafting import RAN, SAID, habit_record
+from stillgood.app.learning.drafting import RAN, SAID, cited_in, habit_record
 from stillgood.app.learning.proposing import bury_meaning
 from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
@@ -33,7 +32,7 @@ def unlearn(workspace: Workspace, events: Sequence[Event]) -> None:
     habits = {habit_record(habit).id for habit in usual_habits(journal)}
     has_removed = False
     for record in [record for record in workspace.catalog.all() if record.unreviewed]:
-        cited = re.findall(r"\be\d+\b", record.provenance) if record.source == "agent" else []
+        cited = cited_in(record)
         left = [name for name in cited if name not in gone]
         if left != cited and record.provenance.startswith(SAID) and cited[0] in left:
             amend(workspace, record, record._replace(provenance=SAID + ", ".join(left)))
