@@ -101,6 +101,7 @@ def main() -> None:
         path = bench.folder / "transcript.jsonl"
         path.write_text("".join(json.dumps(record) + "\n" for record in bench.transcript()))
         bench.run(bench.scripts / "stillgood", "import", path)
+        (bench.root / "docs/tasks").mkdir(parents=True)  # `measure_hooks` clears it away
         bench.measure_hooks("claude", options.rounds)
 
 

@@ -22,6 +22,7 @@ def later(session):
     agent.fails(ERROR)
     agent.replace(CART, TRIED, FIXED)
     agent.passing()
+    agent.send("SessionEnd")
     return session("second")
 
 
@@ -43,6 +44,13 @@ def test_by_a_rewrite_of_the_whole_file(later):
 def test_by_a_shell_command(project, later):
     reverted = {CART: project.read(CART).replace(FIXED, BROKEN)}
     assert "undoes a fix" in later.shell(f"sed -i 's/map(Decimal, items)/items/' {CART}", meanwhile=reverted)
+
+
+@pytest.mark.parametrize(
+    "command", [f"git checkout -- {CART}", f"git restore {CART}", "cd src && git checkout HEAD cart.py"]
+)
+def test_by_git_putting_the_file_back(later, command):
+    assert "undoes a fix" in later.really_run(command)
 
 
 def test_by_a_codex_patch(project, later):
@@ -121,8 +129,8 @@ def test_a_fix_record(project, session, anchor, is_committed):
 
 
 def test_reformatting_a_recorded_fix_is_silent(project, session):
-    project.note("fix", "Sums were lazy", "--file", f"{CART}#total")
     agent = session("first")
+    project.note("fix", "Sums were lazy", "--file", f"{CART}#total")
     agent.read(CART)
     assert agent.replace(CART, "sum(items)", "sum(\n        items\n    )") == ""
     assert "may undo" in agent.replace(CART, "def total(items):", "def total(items, lazy):")

@@ -32,13 +32,22 @@ class _Script:
     def __init__(self, source: str) -> None:
         self.commands = commands(source)
         self.text = command_text(_without_echoed_files(source, self.commands))
-        self.files = {"read": files_read(self.commands), "edit": files_written(self.commands)}
+        self.files = {"read": files_read(self.commands), "edit": files_edited(self.commands)}
         self.has_checks = bool(find_checks(self.commands))
 
     def ran_tests(self, output: str) -> bool:
         """For a task whose name does not give it away, such as `npm run unit`."""
         may_have = ("pass" in output or "fail" in output) and find_checks(self.commands, tasks_are_tests=True)
         return bool(may_have and re.search(_TEST_TALLY, output[-2000:]))
+
+
+def files_edited(parsed: list[Command]) -> list[str]:
+    written = files_written(parsed)
+    if not any("restore" in command.words or "checkout" in command.words for command in parsed):
+        return written
+    from stillgood.capture.restores import files_restored
+
+    return written + files_restored(parsed)
 
 
 def _without_echoed_files(source: str, parsed: list[Command]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from stillgood.app.hooks.following import follow_moves
 from stillgood.app.hooks.postponing import postponed_brief
-from stillgood.app.symptoms.noticing import symptoms_after_tool
+from stillgood.app.symptoms.noticing import before_edits, symptoms_after_tool
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.records import touch_table
 from stillgood.system import files
@@ -67,13 +67,11 @@ def _denial(workspace: Workspace, call: HookCall, commands: list[Command]) -> st
 def _before_edits(workspace: Workspace, call: HookCall, commands: list[Command]) -> None:
     named = [event.text for event in call.events if event.kind == "write"]
     if commands:
-        from stillgood.repo.shell_files import files_written
+        from stillgood.capture.commands import files_edited
 
-        named += files_written(commands)
+        named += files_edited(commands)
     if named:
-        from stillgood.app.symptoms.snapshots import take_snapshots
-
-        take_snapshots(workspace, call, named)
+        before_edits(workspace, call, named)
 
 
 def _is_watched(workspace: Workspace, commands: list[Command]) -> bool:

@@ -1,4 +1,4 @@
-"""After each tool call: a look at the precomputed tables. The rest is imported only on a match."""
+"""Around each tool call: a look at the precomputed tables. The rest is imported only on a match."""
 
 from __future__ import annotations
 
@@ -14,6 +14,17 @@ if TYPE_CHECKING:
 
 _TROUBLED = "troubled"
 _PREPARED = "tables prepared"
+
+
+def before_edits(workspace: Workspace, call: HookCall, named: list[str]) -> None:
+    from stillgood.app.symptoms.snapshots import take_snapshots
+    from stillgood.app.symptoms.watchlist import Watchlist
+
+    try:
+        take_snapshots(workspace, call, named)
+        Watchlist(workspace)  # a fix noted a moment ago must be read while its code is still there
+    except Exception as error:
+        _report(workspace, error)
 
 
 def symptoms_after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> str:
@@ -40,14 +51,14 @@ def prepare_tables(workspace: Workspace, call: HookCall) -> None:
 
     try:
         learn_lessons(workspace)
-        Watchlist(workspace)
+        Watchlist(workspace, finish=True)
         workspace.store.running(call.session).claim(_PREPARED)
     except Exception as error:
         _report(workspace, error)
 
 
 def _report(workspace: Workspace, error: Exception) -> None:
-    """A fault here must not cost the agent its brief or its records."""
+    """A fault here must not cost the agent its brief, its records or a guard's question."""
     from contextlib import suppress
 
     from stillgood.app.health import explain

@@ -18,9 +18,9 @@ def reminder(workspace: Workspace, call: HookCall, touched: list[str], long_ago:
     rules = Watchlist(workspace).rows("rule")
     nearby = set(touch_table.marks_for(workspace.store.cache, touched).values()) if rules else set()
     due = [mark for mark, is_anchored in rules if is_anchored and mark in nearby]
-    due = [mark for mark in due if 0 < window.added_at(mark) <= long_ago and f"again {mark}" not in window]
     if window.claim("again general"):
-        due += [mark for mark, is_anchored in rules if not is_anchored and mark in window]
+        due += [mark for mark, is_anchored in rules if not is_anchored]
+    due = [mark for mark in due if 0 < window.added_at(mark) <= long_ago and f"again {mark}" not in window]
     if not due:
         return ""
     from stillgood.app.symptoms.speaking import Speech

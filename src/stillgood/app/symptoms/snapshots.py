@@ -19,10 +19,7 @@ def take_snapshots(workspace: Workspace, call: HookCall, named: list[str]) -> No
     running = workspace.store.running(call.session)
     for path in filter(None, (workspace.repository.relative(name, call.cwd) for name in named[:_MAX_FILES])):
         if (text := text_in(workspace, path)) is not None:
-            try:
-                running.put(_name(call, path), " ".join(prints_of(text)))
-            except OSError:
-                return  # the rest of the answer, such as a question to the user, must still be given
+            running.put(_name(call, path), " ".join(prints_of(text)))
 
 
 def change_made(workspace: Workspace, call: HookCall, path: str, reported: Event) -> Change | None:

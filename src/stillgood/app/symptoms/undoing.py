@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from stillgood.app.standing import standing
 from stillgood.app.symptoms.lessons import history_of
 from stillgood.app.symptoms.speaking import Speech
+from stillgood.app.symptoms.watchlist import id_in
 from stillgood.app.workspace import Workspace
 from stillgood.capture.lines import Change
 from stillgood.journal.hindsight import talk_after
@@ -13,7 +14,6 @@ from stillgood.learn.symptoms.troubles import troubles_in
 from stillgood.learn.symptoms.wording import day_of, fix_lines
 from stillgood.model.events import Event, HookCall
 from stillgood.recall.wording import quoted
-from stillgood.records.touch_table import mark_of
 
 _MAX_SESSIONS = 4
 _MAX_TALK = 30
@@ -22,28 +22,24 @@ _IF_MEANT = "If you mean it, carry on; otherwise take it back."
 
 def warning(workspace: Workspace, call: HookCall, edit: Event, sessions: list[str], marks: list[str]) -> str:
     speech, path = Speech(workspace, call), edit.text
-    # Lines change when a formatter wraps them, but the standing goes by syntax.
-    window = workspace.store.window(call.session, call.agent)
-    records = speech.records(marks, "against")
-    kept = [
-        record for record in records if record.kind == "fix" and standing(workspace, record).state == "holds"
-    ]
-    for record in kept:
-        window.discard(f"against {mark_of(record)}")
-    fixes = [record for record in records if record.kind == "fix" and record not in kept]
-    dead_ends = [record for record in records if record.kind == "dead-end"]
-    speech.add_records(
-        f"This edit to {path} may undo a recorded fix: it changes its code. {_IF_MEANT}", fixes
-    )
+    records = speech.records([mark for mark in marks if not _is_intact(workspace, mark)], "against")
+    fixes, dead_ends = ([record for record in records if record.kind == kind] for kind in ("fix", "dead-end"))
+    speech.add_records(f"This edit to {path} may undo a recorded fix. {_IF_MEANT}", fixes)
     speech.add_records(f"This edit to {path} returns to a recorded dead end. {_IF_MEANT}", dead_ends)
 
     change = call.changes.get(path)
     found = _contradicted(workspace, edit, change, sessions[:_MAX_SESSIONS]) if change else ()
-    lesson = max(found, key=lambda each: (each.attempt.run.at, each.is_a_fix), default=None)
+    lesson = max(found, key=lambda each: each.attempt.run.at, default=None)
     if lesson and speech.is_news(f"against {lesson.attempt.run.id} {path}"):
         speech.add(*_said_of(workspace, lesson))
     is_undoing = fixes or (lesson and lesson.is_a_fix)
     return speech.deliver("undone-fix" if is_undoing else "dead-end", path)
+
+
+def _is_intact(workspace: Workspace, mark: str) -> bool:
+    """A fix's lines change when a formatter wraps them, but its standing goes by syntax."""
+    record = workspace.catalog.get(id_in(mark))
+    return record is not None and record.kind == "fix" and standing(workspace, record).state == "holds"
 
 
 def _contradicted(workspace: Workspace, edit: Event, change: Change, sessions: list[str]) -> Iterator[Lesson]:

@@ -13,7 +13,7 @@ from stillgood.learn.symptoms.quotations import error_quotes
 from stillgood.model.records import LIVE, Anchor, Record
 from stillgood.records.touch_table import mark_of
 
-_SECONDS = 1.0
+_SECONDS = 0.3
 
 
 def rows_for(workspace: Workspace, earlier_fixes: list[list[str]]) -> Iterator[list[str]]:
@@ -33,7 +33,9 @@ def rows_for(workspace: Workspace, earlier_fixes: list[list[str]]) -> Iterator[l
             yield from (["dead-end", mark, path, *tried] for path in [a.path for a in anchors] or ["**"])
         for anchor in anchors if record.kind == "fix" else ():
             lines = known.get((anchor.path, anchor.fingerprint))
-            if lines is None and time.monotonic() < deadline:
+            if lines is None and time.monotonic() > deadline:
+                yield ["unread", mark]
+            elif lines is None:
                 lines = _lines_of_fix(workspace, record, anchor)
             if lines is not None:
                 yield ["fix", mark, anchor.path, anchor.fingerprint, *lines]

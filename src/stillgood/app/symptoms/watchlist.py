@@ -22,18 +22,19 @@ class Watchlist:
 
     error     the record in plain words, then the phrases that it quotes
     fix       a path, the anchor's fingerprint, then those of the fix's lines
+    unread    a fix that there was no time for; `finish` takes it up again
     dead-end  a path or glob, then the code that was tried
     rule      one field, which is empty for a rule without anchors
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, finish: bool = False) -> None:
         cache = workspace.store.cache
         path = os.path.join(cache, FILE_NAME)
         follows, _, self._text = (files.read(path) or "").partition("\n")
         if not touch_table.exists(cache):
             workspace.catalog.refresh()
         now = files.signature(touch_table.path_in(cache))
-        if follows != now and workspace.store.is_writable:
+        if (follows != now or (finish and self.rows("unread"))) and workspace.store.is_writable:
             from stillgood.app.symptoms.watching import rows_for
 
             self._text = "".join("\n" + "\t".join(row) for row in rows_for(workspace, self.rows("fix")))

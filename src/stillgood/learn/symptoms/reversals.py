@@ -7,6 +7,8 @@ from stillgood.capture.lines import Change
 from stillgood.learn.symptoms.troubles import Attempt, Patch, Trouble, patches
 from stillgood.model.events import Event
 
+_RESETS = ("git checkout", "git restore", "git reset", "git stash")
+
 
 class Lesson(NamedTuple):
     """What one attempt did to one file."""
@@ -30,15 +32,20 @@ class Lesson(NamedTuple):
 
 def lessons_of(troubles: Sequence[Trouble]) -> Iterator[Lesson]:
     for trouble in troubles:
+        fix = trouble.fix
+        overall = patches([step for each in (*trouble.failed, fix) for step in each.steps]) if fix else {}
         for attempt in trouble.failed:
-            yield from (Lesson(trouble, attempt, *pair) for pair in patches(attempt.steps).items())
-        if trouble.fix:
-            overall = patches([step for attempt in (*trouble.failed, trouble.fix) for step in attempt.steps])
-            for path, patch in patches(trouble.fix.steps).items():
-                # Taking a failed attempt back is no part of the fix; doing it again is a dead end.
-                if net := overall.get(path):
-                    broken = net.removed | (patch.removed if patch.added & net.added else set())
-                    yield Lesson(trouble, trouble.fix, path, Patch(broken, patch.added & net.added))
+            for path, patch in patches(attempt.steps).items():
+                # What was in place when the error ended was too little, perhaps, but no dead end.
+                if not (patch.added and path in overall and patch.added <= overall[path].added):
+                    yield Lesson(trouble, attempt, path, patch)
+        for path, patch in patches(fix.steps).items() if fix else ():
+            # Taking a failed attempt back is no part of the fix.
+            if fix and (net := overall.get(path)):
+                kept = patch.added & net.added
+                yield Lesson(
+                    trouble, fix, path, Patch(net.removed | patch.removed if kept else net.removed, kept)
+                )
 
 
 def undoes(change: Change, fix: Patch) -> bool:
@@ -55,16 +62,12 @@ def repeats(change: Change, dead_end: Patch) -> bool:
     return change.deletes(dead_end.removed)
 
 
-def was_taken_back(lesson: Lesson, later: Sequence[Event]) -> bool:
-    """Going by the edits after it. One without fingerprints, or a restore by git, may have done it."""
-    after = [event for event in later if event.at > lesson.attempt.run.at]
-    restores = (e for e in after if e.kind == "command" and ("git checkout" in e.text or "git re" in e.text))
-    edits = [event for event in after if event.kind == "edit" and event.text == lesson.path]
-    if any(restores) or any("added" not in edit.data for edit in edits):
+def was_taken_back(lesson: Lesson, history: Sequence[Event]) -> bool:
+    """Going by the edits after it. One without fingerprints, or a reset by git, may have done it."""
+    later = [event for event in history if event.at > lesson.attempt.run.at]
+    resets = (e for e in later if e.kind == "command" and any(reset in e.text for reset in _RESETS))
+    edits = [event for event in later if event.kind == "edit" and event.text == lesson.path]
+    if any(resets) or any("added" not in edit.data for edit in edits):
         return True
-    since = patches(edits).get(lesson.path, Patch(set(), set()))
-    return (
-        bool(lesson.patch.added & since.removed)
-        if lesson.patch.added
-        else lesson.patch.removed <= since.added
-    )
+    tried, since = lesson.patch, patches(edits).get(lesson.path, Patch(set(), set()))
+    return bool(tried.added & since.removed) if tried.added else tried.removed <= since.added
