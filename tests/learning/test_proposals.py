@@ -10,6 +10,7 @@ from support.transcripts import Transcript
 from stillgood.app.learning.proposing import propose
 from stillgood.app.learning.repeating import draft_of
 from stillgood.app.reviewing import settle
+from stillgood.journal.store import Store
 from stillgood.model.events import Event
 from stillgood.model.records import Anchor, Record
 
@@ -49,6 +50,7 @@ def test_said_again_a_proposal_keeps_its_id_and_gains_evidence_and_paths(diary):
     (after,) = diary.proposals()
     assert (after.id, after.text, after.quote) == (before.id, FIRST, FIRST)
     assert after.provenance == "learned from " + ", ".join(event.id for event in diary.events("prompt"))
+    assert diary.repeats().said[0].text == FIRST
     assert after.anchors == (Anchor("src/generated"),)
     assert [use.text for use in diary.events("use")] == [after.id]
 
@@ -209,6 +211,14 @@ def test_a_sequence_that_the_instructions_give_is_not_proposed(diary):
         diary.add(f"s{number}", shell("make gen && make docs"))
     assert diary.repeats().ran
     assert diary.proposals() == []
+
+
+def test_repeats_answers_in_a_sandbox_and_saves_nothing(diary, monkeypatch):
+    diary.add("a", FIRST)
+    diary.add("b", SECOND)
+    monkeypatch.setattr(Store, "is_writable", False)
+    assert [each.sessions for each in diary.repeats().said] == [2]
+    assert diary.proposals() == diary.events("episode") == []
 
 
 def test_repeats_with_nothing_to_show(bare):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.learning.digesting import digest, usual_habits
-from stillgood.app.learning.drafting import habit_record, theme_record, words_of
+from stillgood.app.learning.drafting import SAID, habit_record, theme_record, words_of
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import as_proposal
 from stillgood.app.workspace import Workspace
@@ -97,7 +97,8 @@ def _said(workspace: Workspace, knowledge: Knowledge, theme: Theme) -> Iterator[
         return
     distinct = {(each.meaning, each.stop - each.start): each for each in theme.said}
     shown = [theme.best, *list(distinct.values())[-_WORDINGS_SHOWN:]]
-    wordings = list(dict.fromkeys(words_of(workspace.journal, each) for each in shown))
+    proposed = [record.text] if record and record.provenance.startswith(SAID) else []  # what `promote` moves
+    wordings = list(dict.fromkeys([*proposed, *(words_of(workspace.journal, each) for each in shown)]))
     name, kind, status = (record.id, record.kind, _status(record)) if record else (theme.id, theme.kind, "")
     written_in = knowledge.instruction_file_of(meanings)
     yield Said(name, wordings[0], len(sessions), kind, status, written_in, wordings, sessions)
