@@ -21,6 +21,7 @@ def test_a_date_in_the_query_favours_that_time(past, recall):
     )
     assert recall("where was it deployed in March 2025")[0].endswith("staging")
     assert recall("deployed on 2 September, 2025")[0].endswith("production")
+    assert recall("production as of 14 March 2025")[0].endswith("production")
     assert recall("2025-03-14") == ["Deployed the shop to staging"]
 
 
@@ -60,12 +61,13 @@ def test_an_error_leads_to_its_report_and_to_the_records_of_the_files_that_fixed
 
 
 def test_records_are_reached_through_paths_symbols_and_successors(bare):
-    everywhere = bare.note("rule", "No globals", "--file", "src/**")["id"]
+    everywhere = bare.note("rule", "No globals", "--file", "**")["id"]
     summing = bare.note("fact", "Nothing is rounded", "--file", "src/cart.py#total")["id"]
     old = bare.note("fact", "We are on Heroku")["id"]
     new = bare.note("fact", "Hosting is at Fly", "--supersedes", old)["id"]
     for query, ids in {
         "src/users.py": [everywhere],
+        "input/output": [],
         "total": [summing, everywhere],
         "heroku": [new, old],
     }.items():

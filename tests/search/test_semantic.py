@@ -131,6 +131,8 @@ def test_off_deletes_models_and_vectors(switched_on, bare, recall):
 
 def test_damaged_vectors_are_made_again(switched_on, bare, recall):
     (bare.store / "vectors.db").write_bytes(b"not a database" * 100)
+    falls_back(bare, "vectors cannot be used")
+    bare.run("semantic", "index")
     assert recall(BY_MEANING) == [SESSIONS["a"][1]]
 
 

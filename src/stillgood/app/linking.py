@@ -1,5 +1,6 @@
 """The records that a search leads to: by their words, and by their links to files, symbols and errors."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -21,8 +22,9 @@ _BY_RECORD = 1.05  # what replaces or grounds a record comes before it
 
 def linked_records(workspace: Workspace, query: str, best: Sequence[Found], weight: float) -> Iterator[Found]:
     """`weight` is the score of a record about a file that the query names."""
-    names = [name.rstrip(".") for name in re.findall(r"[\w./-]+", paths.normal(query))]
-    files = {name: weight for name in names if "/" in name}
+    names = [paths.normal(name.rstrip(".")) for name in re.findall(r"[\w./\\-]+", query)]
+    # It has to exist, or "and/or" would bring every record about "**".
+    files = {name: weight for name in names if _is_a_file(workspace, name)}
     for lead in best[:_LEADS]:
         files |= dict.fromkeys(lead.files, lead.score * _BY_FILE)
         if isinstance(record := lead.item, Record):
@@ -32,6 +34,11 @@ def linked_records(workspace: Workspace, query: str, best: Sequence[Found], weig
     for path, score in list(files.items())[:_MAX_FILES]:
         about_it = map(workspace.catalog.get, touch_table.marks_for(workspace.store.cache, [path]))
         yield from (Found(record, score, via=path) for record in about_it if record and record.status in LIVE)
+
+
+def _is_a_file(workspace: Workspace, name: str) -> bool:
+    is_a_path = ("/" in name or "." in name) and not name.startswith(("/", ".."))
+    return is_a_path and os.path.exists(os.path.join(workspace.root, name))
 
 
 def within(workspace: Workspace, found: list[Found], scope: Scope) -> list[Found]:

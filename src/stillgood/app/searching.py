@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from stillgood.app import linking
-from stillgood.app.hits import Hit as Hit
-from stillgood.app.hits import hits_of
+from stillgood.app.hits import Hit, hits_of
 from stillgood.app.memory_bank import bank_passages
 from stillgood.app.semantic.meaning import Meaning
 from stillgood.app.workspace import Workspace
@@ -15,7 +14,8 @@ from stillgood.journal import finding
 from stillgood.model.errors import StillgoodError
 from stillgood.model.records import KINDS, Record
 from stillgood.recall.search.documents import authority, scores_in
-from stillgood.recall.search.events import EventSearch, latest_events
+from stillgood.recall.search.events import EventSearch
+from stillgood.recall.search.filters import latest_events
 from stillgood.recall.search.found import Found, Passage, Scope, closest, text_of
 from stillgood.recall.search.periods import period_named
 from stillgood.recall.search.query import Query
@@ -98,9 +98,11 @@ def _matching(workspace: Workspace, request: Request, scope: Scope, meaning: Mea
     passages = [Passage(place, _BANK, text) for place, text in bank_passages(workspace).items()]
     of_events, of_records = TextIndex(workspace.journal.connection), workspace.catalog.text_index()
     of_passages = TextIndex.of(passage.text for passage in passages)
-    query = Query(request.query, (of_events, of_records, of_passages), datetime.now())
-
-    found = EventSearch(workspace.journal, of_events, query, scope, meaning.of_events).found(request.limit)
+    with finding.held_still(workspace.journal):
+        query = Query(request.query, (of_events, of_records, of_passages), datetime.now())
+        found = EventSearch(workspace.journal, of_events, query, scope, meaning.of_events).found(
+            request.limit
+        )
     if scope.has_kind(_BANK) and not scope.is_timed:
         scored = (Found(passages[row], score) for row, score in scores_in(of_passages, query).items())
         found += [each for each in scored if scope.path in text_of(each.item)]

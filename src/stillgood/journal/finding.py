@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from stillgood.journal.journal import Journal
 from stillgood.journal.writing import UNSEARCHED
@@ -10,6 +11,16 @@ from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
 
 _LISTED = "(SELECT value FROM json_each(?))"
+
+
+@contextmanager
+def held_still(journal: Journal) -> Iterator[None]:
+    """So that no event comes or goes between two questions."""
+    journal.connection.execute("BEGIN")
+    try:
+        yield
+    finally:
+        journal.connection.rollback()
 
 
 def searched_kinds(journal: Journal) -> set[str]:

@@ -3,10 +3,9 @@
 import os
 import sqlite3
 from collections.abc import Container, Iterable
-from contextlib import suppress
 
 from stillgood.journal.store import Store
-from stillgood.system import files, sqlite
+from stillgood.system import sqlite
 
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS model (key TEXT NOT NULL)",
@@ -25,16 +24,7 @@ class Vectors:
     def __init__(self, store: Store, model: str) -> None:
         """`model` is taken up only by a new file. Where none can be written, a copy in memory serves."""
         path = path_in(store)
-        try:
-            self._open(sqlite.connect(path, _PATIENCE) if store.is_writable else sqlite.scratch(path), model)
-        except sqlite3.Error as error:
-            if not sqlite.is_damage(error):
-                raise
-            with suppress(OSError):
-                files.remove(path)
-            self._open(sqlite.scratch(), model)
-
-    def _open(self, connection: sqlite3.Connection, model: str) -> None:
+        connection = sqlite.connect(path, _PATIENCE) if store.is_writable else sqlite.scratch(path)
         self._connection = connection
         try:
             for statement in _TABLES:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -62,19 +63,23 @@ def bring_up_to_date(
 
 
 def index_fully(workspace: Workspace, embedder: "Model", progress: Callable[[int, int], None]) -> int:
-    """Also where another model made the vectors. Returns how many there are."""
+    """Also where another model made the vectors, or their file is damaged. Returns how many there are."""
     try:
         return len(bring_up_to_date(workspace, embedder, progress=progress).vectors)
-    except OtherModelError:
+    except (OtherModelError, sqlite3.DatabaseError):
         drop_vectors(workspace)
         return len(bring_up_to_date(workspace, embedder, progress=progress).vectors)
 
 
 def erase_orphaned_vectors(workspace: Workspace) -> None:
     """Those of events and records that are gone. This needs neither the extra nor a model."""
-    if os.path.exists(path_in(workspace.store)):
+    if not os.path.exists(path_in(workspace.store)):
+        return
+    try:
         with closing(Vectors(workspace.store, "")) as store:
             store.keep_only(_items(workspace))
+    except sqlite3.DatabaseError:
+        drop_vectors(workspace)
 
 
 def drop_vectors(workspace: Workspace) -> None:

@@ -47,7 +47,7 @@ class Meaning:
         except ImportError as error:
             self._fall_back(f"the semantic extra is broken ({error})", f"{INSTALL} again")
         except (OtherModelError, sqlite3.Error, OSError) as error:
-            self._fall_back(str(error), "Run `stillgood semantic index`")
+            self._fall_back(f"the stored vectors cannot be used ({error})", "Run `stillgood semantic index`")
         except StillgoodError as error:
             self._fall_back(str(error), "Run `stillgood semantic on`")
         else:

@@ -6,11 +6,12 @@ borrows its neighbours' words at this point, so the index holds each word once a
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from stillgood.journal import finding
 from stillgood.journal.journal import Journal
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.recall.search.filters import admitted
 from stillgood.recall.search.found import LEAST_CLOSENESS, Found, Scope, closest, text_of
 from stillgood.recall.search.query import Query, saturated
 from stillgood.recall.search.sessions import TURNS, Course
@@ -26,28 +27,11 @@ _FROM_WORK = 0.4
 SESSION_SHARE = 0.3  # for a term that is anywhere in the session
 
 _DATE_WEIGHT = 2
+_DATE_ALONE = 0.2  # or a passing "today" would bury every older match
 _TOLD_AFTERWARDS_SECONDS = 3 * 24 * 3600
 _LABEL = re.compile(r".{0,60}?(\w+)\W{0,2}:\s")  # "TypeError: ", "Ana: "
+_LABEL_WEIGHT, _OPENING_WEIGHT = 1.4, 1.2
 _KIND_WEIGHTS = {**dict.fromkeys(USER_WORDS, 1.02), "episode": 0.7, "edit": 0.6, "command": 0.8}
-
-
-def _admitted(journal: Journal, scope: Scope, kinds: Iterable[str]) -> set[int] | None:
-    """The events that pass the filters; None if there are none to pass."""
-    passing = [finding.numbers_about(journal, scope.path)] if scope.path else []
-    if scope.kinds or scope.is_timed:
-        passing.append(finding.numbers_of(journal, [*filter(scope.has_kind, kinds)], scope.start, scope.end))
-    return set.intersection(*passing) if passing else None
-
-
-def latest_events(journal: Journal, scope: Scope, limit: int) -> list[Event]:
-    """For a search without words."""
-    kinds = (scope.kinds or TURNS) & finding.searched_kinds(journal)
-    within = _admitted(journal, scope, kinds)
-    newest = [
-        number for number, _ in finding.moments_of(journal, kinds) if within is None or number in within
-    ]
-    numbers = finding.distinct(journal, newest, limit)
-    return list(map(finding.events_by_number(journal, numbers).__getitem__, numbers))
 
 
 class EventSearch:
@@ -63,7 +47,7 @@ class EventSearch:
             *(finding.numbers_of(journal, TURNS, a, b + _TOLD_AFTERWARDS_SECONDS) for a, b in query.periods)
         )
         self._date_weight = _DATE_WEIGHT * query.rarity(len(self._dated))
-        self._admitted = _admitted(journal, scope, self._kinds)
+        self._admitted = admitted(journal, scope, self._kinds)
         self._events: dict[int, Event] = {}
         self._courses: dict[str, Course] = {}
         self._work_for: dict[int, list[int]] = defaultdict(list)  # by the turn that asked for or reported it
@@ -85,10 +69,11 @@ class EventSearch:
         return [each for each in scored if each.score or each.closeness >= LEAST_CLOSENESS]
 
     def _seeds(self, limit: int) -> set[int]:
-        rough = dict.fromkeys(self._dated, self._date_weight)
+        rough: dict[int, float] = {}
         for term, holders in zip(self._query.terms, self._holders, strict=True):
             for number in holders:
                 rough[number] = rough.get(number, 0) + term.weight
+        rough |= {number: self._with_date(rough.get(number, 0)) for number in self._dated}
         matching = rough.keys() if self._admitted is None else self._admitted.intersection(rough)
         turns, episodes = (finding.numbers_of(self._journal, kinds) for kinds in (TURNS, ["episode"]))
         groups = (
@@ -152,7 +137,7 @@ class EventSearch:
                 total += lenders[lender] * strength[lender]
                 lent[lender] += term.weight * lenders[lender]
             score += term.weight * saturated(total)
-        score += self._date_weight * (number in self._dated)
+        score = self._with_date(score) if number in self._dated else score
         score += SESSION_SHARE * max(in_session, own) * bool(score)
         found = Found(event, score * self._prior(event, course))
         if not own and any(lent.values()):
@@ -160,18 +145,20 @@ class EventSearch:
         if self._closeness:
             borrowed = sum(share * self._closeness.get(lender, 0) for lender, share in lenders.items())
             found.closeness = self._closeness.get(number, 0) + borrowed
-            before = self._events.get(course.neighbours(number).get(-1, 0))
-            found.preceded_by = text_of(before) if before else ""
         if event.session and event.data.get("failures"):
             found.files = tuple(edit.text for edit in self._load(set(course.edits_after(number)[:5])))
         return found
 
+    def _with_date(self, score: float) -> float:
+        return score + self._date_weight * (1 if score else _DATE_ALONE)
+
     def _prior(self, event: Event, course: Course) -> float:
         """How likely an event is to be the one wanted, whichever words it has."""
         label = _LABEL.match(event.text)
-        is_labelled = label is not None and label[1].lower() in self._query.words
-        opens_session = course.turns[:1] == [event.number]
-        substance = float((min(len(text_of(event)), 400) / 150) ** 0.1)  # BM25 favours "Yes, do that"
-        return (
-            _KIND_WEIGHTS.get(event.kind, 1) * (1 + 0.4 * is_labelled) * (1 + 0.2 * opens_session) * substance
-        )
+        weight = _KIND_WEIGHTS.get(event.kind, 1)
+        if label and label[1].lower() in self._query.words:
+            weight *= _LABEL_WEIGHT
+        if course.turns[:1] == [event.number]:  # it usually says what the session is for
+            weight *= _OPENING_WEIGHT
+        # BM25 favours the shortest texts, such as "Yes, do that".
+        return weight * float((min(len(text_of(event)), 400) / 150) ** 0.1)

@@ -42,7 +42,6 @@ class Found:
     score: float
     via: str = ""  # the id or file that led here, if it has none of the query's words itself
     closeness: float = 0.0  # in meaning
-    preceded_by: str = ""  # the turn before, without which a short answer means nothing
     files: tuple[str, ...] = ()  # those edited in answer to it, if it is an error
 
 

@@ -9,10 +9,9 @@ from stillgood.recall.semantic.models import Model
 
 _LEAST_SIMILARITY = 0.25  # a nearest text always exists, even for a query about nothing that is stored
 _TYPICAL_SIMILARITY, _TYPICAL_SPREAD, _ENOUGH_TO_MEASURE = 0.1, 0.1, 30
-_MEANING_WEIGHT = 0.3
+_MEANING_WEIGHT = 0.25
 _RERANKED = 24
-_RERANKER_WEIGHT = 0.02
-_CONTEXT_CHARACTERS = 150
+_RERANKER_WEIGHT = 0.015
 
 
 def packed_vector(embedder: Model, text: str) -> bytes:
@@ -50,7 +49,6 @@ def fuse(found: list[Found]) -> None:
 
 def rerank(reranker: Model, query: str, ranked: list[Found]) -> list[Found]:
     def score(each: Found) -> float:
-        passage = f"{each.preceded_by[-_CONTEXT_CHARACTERS:]}\n{text_of(each.item)}"
-        return each.score + _RERANKER_WEIGHT * reranker.relevance(query, passage)
+        return each.score + _RERANKER_WEIGHT * reranker.relevance(query, text_of(each.item))
 
     return sorted(ranked[:_RERANKED], key=score, reverse=True) + ranked[_RERANKED:]
