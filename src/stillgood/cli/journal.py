@@ -84,6 +84,8 @@ def _say_history(found: History) -> None:
         elif event.kind in USER_WORDS:
             question = f"({event.data['question']}) " if event.kind == "answer" else ""
             say(f"{label} {question}{event.text}")
-        elif event.text and event.kind != "read":
+        elif event.text and event.kind not in ("read", "episode"):
             result = f"{event.data['result']}: " if event.kind == "check" else ""
             say(f"{label} {result}{one_line(event.text, 120)}")
+    for episode in (event for event in found.events if event.kind == "episode"):
+        say(f"\nIn short ({episode.id})\n{episode.text}")
