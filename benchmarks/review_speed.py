@@ -1,4 +1,4 @@
-"""How long `stillgood review` takes beside `stillgood check`, as multiples of `python -c pass` in the same run.
+"""How long `stillgood review` takes beside `check`, as multiples of `python -c pass` in the same run.
 
 The repository is that of check_speed.py, with deliberate comments, changed code and duplicates added.
 """

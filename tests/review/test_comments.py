@@ -62,6 +62,7 @@ def test_a_comment_becomes_a_proposal_and_then_a_guard(project, agent):
         "We deliberately retry three times.",
         "src/net.py:2",
     )
+    assert item["sources"][0]["text"].endswith("drops calls.\nretry(3)")
     assert project.git("status", "--porcelain") == ""
     edit = {"file_path": str(project.root / "src/net.py"), "old_string": "retry(3)", "new_string": "once()"}
     assert agent.denial("Edit", **edit) == ""

@@ -148,7 +148,7 @@ def test_nothing_is_settled_that_changed_since_it_was_shown(bare, save, waiting,
         reviewing.settle_item(opened(), item, "other")
 
 
-INDEX = "# Memory\r\n\r\n- [Users](users.md) — where accounts are\r\n- [Cart](old-users.md) — totals\r\n- See [a](./users.md), [b](old-users.md)"
+INDEX = "# Memory\r\n\r\n- [Users](users.md) — where accounts are <!-- old -->\r\n- [Cart](old-users.md) — totals\r\n- See [a](./users.md), [b](old-users.md)"
 
 
 @pytest.fixture

@@ -5,12 +5,11 @@ import select
 import shlex
 import subprocess
 import sys
-import time
 
 import pytest
 from support.project import SCRIPTS
 
-pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+pty = pytest.importorskip("pty")
 
 
 class Terminal:
@@ -36,21 +35,11 @@ class Terminal:
             os.close(self._main)
             os.close(self._side)
 
-    def _until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline, self.screen
-            if select.select([self._main], [], [], 0.01)[0]:
-                self.screen += os.read(self._main, 65536).decode()
-
     def expect(self, text):
-        self._until(lambda: text in self.screen[self._read_up_to :])
+        while text not in self.screen[self._read_up_to :]:
+            assert select.select([self._main], [], [], 60)[0], self.screen
+            self.screen += os.read(self._main, 65536).decode()
         self._read_up_to = self.screen.index(text, self._read_up_to) + len(text)
-
-    def press(self, key, then):
-        """Once the program waits for a single key."""
-        self._until(lambda: not termios.tcgetattr(self._side)[3] & termios.ICANON)
-        self.type(key, then)
 
     def type(self, text, then):
         os.write(self._main, text.encode())
@@ -68,13 +57,13 @@ def test_one_key_settles_each(bare, save, opened, auto_memory):
     rewrite = "import sys; open(sys.argv[1], 'w').write('Reworded')"
     with Terminal(bare, "review", env={"EDITOR": shlex.join([sys.executable, "-c", rewrite])}) as terminal:
         terminal.expect("[1/6]")
-        terminal.press("a", then="[2/6]")
-        terminal.press("e", then="[3/6]")
-        terminal.press("R", then="[4/6]")
-        terminal.press("s", then="[5/6] duplicate")
-        terminal.press("m", then="[6/6] auto-memory")
+        terminal.type("a", then="[2/6]")
+        terminal.type("e", then="[3/6]")
+        terminal.type("R", then="[4/6]")
+        terminal.type("s", then="[5/6] duplicate")
+        terminal.type("m", then="[6/6] auto-memory")
         assert (auto_memory / "users.md").exists()
-        terminal.press("r", then="Deleted")
+        terminal.type("r", then="Deleted")
     catalog = opened().catalog
     assert [catalog.get(name).status for name in names] == ["accepted", "accepted", "rejected", "proposed"]
     assert catalog.get(names[1]).text == "Reworded"
@@ -90,8 +79,8 @@ def test_an_item_that_an_earlier_key_changed_comes_again_as_it_is_now(bare, save
     save("rule", "Never squash commits", by_agent=True)
     with Terminal(bare, "review") as terminal:
         terminal.expect("] proposal")
-        terminal.press("a", then="] conflict")
-        terminal.press("q", then="\n")
+        terminal.type("a", then="] conflict")
+        terminal.type("q", then="\n")
     assert [item["kind"] for item in bare.json("review")] == ["conflict"]
 
 

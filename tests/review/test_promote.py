@@ -222,6 +222,21 @@ def test_said_three_times_and_promoted_it_stops_the_edit_in_a_fourth_session(pro
     assert (project.json("review"), project.json("check")["findings"]) == ([], [])
 
 
+def test_generated_files_that_git_ignores_are_guarded_and_not_missed_in_a_new_clone(bare, save, promote):
+    bare.commit({".gitignore": "gen/\n*_pb2.py\n", "gen/a.py": "", "src/a_pb2.py": ""})
+    record = save("rule", "Never edit generated files by hand")
+    promote(record, "guard")
+    assert [anchor["path"] for anchor in bare.json("show", record.id)["anchors"]] == ["*_pb2.py", "gen"]
+    bare.commit()
+    assert (bare.json("check")["findings"], bare.clone().json("check")["findings"]) == ([], [])
+
+
+def test_the_same_words_in_the_middle_of_a_line_are_not_the_same_rule(bare, save, promote):
+    bare.write({"CLAUDE.md": "- Never squash commits.\n- **Prices** are\n  whole cents.\n"})
+    assert promote(save("rule", "Squash commits"), "instructions") == ["CLAUDE.md"]
+    assert promote(save("fact", "Prices are whole cents"), "instructions") == []
+
+
 def test_a_command_that_repeats_lists_can_be_promoted(project):
     for name in ("s1", "s2"):
         project.session(name).shell("make lint")
@@ -246,7 +261,10 @@ GUARDED = [
     ("- Do not modify generated files manually.\n- Be brief.\n", "- Be brief.\n"),
     ("# A\n\n## Generated\n\n**Never** edit `gen/` by\nhand!\n\n## Style\n\nBe brief.\n", "# A\n\n## Style\n\nBe brief.\n"),
     ("One.\n\nNever touch gen/a.py.\n\nTwo.\n", "One.\n\nTwo.\n"),
-    ("* Never edit generated files; run `make gen` instead.\n", "* Run `make gen` instead.\n"),
+    ("* Never edit generated files; run `make gen` instead.\n", "* Generated files: run `make gen`.\n"),
+    ("- Never touch `gen/`. They are overwritten. Use type hints.\n", "- `gen/`: They are overwritten. Use type hints.\n"),
+    ("- Never edit generated code - tell support. Make overwrites them.\n", "- Tell support.\n"),
+    ("- Make overwrites them.\n", None),
     ("1. Be brief, and never edit generated code by hand.\n", "1. Be brief.\n"),
     ("- Never edit `gen/` or `src/`.\n", None),
     ("- Never edit generated files by hand, except `gen/a.py`.\n", None),
@@ -261,6 +279,7 @@ SKILLED = [
     ("# A\n\n## Releasing the shop\n\n1. Run `make test`\n2. Run `make publish`\n\n## B\n\nb\n", "# A\n\n## B\n\nb\n"),
     ("To release:\n\n```sh\nmake test\nmake publish\n```\n\nBe brief.\n", "Be brief.\n"),
     ("- To release, run `make publish`. Tell Support.\n", "- Tell Support.\n"),
+    ("## Release the shop\n\n1. Run `make test`\n2. Sign it\n3. Run `make publish`\n", None),
     ("## Testing\n\n- Run `make test`\n", None),
     ("To release:\n\n```sh\nmake test\nmake sign\n```\n", None),
     ("- Never run `make publish` to release.\n", None),
@@ -278,5 +297,7 @@ def test_only_what_is_held_is_offered(bare, save, plan, kind, text, to, cases):
     bare.write(
         {"gen/a.py": "x = 1\n", **{f"part{n}/CLAUDE.md": before for n, (before, _) in enumerate(cases)}}
     )
-    offered = {change.before: change.after for change in plan(save(kind, text), to).trims}
+    offered = {
+        change.before: change.after for change in plan(save(kind, text, why="Make overwrites them"), to).trims
+    }
     assert offered == {before: after for before, after in cases if after}

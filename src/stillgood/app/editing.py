@@ -34,12 +34,7 @@ def edit_record(workspace: Workspace, record_id: str, text: str, why: str, expec
     record = _filed(workspace, record_id)
     if version_of(workspace, record) != expected_version:
         raise EditConflictError(record.path)
-    was_own = is_own(workspace, record)
-    amend(workspace, record, reworded(record, text, why))
-    edited = reread(workspace, record)
-    if was_own and edited.is_binding and edited.scope != "user":
-        workspace.store.own_records.put(edited.id, own_wording(edited))
-    return edited
+    return _save(workspace, record, reworded(record, text, why))
 
 
 def reworded(record: Record, text: str, why: str) -> Record:
@@ -82,9 +77,18 @@ def merge(workspace: Workspace, kept: Record, other: Record, text: str = "") -> 
     if kept.unreviewed:
         saved = noting.save_accepted(workspace, kept, noting.as_accepted(workspace, merged))
     else:
-        amend(workspace, kept, merged)
-        saved = reread(workspace, kept)
+        saved = _save(workspace, kept, merged)
     give_way(workspace, other, saved)
+    return saved
+
+
+def _save(workspace: Workspace, before: Record, after: Record) -> Record:
+    """A record that was this user's own stays so in its new words."""
+    was_own = is_own(workspace, before)
+    amend(workspace, before, after)
+    saved = reread(workspace, before)
+    if was_own and saved.is_binding and saved.scope != "user":
+        workspace.store.own_records.put(saved.id, own_wording(saved))
     return saved
 
 

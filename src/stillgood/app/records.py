@@ -1,7 +1,7 @@
 """Looking records up, wherever they are kept."""
 
-import re
 from functools import cache, partial
+from itertools import accumulate
 
 from stillgood.app.standing import standing, violated
 from stillgood.app.workspace import Workspace
@@ -12,7 +12,10 @@ from stillgood.model.text import some_of
 from stillgood.recall.wording import Wording
 from stillgood.system.files import Document
 
-_COMPARED_WORDS = 100
+_COMPARED_CHARACTERS = 500
+_OPENERS = b"\n.:;!?#/*-%"
+_BREAKS = bytes.maketrans(_OPENERS, b"." * len(_OPENERS))
+_LAYOUT = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte not in _OPENERS)
 
 
 def all_records(workspace: Workspace) -> list[Record]:
@@ -48,9 +51,17 @@ def is_told_elsewhere(workspace: Workspace, record: Record) -> bool:
 
 
 def says(text: str, record: Record) -> bool:
-    """However they are wrapped, marked up or commented out."""
-    wanted = re.findall(r"[^\W_]+", record.text)[:_COMPARED_WORDS]
-    return bool(wanted) and bool(re.search(r"[\W_]+".join(wanted), text, re.IGNORECASE))
+    """However its words are wrapped, marked up or commented out, but not in the middle of a sentence."""
+    wanted = b"".join(_phrases(record.text[:_COMPARED_CHARACTERS]))
+    phrases = _phrases(text)
+    joined = b"".join(phrases)
+    starts = accumulate(map(len, phrases), initial=0) if wanted and wanted in joined else ()
+    return any(joined.startswith(wanted, start) for start in starts)
+
+
+def _phrases(text: str) -> list[bytes]:
+    """In bytes and with no regular expression, as a session's start asks this of many files."""
+    return text.replace("\xa0", "").lower().encode("utf-8", "replace").translate(_BREAKS, _LAYOUT).split(b".")
 
 
 def find_record(workspace: Workspace, name: str) -> Record | None:

@@ -11,6 +11,7 @@ from stillgood.app.noting import require_the_user
 from stillgood.app.review.items import ACTIONS, Item, item_fields
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
+from stillgood.cli.keys import discard_typed, read_key
 from stillgood.cli.terminal import can_ask, json_option, say, say_json
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted, cut
@@ -51,7 +52,11 @@ def review(name: str | None, action: str | None, text: str, as_json: bool) -> No
     else:
         for item in items:
             _show(item, "")
-            say(_indented("; ".join(f"{name}: {effect}" for name, effect in item.actions.items())) + "\n")
+            choices = (
+                name if effect.startswith(name) else f"{name} ({effect})"
+                for name, effect in item.actions.items()
+            )
+            say(_indented(f"Actions: {', '.join(choices)}") + "\n")
         say(f"{counted(len(items), 'item')} to review. To settle one: stillgood review ID ACTION")
     warn_of_unread(workspace)
 
@@ -64,6 +69,7 @@ def _go_through(workspace: Workspace, items: list[Item], *, may_look_again: bool
         for position, item in enumerate(items):
             if reviewing.is_current(workspace, item):
                 shown.add(item.id)
+                discard_typed()
                 _show(item, f"[{len(shown)}/{len(shown) + len(items) - position - 1}] ")
                 if not _settle(workspace, item):
                     return
@@ -76,7 +82,7 @@ def _settle(workspace: Workspace, item: Item) -> bool:
     keys = {action[0]: action for action in ACTIONS if action in item.actions}
     effects = {key: item.actions[action] for key, action in keys.items()} | {_SKIP: "skip", _QUIT: "quit"}
     say("\n" + "\n".join(f"  {key}  {effect}" for key, effect in effects.items()))
-    while (key := click.getchar().lower()) not in (_SKIP, _QUIT, ""):
+    while (key := _next_key()) not in (_SKIP, _QUIT):
         text = _edited(item.text) if keys.get(key) == "edit" else ""
         if text is not None and key in keys:
             try:
@@ -85,7 +91,12 @@ def _settle(workspace: Workspace, item: Item) -> bool:
             except StillgoodError as error:
                 say(f"stillgood: {error}", to_stderr=True)
     say()
-    return key not in (_QUIT, "")
+    return key != _QUIT
+
+
+def _next_key() -> str:
+    typed = read_key()
+    return typed.strip().lower() if typed else _QUIT
 
 
 def _edited(text: str) -> str | None:

@@ -49,7 +49,7 @@ def to_test(site: Site, record: Record) -> Outcome:
         raise RefusedError("There is no Python, JavaScript or Go test suite here. Name a file with --into.")
     command = f"stillgood promote {record.id if is_id(record.id) else slug(record.id)} --to test"
     # The last word keeps Go from taking one such as `linux` for a build constraint.
-    name = "_".join([*re.findall(r"[a-z\d]+", record.title.lower())[:6], "guard"])
+    name = "_".join([*re.findall(r"[a-z\d]+", record.title.lower().replace("'", ""))[:6], "guard"])
     path = site.new_file(suite.path, name, command)
     text = _template(suite.language, [guard.forbid for guard in guards if guard.forbid])(
         command=command,

@@ -12,7 +12,7 @@ from stillgood.checks.guards.deriving.walls import Wall, walls_in
 from stillgood.model import paths
 from stillgood.model.records import Record
 from stillgood.records.instructions.conventions import RULES
-from stillgood.records.instructions.trimming import IsHeld, trimmed
+from stillgood.records.instructions.trimming import Holder, trimmed
 
 # Words that a sentence may have beyond the record's, and still say no more.
 _EMPTY = gist_of(
@@ -22,17 +22,17 @@ _EMPTY = gist_of(
 
 
 def trims_for_guards(site: Site, guards: Sequence[Record]) -> list[Change]:
-    said = gist_of("\n".join(f"{guard.text}\n{guard.why}" for guard in guards))
-    return _trims(site, partial(_guard_holds, site.places, said, list(map(wall_of, guards))), with_code=False)
+    return _trims(site, Holder(_Guards(site.places, guards).hold))
 
 
 def trims_for_skill(site: Site, record: Record) -> list[Change]:
     steps = [gist_of(line) for line in f"{record.text}\n{record.why}".splitlines()]
     whole = Gist(frozenset().union(*(s.words for s in steps)), frozenset().union(*(s.denied for s in steps)))
-    return _trims(site, partial(_skill_holds, whole, gist_of(record.title.partition(":")[0])), with_code=True)
+    subject = gist_of(record.title.partition(":")[0])
+    return _trims(site, Holder(partial(_skill_holds, whole, subject), has_steps=True))
 
 
-def _trims(site: Site, is_held: IsHeld, *, with_code: bool) -> list[Change]:
+def _trims(site: Site, holder: Holder) -> list[Change]:
     """Only in the repository's own Markdown instructions, and not in a record that one of them imports."""
     found = dict.fromkeys(each.page.path for each in site.instructions if each.kind == RULES)
     own = (
@@ -44,20 +44,31 @@ def _trims(site: Site, is_held: IsHeld, *, with_code: bool) -> list[Change]:
     for path in own:
         before = site.text_of(path) or ""
         with suppress(ValueError):  # a block of ours that was never ended, which `check` names
-            changes.append(Change(path, before, trimmed(before, is_held, with_code=with_code)))
+            changes.append(Change(path, before, trimmed(before, holder)))
     return [change for change in changes if change.after != change.before]
 
 
-def _guard_holds(places: Places, said: Gist, walls: list[Wall], sentence: str, _leading: str) -> bool:
-    """It bans only what the guard does and says nothing else, or it is the guard's own sentence."""
-    gist = gist_of(sentence)
-    telling = gist.words - _EMPTY
-    if telling and telling == said.words - _EMPTY and not gist.opposes(said):
-        return True
-    asked = walls_in(sentence, places)
-    named = gist_of(" ".join(part for wall in asked for part in (*wall.files, wall.forbid_command))).words
-    is_included = all(any(_includes(wall, each) for wall in walls) for each in asked)
-    return bool(asked) and is_included and telling <= said.words | named | gist_of("edit generated").words
+class _Guards:
+    def __init__(self, places: Places, guards: Sequence[Record]) -> None:
+        self._places = places
+        self._walls = list(map(wall_of, guards))
+        self._texts = [gist_of(guard.text).words - _EMPTY for guard in guards]
+        self._said = gist_of("\n".join(f"{guard.text}\n{guard.why}" for guard in guards))
+
+    def hold(self, sentence: str, leading: str) -> bool:
+        """It bans only what they do; or it has only their words, and is their rule or stands beside it."""
+        gist = gist_of(sentence)
+        telling = gist.words - _EMPTY
+        if asked := walls_in(sentence, self._places):
+            named = " ".join(part for wall in asked for part in (*wall.files, wall.forbid_command))
+            known = self._said.words | gist_of(f"edit generated {named}").words
+            return all(map(self._include, asked)) and telling <= known
+        if not telling or not telling <= self._said.words or gist.opposes(self._said):
+            return False
+        return telling in self._texts or any(map(self._include, walls_in(leading, self._places)))
+
+    def _include(self, other: Wall) -> bool:
+        return any(_includes(wall, other) for wall in self._walls)
 
 
 def _includes(wall: Wall, other: Wall) -> bool:

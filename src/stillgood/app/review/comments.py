@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
-from stillgood.app.learning.proposing import propose
+from stillgood.app.learning.proposing import propose_some
 from stillgood.app.noting import fit_to_keep
 from stillgood.app.records import says
 from stillgood.app.review.items import name_for
@@ -33,8 +32,7 @@ def propose_from_comments(workspace: Workspace) -> int:
     """A few at a time, so that a large repository does not bury the inbox. Returns how many are new."""
     known = workspace.catalog.all()
     waiting = sum(r.status == "proposed" and r.provenance.startswith(FROM_A_COMMENT) for r in known)
-    proposed = filter(None, (propose(workspace, record) for record in _drafts(workspace, known)))
-    return sum(1 for _ in islice(proposed, max(MAX_WAITING - waiting, 0)))
+    return len(propose_some(workspace, _drafts(workspace, known), MAX_WAITING - waiting))
 
 
 def _drafts(workspace: Workspace, known: list[Record]) -> Iterator[Record]:

@@ -35,14 +35,16 @@ def conflicts(
 ) -> list[Item]:
     """Between records and the lines of instruction files, in any mix."""
     by_path = {record.path: record for record in records}
+    set_aside = {each.record.path for each in memory.records} - by_path.keys()  # such as another branch's
     places = [[(first.path, 0), (second.path, 0)] for first, second, agree in pairs if not agree]
     places += [[(f.path, f.line), *f.related] for f in findings if f.code == "conflicting-instructions"]
-    items = [
-        _conflict(memory, by_path, each)
-        for each in places
-        if each[0][0] != each[1][0] or each[0][0] not in by_path
-    ]
-    return list({item.id: item for item in items}.values())
+    items = {}
+    for one, other in places:
+        is_within_a_record = one[0] == other[0] and one[0] in by_path
+        if not is_within_a_record and set_aside.isdisjoint((one[0], other[0])):
+            item = _conflict(memory, by_path, [one, other])
+            items[item.id] = item
+    return list(items.values())
 
 
 def _conflict(memory: Memory, by_path: dict[str, Record], places: list[tuple[str, int]]) -> Item:

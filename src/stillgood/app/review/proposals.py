@@ -1,13 +1,17 @@
 """Proposals, each with the words that it was taken from."""
 
 import re
+import textwrap
 import time
 from collections.abc import Iterator, Sequence
 
 from stillgood.app.records import is_own
 from stillgood.app.review.items import Item, Words, words_of
 from stillgood.app.workspace import Workspace
+from stillgood.capture.redact import redact
+from stillgood.checks.anchors.sources import Source
 from stillgood.checks.contradictions.likeness import Pair
+from stillgood.checks.deliberate_comments import CUE
 from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Record
 from stillgood.model.terms import stems
@@ -16,6 +20,7 @@ from stillgood.model.text import one_line
 FROM_A_COMMENT = "a comment at "
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n")
+_MAX_COMMENT_LINES = 20
 _MAX_SOURCES = 5
 _MAX_CHARACTERS = 20_000
 
@@ -49,11 +54,21 @@ def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
     if record.quote and one_line(record.quote) not in (one_line(each.text) for each in said):
         said.insert(0, Words(record.quote, "the user"))
-    if record.provenance.startswith(FROM_A_COMMENT):
-        said.append(
-            Words(f"{record.text} {record.why}".strip(), record.provenance.removeprefix(FROM_A_COMMENT))
-        )
-    return tuple(said)
+    return tuple(said) or (_comment_and_code(workspace, record) if record.unreviewed else ())
+
+
+def _comment_and_code(workspace: Workspace, record: Record) -> tuple[Words, ...]:
+    """As the file has them now."""
+    if not (record.provenance.startswith(FROM_A_COMMENT) and record.anchors):
+        return ()
+    _, _, anchor, line = workspace.inspector.examine(record.anchors[0], record.commit)
+    lines = Source(anchor.path, workspace.inventory.content(anchor.path)).text.split("\n")
+    nearby = range(max(line, 1) - 1, max(line - _MAX_COMMENT_LINES, -1), -1) if line else range(len(lines))
+    start = next(
+        (index for index in nearby if index < len(lines) and CUE.search(lines[index])), max(line - 1, 0)
+    )
+    shown = textwrap.dedent("\n".join(lines[start : max(line, start) + 2])).rstrip()
+    return (Words(redact(shown), f"{anchor.path}:{start + 1}"),)
 
 
 def _sentence(event: Event, record: Record) -> str:

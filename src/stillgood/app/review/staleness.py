@@ -58,7 +58,7 @@ def stale_notes(workspace: Workspace, memory: Memory, findings: Sequence[Finding
             for note in named if len(named) == 1 else ():
                 by_note[paths.join(folder, note)].append(finding)
     for note, found in by_note.items():
-        if name := paths.within(folder, note):
+        if (name := paths.within(folder, note)) and name != MEMORY_INDEX:
             yield _stale_note(memory, name, found)
 
 

@@ -19,15 +19,15 @@ def linked_notes(line: str) -> list[str]:
 
 def entries_for(name: str, index: str) -> dict[int, str]:
     """By line number."""
-    lines = enumerate(visible_lines(lines_of(index)), 1)
-    return {number: line for number, line in lines if name in linked_notes(line)}
+    lines = lines_of(index)
+    return {n: lines[n - 1] for n, shown in enumerate(visible_lines(lines), 1) if name in linked_notes(shown)}
 
 
 def without_note(name: str, index: str) -> str:
     """A line that leads to other notes too loses only this link."""
     lines = lines_of(index)
     for number, line in entries_for(name, index).items():
-        unlinked = _LINK.sub(lambda link: "" if _target(link) == name else link[0], lines[number - 1])
+        unlinked = _LINK.sub(lambda link: "" if _target(link) == name else link[0], line)
         lines[number - 1] = unlinked if len(linked_notes(line)) > 1 else ""
     return "".join(lines)
 

@@ -7,12 +7,13 @@ from stillgood.model.terms import stems
 
 SLOT = re.compile(r"§(\d+)")
 BAN = re.compile(
-    r"\b(?:never|not|no|nobody|dont|\w+n['’]t|cannot|avoid|stop|quit|instead of|rather than|forbidden"
-    r"|banned|off[- ]limits|read[- ]only|hands off|(?:leave|left)(?=.*\b(?:alone|untouched)))\b"
+    r"\b(?:never|not|no|nobody|dont|\w+n['’]t|cannot|avoid|stop|quit|refrain|instead of|rather than|forbidden"
+    r"|banned|off[- ]limits|read[- ]only|hands off|(?:leave|left)(?=.*\b(?:alone|untouched))"
+    r"|only(?=.*generated.* (?:through|via|by regenerating)|.* (?:through|via|by) the generator))\b"
 )
 
 _NAME = re.compile(r"`([^`\n]++)`|[\"“]([^\"”\n]++)[\"”]|(?<![\w'’])[\w.*@/\\-]*[\w*/](?:\(\))?")
-_LIKE_A_NAME = re.compile(r"(?!e\.g$|i\.e$).*(?:\w[./\\_]\w|\*\.|/\*|/$|^\.\w|\(\))")
+_LIKE_A_NAME = re.compile(r"(?!e\.g$|i\.e$)(?:--?\w|[A-Z]\w+file$|.*(?:\w[./\\_]\w|\*\.|/\*|/$|^\.\w|\(\)))")
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)|\n\s*(?:\n|[-*] )")
 _CLAUSE_END = re.compile(
     r"[—–()]|\s-+\s|:\s(?!§)"
@@ -30,7 +31,7 @@ _CONDITION = re.compile(
 _FILLER = stems(
     """ever may must please always remember make anything anyone everything file files code content folder
     directory inside under within hand manual manually directly yourself alone untouched told said want try
-    rule important repo repository project codebase"""
+    delete remove rename important repo repository project codebase"""
 )
 
 

@@ -20,9 +20,10 @@ _RUNNING = re.compile(r"\b(?:run|execut|invok)")
 _PASSIVE = re.compile(r"\b(?:forbidden|banned|not allowed|be (?:used|run|called))\b")
 _FIRST_THING = re.compile(rf"§|\b(?:{'|'.join(_PROGRAMS.split())})\b|(?<=import )")
 _PLACE = re.compile(r"\b(?:in|inside|under|within)\b")
+_FOR_ONE_PURPOSE = re.compile(r" (?:to|for) (?!install|add|manag|run|dep|pack|anything)")
 _AFTER_A_COMMAND = re.compile(
     r" (?:on|for|to|here|is|are|must|should|with|without|at|as|again|ever|any\w+|directly|yourself|please"
-    r"|from|commands?|manually|by|the|this)\b"
+    r"|from|commands?|manually|much|either|by|the|this)\b"
 )
 
 
@@ -54,7 +55,11 @@ def commands_and_patterns(clause: Clause, deed: str) -> tuple[list[str], list[st
 def _command(clause: Clause, thing: str, *, is_run: bool) -> str:
     slot = SLOT.match(thing)
     words = clause.spelled(slot[0] if slot else _AFTER_A_COMMAND.split(thing)[0]).split()
-    if not words or not all(re.fullmatch(r"[\w./:@=+-]+", word) for word in words):
+    if (
+        not words
+        or _FOR_ONE_PURPOSE.search(thing)
+        or not all(re.fullmatch(r"[\w./:@=+-]+", word) for word in words)
+    ):
         return ""
     is_quoted_as_one = slot and (is_run or (words[0] in _AMBIGUOUS_PROGRAMS and words[1:]))
     return " ".join(words) if words[0] in _PROGRAMS.split() or is_quoted_as_one else ""
@@ -63,7 +68,11 @@ def _command(clause: Clause, thing: str, *, is_run: bool) -> str:
 def _pattern(clause: Clause, thing: str, *, is_import: bool) -> str:
     first, _, rest = thing.partition(" ")
     rest = re.sub(r"\b(?:statements?|calls?|is|be|allowed|anywhere)\b", "", rest)
-    if not first or not (is_import or SLOT.fullmatch(first)) or not says_nothing_more(rest, _USING):
+    if (
+        clause.spelled(first)[:1] in "-"
+        or not (is_import or SLOT.fullmatch(first))
+        or not says_nothing_more(rest, _USING)
+    ):
         return ""
     code = re.sub(r"\((?:\.\.\.|…)?\)$", "(", clause.spelled(first).strip()) or " "
     bounded = r"\b" * code[0].isalnum() + r"\s+".join(map(literal, code.split())) + r"\b" * code[-1].isalnum()

@@ -10,7 +10,7 @@ from stillgood.checks.guards.deriving.uses import banned_part, commands_and_patt
 
 _EDITING = re.compile(
     r"\b(?:edit|modif|touch|chang|patch|alter|updat|tweak|rewrit|overwrit|mess|tamper|writ\w+ (?:in)?to\b"
-    r"|(?:writ|fix)(?=.*\b(?:by hand|manually)))\w*"
+    r"|(?:writ|fix)(?=.*\b(?:by hand|manually))|(?:(?<=manually )|(?<=hand-))(?:writ|fix))\w*"
 )
 _HANDS_OFF = re.compile(r"off[- ]limits|read[- ]only|hands off|\b(?:alone|untouched)\b")
 # Something other than a hand is meant to write such files.
@@ -48,12 +48,15 @@ def _not_to_edit(clauses: list[Clause], position: int, places: Places, about: Se
         return [*places.named_in(clause), *about]
     # "The timeout in config.py" is not all of config.py.
     opening = re.split(rf"§|{FOLDER.pattern}|\block|\bvendor", clause.text)[0]
+    generated = [each for each in clauses if GENERATED.search(each.text)]
     if clause.has_a_condition or not says_nothing_more(opening, _EDITING):
-        return []
+        # "Don't edit the client by hand, it is generated."
+        is_described = generated and opening == clause.text and _BY_HAND.search(opening)
+        return [*places.named_in(generated[0]), *about] if is_described else []
     if opening != clause.text:
         return places.named_in(clause)
     # What "them" stands for came earlier. Later comes what to edit instead, or that they are generated.
-    others = [*reversed(clauses[:position]), *(c for c in clauses[position:] if GENERATED.search(c.text))]
+    others = [*reversed(clauses[:position]), *generated]
     return list(about) or next(filter(None, map(places.named_in, others)), [])
 
 
