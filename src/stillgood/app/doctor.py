@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from stillgood.app import health
 from stillgood.app.collecting import MB
+from stillgood.app.installing import has_lost_git_hook
 from stillgood.app.probing import REINSTALL, Diagnosis, examine_clients
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
@@ -18,6 +19,9 @@ def examine(workspace: Workspace) -> list[Diagnosis]:
         return [Diagnosis("repository", False, f"stillgood is not switched on here. {REINSTALL}")]
     found = [Diagnosis("repository", True, f"switched on; data in {workspace.store.folder}")]
     found += examine_clients(workspace)
+    if has_lost_git_hook(workspace):
+        message = "Commits no longer name their task. Run `stillgood init --git-hook`."
+        found.append(Diagnosis("git hook", False, message))
     found += _journal(workspace)
     problems = [
         Diagnosis("records", False, f"{path}: {message}") for path, message in workspace.catalog.problems()
