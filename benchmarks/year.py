@@ -31,8 +31,8 @@ from stillgood.repo.layout import require_repository
 from stillgood.system.sqlite import scratch
 
 DAY = 86_400
-TARGET_MB = 200
 HOOK_SECONDS = 1.0
+TURNS_IN_A_SESSION = 10  # the samples have twice as many
 SESSIONS_ON_A_BRANCH = 8
 DELIVERIES_IN_A_SESSION = 15
 SESSIONS_BETWEEN_PROPOSALS = 100  # hooks look after each, which would take this run ten minutes longer
@@ -60,14 +60,14 @@ class Year:
         self.lessons: list[float] = []
 
     def live(self, sessions: int, report: Callable[[int], None] = lambda _: None) -> None:
-        """It ends now, so that the real clock can take over."""
-        began = time.time() - 365 * DAY
+        """It ends yesterday, so that the real clock can take over."""
+        began = time.time() - 366 * DAY
         with patch("time.time", lambda: self.now):
             for number in range(sessions):
                 self.now = began + (number + 1) * 365 * DAY / sessions
                 self.session(number)
+                self.peak = max(self.peak, os.path.getsize(self.store.journal))
                 if (number + 1) % (sessions // 10) == 0:
-                    self.peak = max(self.peak, self.size())
                     report(number + 1)
 
     def session(self, number: int) -> None:
@@ -76,9 +76,10 @@ class Year:
             digest(workspace.journal)
             if number % SESSIONS_BETWEEN_PROPOSALS == 0:
                 self.learn(workspace)
-            began = time.perf_counter()
-            collect_if_due(workspace, HOOK_SECONDS)
-            self.collections.append(time.perf_counter() - began)
+            for _ in range(TURNS_IN_A_SESSION):
+                began, self.now = time.perf_counter(), self.now + 120
+                collect_if_due(workspace, HOOK_SECONDS)
+                self.collections.append(time.perf_counter() - began)
         assert not self.store.trouble(), self.store.trouble()
 
     def learn(self, workspace: Workspace) -> None:
@@ -174,12 +175,15 @@ def main() -> None:
 
         def report(sessions: int) -> None:
             journal = os.path.getsize(year.store.journal) / MB
-            print(f"{sessions:>5} sessions: {year.size() / MB:.0f} MB, journal {journal:.0f} MB", flush=True)
+            print(
+                f"{sessions:>5} sessions: {year.size() / MB:.0f} MB (target 200), journal {journal:.0f} MB",
+                flush=True,
+            )
 
         with patch.dict(os.environ, bench.environment, clear=True):
             year = Year(bench.root, real_sessions(options.transcripts))
             year.live(options.sessions, report)
-        print(f"{year.events} events; at most {year.peak / MB:.0f} MB (target {TARGET_MB})")
+        print(f"{year.events} events; the journal peaked at {year.peak / MB:.0f} MB")
         daily = sorted(year.collections)[-365:]
         print(f"automatic gc: median {daily[len(daily) // 2]:.2f} s a day, longest {daily[-1]:.2f} s")
         print(f"a hook's round of proposals: longest {max(year.lessons):.2f} s")

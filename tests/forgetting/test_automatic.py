@@ -52,12 +52,15 @@ def test_a_damaged_calendar_only_keeps_things_longer(project, content):
     assert set(kinds(project)) == EVERYTHING
 
 
-def test_with_hardly_any_time_it_still_reaches_the_cap_and_takes_no_more_than_it_must(project):
+def test_with_hardly_any_time_it_still_reaches_the_cap_and_takes_no_more_than_it_must(project, monkeypatch):
     project.commit({".stillgood/config.toml": "journal_mb = 1\n"})
     add(project, "prompt", prose(60), days_ago=9)
     add(project, "reply", prose(2000, words=100), days_ago=2)
     project.run("repeats")
-    visit(project, *(minutes / 1440 for minutes in range(0, 80, 2)), seconds=0)
+    monkeypatch.setattr("stillgood.journal.thinning._STEP_PAGES", 64)  # as if the index were large
+    for minutes in range(0, 120, 2):
+        visit(project, minutes / 1440, seconds=0)
+        add(project, "observation", [f"Work goes on, {minutes}"], days_ago=minutes / 1e6)
     assert 600_000 < size(project) <= 1_000_000
     assert (kinds(project)["prompt"], kinds(project)["reply"] > 50) == (60, True)
 

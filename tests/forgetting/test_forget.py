@@ -6,8 +6,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from forgetting.ageing import AGENT, OldTranscript, add, id_of, kinds, prose
+from forgetting.ageing import AGENT, OldTranscript, add, id_of, kinds, opened, prose
 from support.project import Project, tool_call
+
+from stillgood.journal.vectors import Vectors
 
 SAID = "Never deploy the zanzibar cluster on a Friday."
 
@@ -137,3 +139,14 @@ def test_a_text_goes_from_every_event_and_proposal(project, agent):
     assert stored(project) == set()
     assert kinds(project)["prompt"] == 1
     assert "by chance" in project.run("forget", "--text", " a ", "--yes", code=1).stderr
+
+
+def test_the_vectors_of_what_is_erased_or_has_faded_go_too(project):
+    for days, text in ((1, SAID), (2, "Kept"), (300, "Faded")):
+        add(project, "reply", [text], days_ago=days)
+    with opened(project) as workspace, closing(Vectors(workspace.store, "model")) as vectors:
+        vectors.add((f"{e.id} {e.at}", e.text.encode()) for e in workspace.journal.latest("reply"))
+        project.run("forget", "e1", "--yes")
+        assert stored(project) == set()
+        project.run("gc")
+        assert list(vectors.all().values()) == [b"Kept"]

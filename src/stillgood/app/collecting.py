@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from stillgood.journal.calendar import Calendar, by_the_clock
 from stillgood.model.errors import StillgoodError
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
 
 MB = 1_000_000
-_NO_DEADLINE = float("inf")
+_NO_LIMIT = float("inf")
 
 
 def collect(workspace: Workspace, *, dry_run: bool) -> Report:
@@ -35,8 +34,8 @@ def collect(workspace: Workspace, *, dry_run: bool) -> Report:
     with closing(workspace.journal.copy()) if dry_run else nullcontext(workspace.journal) as journal:
         collection = Collection(workspace, journal, by_the_clock, report, unconsolidated=set())
         collection.expire_proposals(dry_run=dry_run)
-        collection.thin_journal(_NO_DEADLINE)
-        collection.sweep_files(_NO_DEADLINE, dry_run=dry_run)
+        collection.thin_journal(_NO_LIMIT)
+        collection.sweep_files(_NO_LIMIT, dry_run=dry_run)
         report.size_after = bytes_in_use(journal)
     return report
 
@@ -73,15 +72,17 @@ def _collect_within(workspace: Workspace, calendar: Calendar, seconds: float) ->
     from stillgood.app.retention.report import Report
     from stillgood.journal.thinning import newest_number
 
-    deadline = time.monotonic() + seconds
+    share = seconds / 3  # for each kind of work; it is rare that more than two have much to do
     journal, report = workspace.journal, Report(_cap(workspace), _size(workspace))
     calendar.begin(newest_number(journal), report.size_before)
     if unconsolidated(workspace):
-        consolidate(workspace, seconds / 2)
+        consolidate(workspace, share)
     collection = Collection(workspace, journal, calendar.cutoff, report, unconsolidated(workspace))
     collection.expire_proposals(dry_run=False)
-    collection.thin_journal(deadline)
-    collection.sweep_files(deadline, dry_run=False)
+    try:
+        collection.thin_journal(share)
+    finally:
+        collection.sweep_files(share, dry_run=False)
     calendar.finish(_size(workspace))
 
 

@@ -16,6 +16,8 @@ _PAGE = 500
 _STEP_PAGES = 256
 # A row's own columns and its entries in the indexes.
 _ROW_BYTES = 400
+_INDEX = "index"  # a cursor, with one of these states
+_MERGED, _MASKED, _MERGING = range(3)
 
 
 def kinds_in(journal: Journal) -> list[str]:
@@ -66,6 +68,8 @@ def thin(journal: Journal, events: Sequence[Event]) -> None:
     with transaction(journal.connection):
         remove_events(journal.connection, events)
         horizons.advance(journal.connection, events)
+        if journal.position_in(_INDEX) == _MERGED:
+            _set_index_state(journal, _MASKED)
 
 
 def drop_dead_cursors(journal: Journal) -> None:
@@ -93,15 +97,22 @@ def total_weight(journal: Journal) -> int:
 
 
 def merge_index(journal: Journal, deadline: float) -> bool:
-    """Removing an event only adds a mask to the index, until this. False if time ran out."""
+    """Removing an event only adds a mask to the index, until this. False if time ran out.
+
+    A negative count begins a merge of everything and a positive one goes on with it. Beginning
+    anew on each call would never end, as the index grows between them.
+    """
     connection = journal.connection
-    while True:
-        before = connection.total_changes
-        connection.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (-_STEP_PAGES,))
-        if connection.total_changes - before < 2:  # FTS5's way to say that nothing was left to do
-            return True
-        if time.monotonic() > deadline:
+    while (state := journal.position_in(_INDEX)) != _MERGED:
+        with transaction(connection):
+            before = connection.total_changes
+            pages = -_STEP_PAGES if state == _MASKED else _STEP_PAGES
+            connection.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (pages,))
+            is_done = connection.total_changes - before < 2  # FTS5's sign that nothing was left to do
+            _set_index_state(journal, _MERGED if is_done else _MERGING)
+        if not is_done and time.monotonic() > deadline:
             return False
+    return True
 
 
 def release_pages(journal: Journal, deadline: float) -> bool:
@@ -110,7 +121,7 @@ def release_pages(journal: Journal, deadline: float) -> bool:
         # Through `execute`, Python would stop the statement after its first page.
         journal.connection.executescript(f"PRAGMA incremental_vacuum({_STEP_PAGES * 4})")
         if time.monotonic() > deadline:
-            return False
+            return not _pragma(journal, "freelist_count")
     return True
 
 
@@ -118,6 +129,7 @@ def rewrite(journal: Journal) -> None:
     """Write the file anew in one transaction: as small as it can be, and with no stray bytes of old rows."""
     connection = journal.connection
     connection.execute("INSERT INTO search (search) VALUES ('optimize')")
+    _set_index_state(journal, _MERGED)
     connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
     connection.execute("VACUUM")
 
@@ -125,6 +137,10 @@ def rewrite(journal: Journal) -> None:
 def empty_log(journal: Journal) -> bool:
     """We use no write-ahead log, but a database browser may have switched one on. False if it is in use."""
     return not journal.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _set_index_state(journal: Journal, state: int) -> None:
+    journal.connection.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (_INDEX, state))
 
 
 def _pragma(journal: Journal, name: str) -> int:

@@ -1,8 +1,9 @@
 """Which of the stored fingerprint trees are no longer needed. They are loose git objects."""
 
 import os
+import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from graphlib import TopologicalSorter
 
 from stillgood.system import files
@@ -24,22 +25,18 @@ def unneeded(folder: str, needed: Iterable[str], before: float) -> list[str]:
     old.difference_update(waiting)
     while waiting and old:
         tree = waiting.pop()
-        reached = old.intersection(_subtrees(paths[tree], len(tree) // 2))
+        reached = old.intersection(_entries(paths[tree], tree))
         old -= reached
         waiting += reached
-    inner = {tree: old.intersection(_subtrees(paths[tree], len(tree) // 2)) for tree in old}
+    inner = {tree: old.intersection(_entries(paths[tree], tree)) for tree in old}
     return [paths[tree] for tree in TopologicalSorter(inner).static_order()][::-1]
 
 
-def _subtrees(path: str, hash_bytes: int) -> Iterator[str]:
+def _entries(path: str, tree: str) -> Iterable[str]:
+    """The hashes in a tree. After the header, each entry is a mode and a name, a zero byte and a hash."""
     try:
         with open(path, "rb") as file:
-            content = zlib.decompress(file.read())
+            body = zlib.decompress(file.read()).partition(b"\0")[2]
     except (OSError, zlib.error):
-        return
-    # After the header, each entry is "MODE NAME\0HASH". An edited submodule's entry names a tree too.
-    start = content.find(b"\0") + 1
-    while (end := content.find(b"\0", start) + 1) > 0:
-        if content.startswith((b"40000 ", b"160000 "), start):
-            yield content[end : end + hash_bytes].hex()
-        start = end + hash_bytes
+        return ()
+    return map(bytes.hex, re.findall(b"\0(.{%d})" % (len(tree) // 2), body, re.DOTALL))

@@ -31,8 +31,8 @@ class Collection:
         self._choice = Choice(journal, clock, self._needs, unconsolidated)
         report.kept = self._choice.kept
 
-    def thin_journal(self, deadline: float) -> None:
-        shrinking = Shrinking(self._journal, self._report, deadline)
+    def thin_journal(self, seconds: float) -> None:
+        shrinking = Shrinking(self._journal, self._report, seconds)
         shrinking.remove(self._choice.faded())
         # The defaults stand in for a config with a typo, and its own cap may be far higher.
         if not self._workspace.config.problem and shrinking.is_over_the_cap():
@@ -58,8 +58,10 @@ class Collection:
                 files.remove(file_of(self._workspace, record))
             self._workspace.catalog.refresh()
 
-    def sweep_files(self, deadline: float, *, dry_run: bool) -> None:
+    def sweep_files(self, seconds: float, *, dry_run: bool) -> None:
+        deadline = 0.0
         for count, (path, what) in enumerate(unneeded_files(self._workspace, self._clock, self._needs), 1):
+            deadline = deadline or time.monotonic() + seconds
             self._report.files[what] += 1
             if not dry_run:
                 with suppress(FileNotFoundError):

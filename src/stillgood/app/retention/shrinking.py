@@ -18,16 +18,18 @@ class OutOfTimeError(Exception):
 
 
 class Shrinking:
-    def __init__(self, journal: Journal, report: Report, deadline: float) -> None:
-        self._journal, self._report, self._deadline = journal, report, deadline
+    def __init__(self, journal: Journal, report: Report, seconds: float) -> None:
+        """Each kind of work gets `seconds` of its own, so that a slow one cannot starve the next."""
+        self._journal, self._report, self._seconds = journal, report, seconds
 
     def remove(self, going: Going) -> int:
-        removed = 0
+        removed, deadline = 0, 0.0
         while batch := list(islice(going, _BATCH)):
+            deadline = deadline or self._deadline()  # finding the first ones is not counted
             thinning.thin(self._journal, [event for event, _ in batch])
             self._report.count(batch)
             removed += len(batch)
-            if len(batch) == _BATCH and time.monotonic() > self._deadline:
+            if len(batch) == _BATCH and time.monotonic() > deadline:
                 raise OutOfTimeError
         return removed
 
@@ -35,7 +37,9 @@ class Shrinking:
         """Only once the space of what has gone is really free. Else more would go than has to."""
         if thinning.bytes_in_use(self._journal) <= self._report.cap:
             return False
-        self.compact(merge=True)
+        self.compact()
+        if not thinning.merge_index(self._journal, self._deadline()):
+            raise OutOfTimeError
         return thinning.bytes_in_use(self._journal) > self._report.cap
 
     def fit_the_cap(self, choice: Choice) -> None:
@@ -44,19 +48,24 @@ class Shrinking:
                 if not self.is_over_the_cap():
                     return
 
-    def compact(self, *, merge: bool = False) -> None:
-        if self._deadline == float("inf"):
+    def compact(self) -> None:
+        if self._seconds == float("inf"):
             thinning.rewrite(self._journal)
-            return
-        is_merged = not merge or thinning.merge_index(self._journal, self._deadline)
-        if not (is_merged and thinning.release_pages(self._journal, self._deadline)):
+        elif not thinning.release_pages(self._journal, self._deadline()):
             raise OutOfTimeError
 
+    def _deadline(self) -> float:
+        return time.monotonic() + self._seconds
+
     def _enough_of(self, going: Going) -> Going:
-        share = 1 - _ROOM * self._report.cap / thinning.bytes_in_use(self._journal)
-        excess = share * thinning.total_weight(self._journal)
+        excess = 0.0
         for event, reason in going:
+            excess = excess or self._excess()  # it reads the whole journal, which an empty tier can skip
             yield event, reason
             excess -= thinning.weight(event)
             if excess <= 0:
                 return
+
+    def _excess(self) -> float:
+        share = 1 - _ROOM * self._report.cap / thinning.bytes_in_use(self._journal)
+        return share * thinning.total_weight(self._journal)

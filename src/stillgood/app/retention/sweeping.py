@@ -9,7 +9,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.repo import trees
 from stillgood.system import files
 
-_TREE_DAYS = 14
+_TREE_DAYS = 7
 
 
 def caches_of(workspace: Workspace) -> list[str]:
