@@ -29,17 +29,14 @@ class ReviewBench(CheckBench):
                 self.write(f".stillgood/records/twin-{number}{copy}.md", words)
         self.commit()
 
-    def time_command(self, *arguments: str) -> tuple[float, str]:
+    def ratio_of(self, *arguments: str) -> tuple[float, str]:
         began = time.perf_counter()
         command = [self.scripts / "stillgood", *arguments]
         done = subprocess.run(command, cwd=self.root, env=self.environment, capture_output=True, text=True)
+        seconds = time.perf_counter() - began
         assert done.returncode in (0, 1), done.stderr
-        return time.perf_counter() - began, done.stdout
-
-    def report(self, label: str, times: list[float]) -> None:
-        baseline = statistics.median(self.run(self.scripts / "python", "-c", "pass")[0] for _ in range(15))
-        median = statistics.median(times)
-        print(f"{label}: {median:.2f} s, ratio {median / baseline:.0f}", flush=True)
+        baseline = statistics.median(self.run(self.scripts / "python", "-c", "pass")[0] for _ in range(9))
+        return seconds / baseline, done.stdout
 
 
 def main() -> None:
@@ -54,15 +51,16 @@ def main() -> None:
         bench.build()
         bench.add_memory()
         bench.add_work()
-        seconds, listing = bench.time_command("review", "--json")
+        ratio, listing = bench.ratio_of("review", "--json")
         items = json.loads(listing)
-        bench.report(f"first review, which finds {dict(Counter(item['kind'] for item in items))}", [seconds])
-        rounds = range(options.rounds)
-        for command in ("check", "review"):
-            bench.report(command, [bench.time_command(command, "--json")[0] for _ in rounds])
-        bench.report(
-            "accept one", [bench.time_command("review", items[n]["id"], "accept")[0] for n in rounds]
-        )
+        print(f"first review: ratio {ratio:.0f}, found {dict(Counter(item['kind'] for item in items))}")
+        ratios: dict[str, list[float]] = {"check": [], "review": [], "accept": []}
+        for item in items[: options.rounds]:
+            ratios["check"].append(bench.ratio_of("check", "--json")[0])
+            ratios["review"].append(bench.ratio_of("review", "--json")[0])
+            ratios["accept"].append(bench.ratio_of("review", item["id"], "accept")[0])
+        for name, found in ratios.items():
+            print(f"{name}: ratio {statistics.median(found):.0f}")
 
 
 if __name__ == "__main__":

@@ -60,10 +60,12 @@ def promote(bare, opened):
     return promote_one
 
 
-@pytest.mark.parametrize("runner", SUITES)
+@pytest.mark.parametrize(
+    "runner", [name for name in SUITES if name != "unittest"]
+)  # which the next test runs
 def test_it_passes_on_clean_code_and_fails_on_each_violation(bare, save, promote, runner):
     files, place, command = SUITES[runner]
-    need(runner in ("pytest", "unittest") or RUNNERS.is_dir(), "RUNNERS_DIR, as .ci/run prepares it")
+    need(runner == "pytest" or RUNNERS.is_dir(), "RUNNERS_DIR, as .ci/run prepares it")
     bare.git("rm", "-rq", "src")
     bare.commit(CODE | files)
     if runner == "vitest":

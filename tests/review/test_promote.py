@@ -237,6 +237,32 @@ def test_the_same_words_in_the_middle_of_a_line_are_not_the_same_rule(bare, save
     assert promote(save("fact", "Prices are whole cents"), "instructions") == []
 
 
+def test_protect_seals_the_files_that_the_words_name(bare, save, plan):
+    bare.write({"gen/a.py": ""})
+    record = plan(save("rule", "Never edit generated files by hand"), "guard", protect=True).outcome.record
+    assert ([anchor.path for anchor in record.anchors], record.generated, bool(record.seal)) == (
+        ["gen"],
+        False,
+        True,
+    )
+
+
+def test_no_secret_is_copied(bare, save, plan):
+    key = "ghp_" + "a1B2" * 9
+    bare.write({"src/keys.py": f"KEY = '{key}'\n"})
+    record = save("deliberate", "The key is a dummy", files=["src/keys.py#KEY"])
+    for to, options in (("test", {}), ("skill", {"when": f"using {key}"})):
+        with pytest.raises(RefusedError, match="secret"):
+            plan(record, to, **options)
+
+
+def test_the_same_words_on_other_code_get_a_comment_of_their_own(bare, save, promote):
+    bare.write({"a.py": "a = 1\n" + "\n" * 40 + "b = 2\n"})
+    for symbol in "ab":
+        promote(save("deliberate", "Looks unused", files=[f"a.py#{symbol}"]), "comment")
+    assert bare.read("a.py").count("# Deliberate: Looks unused.") == 2
+
+
 def test_a_command_that_repeats_lists_can_be_promoted(project):
     for name in ("s1", "s2"):
         project.session(name).shell("make lint")

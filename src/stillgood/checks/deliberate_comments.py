@@ -1,7 +1,6 @@
 """Comments which say that the code beside them is meant to be as it is."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -115,11 +114,9 @@ def _subject(
         run = next(filter(None, (tokens.on_lines(number, number) for number in below)), range(0))
         if run and run.start == 0 and (not lines[last].strip() or tokens.texts[0] == "package"):
             return Anchor(path)  # it is about the file
-        if not run or _closes_a_block(tokens, run.start):
-            run = tokens.trimmed(
-                range(bisect_left(tokens.starts, tokens.starts[run.start]) if run else len(tokens))
-            )
-            run = run and tokens.on_lines(*[tokens.lines_of(run)[1]] * 2)
+        if run and tokens.texts[run.start] in ("}", "end"):  # the comment is the last thing in its block
+            previous = tokens.lines_of(tokens.trimmed(range(run.start)) or run)[1]
+            run = tokens.on_lines(previous, previous)
     if not run:
         return None
     for symbol in code.symbols:
@@ -128,10 +125,6 @@ def _subject(
         if symbol.runs[0].start == run.start and is_modest:
             return Anchor(path, symbol.full_name)
     return Anchor(path, lines="{}-{}".format(*_statement(tokens, run)))
-
-
-def _closes_a_block(tokens: Tokens, position: int) -> bool:
-    return tokens.texts[position] in ("}", "end")
 
 
 def _statement(tokens: Tokens, line: range) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from stillgood.model.text import size
 from stillgood.repo.syntax.comments import with_comment
 
 _MAX_COMMENT_BYTES = 1000
+_REACH = 30  # lines
 
 
 def to_comment(site: Site, record: Record) -> Outcome:
@@ -30,15 +31,17 @@ def to_comment(site: Site, record: Record) -> Outcome:
     changes = []
     for path in dict.fromkeys(anchor.path for anchor in places):
         before = site.text_of(path) or ""
-        if not says(before, record):
-            lines = {
-                workspace.inspector.examine(a).line if a.symbol or a.lines else 1
-                for a in places
-                if a.path == path
-            }
-            after, record = _commented(path, before, sorted(lines), words, record)
+        here = (anchor for anchor in places if anchor.path == path)
+        lines = {workspace.inspector.examine(a).line if a.symbol or a.lines else 1 for a in here}
+        if bare := sorted(line for line in lines if not says(_around(before, line), record)):
+            after, record = _commented(path, before, bare, words, record)
             changes.append(Change(path, before, after))
     return Outcome(record._replace(promoted_to=places[0].path), changes)
+
+
+def _around(text: str, line: int) -> str:
+    """Where a comment on that line would be. One on a whole file follows its opening lines."""
+    return "\n".join(text.split("\n")[max(line - _REACH, 0) : line if line > 1 else _REACH])
 
 
 def _words(record: Record) -> str:

@@ -28,6 +28,8 @@ def to_guard(site: Site, record: Record) -> Outcome:
     present = [each for each in (record, *enforcers(site, record)) if each.has_a_wall]
     if is_exact:
         files = _paths(anchors or (record.anchors if request.protect or request.forbid else ()))
+        if request.protect and not files:
+            files = tuple(path for wall in _derived(site, record, ()) if wall.protect for path in wall.files)
         walls = [Wall(files, request.forbid, request.protect, forbid_command=redact(request.forbid_command))]
     else:
         walls = _derived(site, record, _paths(anchors)) if anchors or not present else []

@@ -2,6 +2,8 @@
 
 import posixpath
 
+from stillgood.app.learning.knowledge import Knowledge
+from stillgood.app.learning.proposing import gist
 from stillgood.app.promoting.plans import Change, Outcome, Site
 from stillgood.app.records import says
 from stillgood.model.errors import BadFileError, RefusedError
@@ -26,7 +28,9 @@ def to_instructions(site: Site, record: Record) -> Outcome:
         raise RefusedError(f"{record.id} is too long to be read in every session. Promote it --to context.")
     paths = [site.into] if site.into else _instruction_files(site)
     changes = [_with_line(site, path, item) for path in paths if not says(site.text_of(path) or "", record)]
-    return Outcome(record._replace(promoted_to=paths[0]), changes)
+    alike = Knowledge(site.workspace).instruction_file_of(gist(record)) if changes else ""
+    notes = [f"{alike} seems to say this already, in other words."] if alike else []
+    return Outcome(record._replace(promoted_to=paths[0]), changes, notes)
 
 
 def to_skill(site: Site, record: Record) -> Outcome:
@@ -36,7 +40,7 @@ def to_skill(site: Site, record: Record) -> Outcome:
     changes = []
     for folder in _skill_folders(site):
         path = site.new_file(f"{folder}/{{}}/SKILL.md", _name(record, ascii_only=True), _mark(record))
-        name = posixpath.basename(posixpath.dirname(path))
+        name = posixpath.basename(posixpath.dirname(path)) or _name(record, ascii_only=True)
         front = f"---\nname: {scalar(name)}\ndescription: {scalar(description)}\n---\n\n"
         changes.append(_page(site, path, front, record))
     return Outcome(record._replace(promoted_to=changes[0].path), changes)

@@ -11,6 +11,7 @@ from stillgood.app.promoting.plans import Change, Outcome, Request, Site, text_o
 from stillgood.app.records import find_record, is_told_elsewhere, require_record
 from stillgood.app.standing import standing
 from stillgood.app.workspace import Workspace
+from stillgood.capture.redact import redact
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.records import LIVE, Anchor, Record
 from stillgood.system import files
@@ -42,6 +43,9 @@ def plan(workspace: Workspace, name: str, request: Request, cwd: str) -> Plan:
             flag = option.removesuffix("s").replace("_", "-")
             raise StillgoodError(f"--{flag} does not go with --to {request.to}. Leave it out.")
     record = find_record(workspace, name) or _repeated(workspace, name)
+    words = f"{record.text}\n{record.why}\n{request.when}"
+    if redact(words) != words:
+        raise RefusedError(f"That would copy a secret or private text. Take it out of {record.id} or --when.")
     site = Site(workspace, record, request, cwd)
     outcome = promote(site, _accepted(workspace, record))
     outcome = outcome._replace(

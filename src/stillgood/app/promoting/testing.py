@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from stillgood.app.promoting.guarding import broken_now, enforcers
 from stillgood.app.promoting.plans import Change, Outcome, Site
+from stillgood.capture.redact import redact
 from stillgood.checks.guards.patterns import Pattern
 from stillgood.checks.guards.portable import covering, literal, without_re2
 from stillgood.model import paths
@@ -134,12 +135,15 @@ def _code(site: Site, anchor: Anchor) -> str:
     """Empty for a whole file, which only has to stay."""
     text = (site.text_of(anchor.path) or "").replace("\r\n", "\n") if anchor.symbol or anchor.lines else ""
     if anchor.symbol:
-        code = read_code(anchor.path, text)
-        runs = next(iter(code.named(anchor.symbol))).runs
-        first, last = code.tokens.lines_of(range(runs[0].start, runs[-1].stop))
+        parsed = read_code(anchor.path, text)
+        runs = next(iter(parsed.named(anchor.symbol))).runs
+        first, last = parsed.tokens.lines_of(range(runs[0].start, runs[-1].stop))
     else:
         first, last = (int(anchor.lines.split("-")[end] or 0) for end in (0, -1))
-    return "".join(lines_of(text)[first - 1 : last])
+    code = "".join(lines_of(text)[first - 1 : last])
+    if redact(code) != code:
+        raise RefusedError(f"{anchor} holds a secret, which the test would copy. Guard fewer lines.")
+    return code
 
 
 def _go_package(site: Site, path: str) -> str:
