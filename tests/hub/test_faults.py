@@ -123,6 +123,12 @@ def test_malformed_rows_are_skipped_and_wild_ones_tamed(team, ann, bob):
         ann.run(*command)
 
 
+def test_a_malformed_event_of_our_own_does_not_hold_up_the_rest(ann, bob):
+    add(ann, check("odd", result="great"), check("pytest"))
+    assert sync(ann)[:5] == (1, 0, 0, 0, 1)
+    assert (sync(ann).skipped, sync(bob).received) == (0, 1)
+
+
 def test_each_unusable_hub_gets_a_clear_error_and_changes_nothing(team, ann, silent_port):
     def assert_refused(url, message):
         with opened(ann) as workspace:

@@ -60,6 +60,28 @@ def test_forgetting_a_copy_of_your_own_row_reaches_the_original(team, ann, bob):
     assert [event.text for event in received(bob)] == ["pytest"]
 
 
+@pytest.mark.parametrize("where", ["there", "in another clone"])
+def test_a_forgotten_episode_does_not_return_as_its_session_grows(team, ann, bob, where):
+    laptop = team.member("ann", "laptop")
+    add(ann, said(f"Prepare the launch of project {WORD}"))
+    sync(ann, laptop, bob)
+    forget_in(ann if where == "there" else laptop, "episode")
+    sync(laptop, ann)
+    add(ann, said("Then tidy the release notes", at=1_700_000_009.0))
+    sync(ann, laptop, bob)
+    assert_gone(team, laptop, bob)
+
+
+def test_a_forgotten_check_leaves_the_episode_too(team, ann, bob):
+    add(ann, said("Prepare the launch of the shop"), check(f"pytest -k {WORD}", "session-1"))
+    sync(ann, bob)
+    assert WORD in received(bob, "episode")[0].text
+    forget_in(ann, "check")
+    sync(ann, bob)
+    assert_gone(team, ann, bob)
+    assert len(received(bob, "episode")) == 1
+
+
 def test_forgetting_a_teammates_row_is_local_and_lasts(team, ann, bob):
     add(ann, check(f"pytest -k {WORD}"))
     sync(ann, bob)

@@ -51,6 +51,7 @@ def test_whatever_is_let_in_can_be_shown_on_one_line(changes, author, text):
         ("PATH=/home/zoe/bin:/var/lib/tools make", "PATH=…/bin:…/tools make"),
         (r"C:\Users\Zoë\my app\src\a.py and D:/data/b.csv", r"src\a.py and …/b.csv"),
         (r"\\server\share\a.txt", "…/a.txt"),
+        ("`stillgood note rule 'Call me Admi…`: exit 2", "`stillgood note …"),
         ("nul\0 and \x1b[0m", "nul and [0m"),
         *(
             (text, text)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import click
@@ -12,15 +11,13 @@ from stillgood.app.reports import moment
 from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.cli.context import open_workspace
+from stillgood.cli.sync_output import outcome_text, preview_text, row_fields
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.text import counted, one_line
 
 if TYPE_CHECKING:
-    from stillgood.app.sharing.syncing import Outcome
     from stillgood.hub.links import Link
     from stillgood.hub.shapes import Row
-
-_CHECKS_SHOWN = 20
 
 
 @click.group()
@@ -200,57 +197,23 @@ def sync(yes: bool, dry_run: bool, start_over: bool, as_json: bool) -> None:
 
     def approve(rows: list[Row]) -> None:
         if not (as_json and yes):
-            say(_preview(link, rows), to_stderr=as_json)
+            say(preview_text(link, rows), to_stderr=as_json)
         confirm("Share this, and the like from now on?", yes=yes)
 
     if dry_run:
         rows = syncing.leaving(workspace)
         if as_json:
-            say_json({"leaving": _row_fields(rows)})
+            say_json({"leaving": row_fields(rows)})
         else:
-            say(_preview(link, rows))
+            say(preview_text(link, rows))
         return
     with turn(workspace):
         outcome = syncing.sync(workspace, approve, start_over=start_over)
     if as_json:
         say_json(outcome._asdict())
     else:
-        say(_outcome_text(outcome))
+        say(outcome_text(outcome))
     sys.exit(bool(outcome.lost_claims))
-
-
-def _preview(link: Link, rows: list[Row]) -> str:
-    if not rows:
-        return "There is nothing new to send."
-    tally = ", ".join(counted(count, kind) for kind, count in Counter(row.kind for row in rows).items())
-    lines = [f"Every member of {link.repository} at {link.place} will be able to read {tally}."]
-    for row in rows:
-        if row.kind != "check":
-            lines += ["", f"{row.kind.capitalize()} on {row.branch}, {moment(row.at)}"]
-            lines += [f"  {line}" for line in row.text.splitlines()]
-    checks = Counter(one_line(row.text, 100) for row in rows if row.kind == "check")
-    if checks:
-        lines += ["", "Checks, each with its result and failing lines"]
-        lines += [f"  {count} x {command}" for command, count in checks.most_common(_CHECKS_SHOWN)]
-    if len(checks) > _CHECKS_SHOWN:
-        lines.append(f"  and {counted(len(checks) - _CHECKS_SHOWN, 'other command')}")
-    advice = "`stillgood sync --dry-run --json` has every field. `stillgood forget` erases what must not go."
-    return "\n".join([*lines, "", advice])
-
-
-def _row_fields(rows: list[Row]) -> list[dict[str, object]]:
-    names = ("kind", "session", "client", "branch", "text", "data")
-    return [{**{name: getattr(row, name) for name in names}, "at": moment(row.at)} for row in rows]
-
-
-def _outcome_text(outcome: Outcome) -> str:
-    extras = {
-        "erased {} on the hub": outcome.erased_on_hub,
-        "erased {} here": outcome.erased_here,
-        "skipped {} that this release cannot read": outcome.skipped,
-    }
-    rest = "".join(f", {phrase.format(count)}" for phrase, count in extras.items() if count)
-    return "\n".join([f"Sent {outcome.sent}, received {outcome.received}{rest}.", *outcome.lost_claims])
 
 
 def _link_fields(link: Link) -> dict[str, object]:

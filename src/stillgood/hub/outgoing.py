@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from stillgood.hub.shapes import Cleaner, Row, shaped
+from stillgood.hub.shapes import Cleaner, Row, ShapeError, shaped
 from stillgood.journal.journal import Journal
 from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.text import one_line
@@ -32,13 +32,13 @@ def concerns_the_team(event: Event) -> bool:
 
 def id_of(event: Event) -> str:
     """The same in a copy of the journal, so that the hub takes an event once."""
-    within_session = event.data["started"] if event.kind == "episode" else event.key
+    within_session = event.data.get("started") if event.kind == "episode" else event.key
     name = f"{event.session}\0{event.kind}\0{within_session}".encode("utf-8", "replace")
     return hashlib.blake2b(name, digest_size=12).hexdigest()
 
 
-def row_of(journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool) -> Row:
-    """Without its author and id."""
+def row_of(journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool) -> Row | None:
+    """Without its author and id. None for a malformed event, as an import may hold."""
     data = event.data
     if event.kind == "check":
         data = data | {"content_after": data.get("content_after", data.get("content"))}
@@ -48,7 +48,10 @@ def row_of(journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool
     row = Row(
         "", "", event.kind, event.session, event.client, event.branch, max(event.at, 0), event.text, data
     )
-    row = shaped(row, scrub)
+    try:
+        row = shaped(row, scrub)
+    except ShapeError:
+        return None
     # The episode's own text may quote what has just been left out.
     return shaped(row._replace(text=_rendered(row.data)), str) if row.kind == "episode" else row
 

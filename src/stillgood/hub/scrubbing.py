@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from stillgood.capture.redact import redact
+from stillgood.model.records import KINDS
 
 _STARTS_A_PATH = r"(?:(?<![\w.~/\\…*)}\]<-])|(?<=file://)|(?<=\s-[A-Za-z]))"
 _ABSOLUTE = re.compile(_STARTS_A_PATH + r"(?:/(?!/)|[A-Za-z]:[\\/](?!/)|\\\\(?=\w))[^\s\"'`<>|;:,()\[\]]+")
 # Named here because the path may come from a container, where other folders exist.
 _USUAL_ROOTS = ("home", "Users", "root", "tmp", "private", "var", "mnt", "Volumes", "workspaces")
-_PERSONAL_NOTE = re.compile(r"stillgood\s+note\b(?=.*--scope[ =][\"']?user).*", re.DOTALL)
+# It may be of the user's own scope, and a command that was cut short no longer says so.
+_NOTE = re.compile(rf"stillgood\s+note\s+(?:-|{'|'.join(KINDS)}).*", re.DOTALL)
 
 
 def without_secrets(text: str) -> str:
@@ -27,7 +29,7 @@ class Scrubber:
         self.scrub = lru_cache(4096)(self._scrub)
 
     def _scrub(self, text: str) -> str:
-        text = _PERSONAL_NOTE.sub("stillgood note …", without_secrets(text))
+        text = _NOTE.sub("stillgood note …", without_secrets(text))
         if "/" in text or "\\" in text:
             text = self._roots.sub(lambda found: "" if found["rest"] else ".", text)
             text = self._home.sub(lambda found: "/home/~" + (found["rest"] or ""), text)  # it may hold spaces

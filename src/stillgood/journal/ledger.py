@@ -22,6 +22,10 @@ from stillgood.system.sqlite import transaction
 
 _OWN_EPISODE = """SELECT max(number) FROM events
     WHERE events.session = shared.session AND events.kind = 'episode' AND origin != 'hub'"""
+_RENEW = """UPDATE shared SET number = ?, state = 'waiting'
+    WHERE session = ? AND author = ? AND kind = 'episode' AND state IN ('waiting', 'sent')"""
+_ENTER = """INSERT OR IGNORE INTO shared (number, session, author, id, kind, state)
+    SELECT ?, ?, ?, ?, kind, 'waiting' FROM events WHERE number = ?"""
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -74,20 +78,8 @@ class Ledger:
             )
             for row_id, event in events.items():
                 values = (event.number, event.session, author)
-                is_known = (
-                    event.kind == "episode"
-                    and self._connection.execute(
-                        """UPDATE shared SET number = ?, state = 'waiting'
-                    WHERE session = ? AND author = ? AND kind = 'episode' AND state IN ('waiting', 'sent')""",
-                        values,
-                    ).rowcount
-                )
-                if not is_known:
-                    self._connection.execute(
-                        """INSERT OR IGNORE INTO shared (number, session, author, id, kind, state)
-                        SELECT ?, ?, ?, ?, kind, 'waiting' FROM events WHERE number = ?""",
-                        (*values, row_id, event.number),
-                    )
+                if event.kind != "episode" or not self._connection.execute(_RENEW, values).rowcount:
+                    self._connection.execute(_ENTER, (*values, row_id, event.number))
 
     def waiting(self, author: str, numbers: Sequence[int]) -> list[Entry]:
         """Read afresh, so that what was forgotten a moment ago is not among them."""
@@ -110,12 +102,18 @@ class Ledger:
         due = "SELECT count(*) FROM shared WHERE author = ? AND state IN ('withdrawn', 'doubted')"
         return int(self._connection.execute(due, (author,)).fetchone()[0])
 
-    def advance(self, names: Iterable[tuple[str, str]], before: str, after: str) -> None:
-        """Change the state of entries, given by author and id, unless a `forget` has changed it meanwhile."""
+    def mark_sent(self, author: str, entries: Iterable[Entry]) -> None:
+        """Unless a `forget` has come between."""
         with transaction(self._connection):
             self._connection.executemany(
-                "UPDATE shared SET state = ? WHERE author = ? AND id = ? AND state = ?",
-                ((after, *name, before) for name in names),
+                "UPDATE shared SET state = 'sent' WHERE author = ? AND id = ? AND state = 'waiting'",
+                ((author, entry.id) for entry in entries),
+            )
+
+    def mark_erased(self, names: Iterable[tuple[str, str]]) -> None:
+        with transaction(self._connection):
+            self._connection.executemany(
+                "UPDATE shared SET state = 'erased' WHERE author = ? AND id = ?", names
             )
 
     def originals(self, names: Iterable[tuple[str, str]]) -> list[Event]:

@@ -12,7 +12,7 @@ def note_withdrawals(connection: sqlite3.Connection, forgotten: Sequence[Event])
     """Inside the transaction that has just erased these events."""
     connection.executemany(
         "INSERT OR REPLACE INTO shared (author, id, kind, state) VALUES (?, ?, ?, 'withdrawn')",
-        ((*event.key.rsplit("/", 1), event.kind) for event in forgotten if event.origin == "hub"),
+        ((*event.key.rpartition("/")[::2], event.kind) for event in forgotten if event.origin == "hub"),
     )
     own = [event for event in forgotten if event.origin != "hub"]
     connection.executemany(

@@ -37,8 +37,7 @@ class Outcome(NamedTuple):
 
 def leaving(workspace: Workspace) -> list[Row]:
     """What a sync would send, exactly as it would be sent. The hub is not asked."""
-    outbox = _Outbox(workspace, require_link(workspace))
-    return list(map(outbox.row_of, outbox.events))
+    return _Outbox(workspace, require_link(workspace)).rows()
 
 
 def sync(workspace: Workspace, approve: Callable[[list[Row]], None], *, start_over: bool = False) -> Outcome:
@@ -47,7 +46,7 @@ def sync(workspace: Workspace, approve: Callable[[list[Row]], None], *, start_ov
     with reach(link) as hub:
         outbox = _Outbox(workspace, link)
         if outbox.events and link.agreed != link.terms:
-            approve(list(map(outbox.row_of, outbox.events)))
+            approve(outbox.rows())
             save_link(workspace.store, link._replace(agreed=link.terms))
         return _Sync(workspace, link, hub, outbox).run(start_over)
 
@@ -58,13 +57,22 @@ class _Outbox:
         self._scrub = Scrubber(_folders(workspace), os.path.expanduser("~")).scrub
         catch_up_on_branch(workspace)
         consolidate(workspace)
-        self.events = self.unsent(everything=link.agreed != link.terms)
+        self._is_first = link.agreed != link.terms
+        self.events = self._unsent(everything=self._is_first)
 
-    def unsent(self, *, everything: bool = False) -> list[Event]:
+    def widen(self) -> None:
+        """To what was sent before. A first sync has that already, and sends only what it showed."""
+        if not self._is_first:
+            self.events = self._unsent(everything=True)
+
+    def rows(self) -> list[Row]:
+        return list(filter(None, map(self.row_of, self.events)))
+
+    def _unsent(self, *, everything: bool) -> list[Event]:
         kinds = outgoing.kinds_shared(with_prompts=self._with_prompts)
         return list(filter(outgoing.concerns_the_team, Ledger(self._journal).unsent(kinds, everything)))
 
-    def row_of(self, event: Event) -> Row:
+    def row_of(self, event: Event) -> Row | None:
         return outgoing.row_of(self._journal, event, self._scrub, with_prompts=self._with_prompts)
 
 
@@ -76,19 +84,15 @@ class _Sync:
 
     def run(self, start_over: bool) -> Outcome:
         lineage = f"{exchange.lineage(self._hub)} {self._repository}"
-        events = self._outbox.events
-        if (
-            start_over
-            or lineage != self._ledger.get("lineage")
-            or exchange.is_ahead(self._hub, self._cursor())
-        ):
+        is_other_hub = lineage != self._ledger.get("lineage") or exchange.is_ahead(self._hub, self._cursor())
+        if start_over or is_other_hub:
             self._ledger.start_over(lineage)
-            events = self._outbox.unsent()
+            self._outbox.widen()
         lost_claims = renew_claims(self._workspace, self._hub, self._repository)
-        self._ledger.enter(self._hub.role, {outgoing.id_of(event): event for event in events})
+        self._ledger.enter(self._hub.role, {outgoing.id_of(event): event for event in self._outbox.events})
         self._erase()
         self._receive()
-        self._send(events)
+        self._send()
         here, now = (self._hub.role, clone_name(self._workspace.store)), time.time()
         held = [c for c in claims.in_force(self._hub, self._repository) if (c.author, c.clone) != here]
         self._ledger.put(last_sync=now, claims=held, failure="")
@@ -101,7 +105,7 @@ class _Sync:
         for names in _batches(self._ledger.withdrawn()):
             own = [row_id for author, row_id in names if author == self._hub.role]
             exchange.erase(self._hub, self._repository, own)
-            self._ledger.advance(names, "withdrawn", "erased")
+            self._ledger.mark_erased(names)
             self._counts["erased_on_hub"] += len(own)
 
     def _receive(self) -> None:
@@ -125,18 +129,20 @@ class _Sync:
         if originals := self._ledger.originals(names):
             forget(self._workspace, Forgettable("", None, originals))
             self._counts["erased_here"] += len(originals)
-        for state in ("waiting", "sent", "doubted", "withdrawn") if names else ():
-            self._ledger.advance(names, state, "erased")
+        if names:
+            self._ledger.mark_erased(names)
 
-    def _send(self, events: list[Event]) -> None:
-        for numbers in _batches([event.number for event in events]):
+    def _send(self) -> None:
+        for numbers in _batches([event.number for event in self._outbox.events]):
+            entries = self._ledger.waiting(self._hub.role, numbers)
             rows = [
-                self._outbox.row_of(entry.event)._replace(id=entry.id, is_corrected=entry.is_corrected)
-                for entry in self._ledger.waiting(self._hub.role, numbers)
+                row._replace(id=entry.id, is_corrected=entry.is_corrected)
+                for entry in entries
+                if (row := self._outbox.row_of(entry.event))
             ]
             exchange.send(self._hub, self._repository, rows)
-            self._ledger.advance([(self._hub.role, row.id) for row in rows], "waiting", "sent")
-            self._counts["sent"] += len(rows)
+            self._ledger.mark_sent(self._hub.role, entries)
+            self._counts.update(sent=len(rows), skipped=len(entries) - len(rows))
 
 
 def _batches(items: list[_Item]) -> Iterator[list[_Item]]:

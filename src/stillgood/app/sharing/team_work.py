@@ -17,7 +17,9 @@ _CANDIDATES = 50
 def team_lines(workspace: Workspace) -> list[str]:
     """The last sessions on this branch in full, who holds which step, and this week's other branches."""
     journal, ledger = workspace.journal, Ledger(workspace.journal)
-    last_sync = ledger.get("last_sync", 0)
+    last_sync, failure = ledger.get("last_sync", 0), ledger.get("failure")
+    if not (ledger.get("lineage") or failure):  # no sync was ever begun
+        return []
     here = teammates.episodes_on(journal, workspace.branch, _IN_FULL)
     elsewhere: dict[str, Event] = {}
     for episode in teammates.from_teammates(journal, "episode", _CANDIDATES):
@@ -28,7 +30,6 @@ def team_lines(workspace: Workspace) -> list[str]:
         for task, step, author, _, _, seconds_left in ledger.get("claims", ())
         if last_sync + seconds_left > time.time()
     ]
-    failure = ledger.get("failure")
     return [
         *([f"- This may be out of date. {one_line(failure)}"] if failure else []),
         *(_in_full(episode) for episode in here),
