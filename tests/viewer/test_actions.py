@@ -30,6 +30,9 @@ def test_accept_edit_reject_supersede_and_forget(story, serve, browse):
     page = browse(served)
     proposal = open_record(page, served, PROPOSAL)
     expect(page.locator("blockquote")).to_have_text(CONSTRAINT)
+    click(page, "Open the session")
+    expect(page.locator(":target")).to_contain_text(CONSTRAINT)
+    page.go_back()
     press(page, "a")
     expect(page.get_by_role("status")).to_contain_text("Accepted")
     assert story.json("show", proposal["id"])["path"].startswith(".stillgood/records/")
@@ -58,6 +61,8 @@ def test_accept_edit_reject_supersede_and_forget(story, serve, browse):
     press(page, "x")
     click(page, "Forget")
     assert not (story.root / new["path"]).exists()
+    expect(page.locator("main")).to_contain_text("No copy was found in git's history")
+    click(page, "Back to the records")
     expect(page.locator("#live")).not_to_contain_text("Money is a Decimal")
 
 
@@ -201,3 +206,28 @@ def test_the_graph_leads_from_a_file_to_its_records(shown, browse):
     page.locator(".box", has_text="Redis").click()
     click(page, "Open the record")
     expect(page.locator(".facts")).to_contain_text("Replaced byQueue jobs in PostgreSQL")
+
+
+def test_the_board_gives_the_command_for_a_gate(shown, browse):
+    page = browse(shown)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    click(page, "The board")
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "stillgood task approve new-gateway 1"
+    page.get_by_role("link", name="Serve it").click()
+    expect(page.locator(".board li")).to_have_count(2)
+
+
+def test_deleting_a_line_of_the_instructions_asks_first(project, serve, browse):
+    project.commit({"CLAUDE.md": "# Style\n\n- Always use tabs for indentation.\n- Be brief.\n"})
+    project.note("rule", "Always use spaces for indentation.")
+    served = serve(project)
+    page = browse(served)
+    page.goto(f"{served.origin}/review")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="delete CLAUDE.md:3").click()
+    assert "tabs" in project.read("CLAUDE.md")
+    page.once("dialog", lambda dialog: dialog.accept())
+    click(page, "delete CLAUDE.md:3")
+    assert project.read("CLAUDE.md") == "# Style\n\n- Be brief.\n"

@@ -128,6 +128,9 @@ def test_long_lists_are_paged_with_nothing_lost_or_doubled(project, serve):
         query = re.findall(r'href="(\?before=e\d+)#end"', page)
     assert said == list(map(str, range(450)))
 
+    hundredth = served.get("/events/e100", 303).headers["Location"]
+    assert 'id="e100"' in served.get(hundredth.partition("#")[0]).html
+
     graph = served.get("/graph")
     assert graph.html.count("data-item") == 15
     assert all(f"src/p{n} 30 records" in graph.text for n in range(4))
@@ -151,7 +154,7 @@ def test_odd_addresses_get_a_page_or_a_clear_no(shown):
             "/tasks",
         ):
             shown.get(f"{path}?{query.replace('²', '%C2%B2')}")
-    for page in ("records", "edit", "forget", "sessions", "tasks"):
+    for page in ("records", "edit", "forget", "sessions", "events", "tasks"):
         assert "There is no" in shown.get(f"/{page}/%00../x", 404).text
 
 

@@ -53,9 +53,14 @@ def kinds_in(journal: Journal, session: str) -> dict[str, int]:
     return dict(journal.connection.execute(counts, (session,)))
 
 
-def first_of(journal: Journal, session: str, kind: str) -> Event | None:
-    found = journal.select("session = ? AND kind = ? ORDER BY at, number LIMIT 1", session, kind)
-    return found[0] if found else None
+def first_of(journal: Journal, session: str, kind: str, limit: int) -> list[Event]:
+    return journal.select("session = ? AND kind = ? ORDER BY at, number LIMIT ?", session, kind, limit)
+
+
+def events_after(journal: Journal, event: Event, limit: int) -> list[Event]:
+    """The next ones in its session."""
+    condition = "session = ? AND (at, number) > (?, ?) ORDER BY at, number LIMIT ?"
+    return journal.select(condition, event.session, event.at, event.number, limit)
 
 
 def events_before(

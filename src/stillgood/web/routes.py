@@ -37,6 +37,7 @@ _PAGES: list[tuple[str, str, Callable[[Visit], Response]]] = [
     ("/graph", "GET", graph.graph),
     ("/sessions", "GET", sessions.sessions),
     ("/sessions/{name:path}", "GET", sessions.session),
+    ("/events/{name:path}", "GET", sessions.event),
     ("/tasks", "GET", tasks.tasks),
     ("/tasks/{name:path}", "GET", tasks.task),
     ("/trends", "GET", trends.trends),

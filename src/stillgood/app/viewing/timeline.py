@@ -11,6 +11,7 @@ from stillgood.checks.evidence import Evidence, assess, fingerprints_in
 from stillgood.journal import timelines
 from stillgood.journal.journal import Session
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.recall.work import is_request
 
 # What the timeline can be narrowed to, with the kinds of event in each.
 STRANDS = {
@@ -21,6 +22,8 @@ STRANDS = {
     "compactions": ("compaction", "summary"),
 }
 _EVENTS_ON_A_PAGE = 200
+_CONTEXT = 30
+_OPENING_PROMPTS = 5
 _LIVE_SECONDS = 300
 _BOOKKEEPING = ("use", "checkpoint")
 _RUN_TOGETHER = ("read", "edit")
@@ -68,13 +71,19 @@ def timeline(workspace: Workspace, name: str, strand: str = "", before: str = ""
     return Timeline(overview, _moments(workspace, name, events), events[0].id if found != events else "")
 
 
+def page_around(workspace: Workspace, event: Event) -> str:
+    """What to ask `before`, for a page with this event and some of what followed it."""
+    following = timelines.events_after(workspace.journal, event, _CONTEXT + 1)
+    return following[-1].id if len(following) > _CONTEXT else ""
+
+
 def _overview(workspace: Workspace, session: Session) -> Overview:
+    """A session that was thinned out, or a teammate's, has only its episode to say what was asked."""
     journal = workspace.journal
-    first = timelines.first_of(journal, session.id, "prompt")
-    episode = None if first else timelines.first_of(journal, session.id, "episode")
-    request = first.text if first else next(iter(episode.data.get("asked", ())), "") if episode else ""
-    author = episode.data.get("author", "") if episode else ""
-    return Overview(session, request, author, timelines.kinds_in(journal, session.id))
+    prompts = timelines.first_of(journal, session.id, "prompt", _OPENING_PROMPTS)
+    episode = next((each.data for each in timelines.first_of(journal, session.id, "episode", 1)), {})
+    asked = [*(each.text for each in (*filter(is_request, prompts), *prompts)), *episode.get("asked", ()), ""]
+    return Overview(session, asked[0], episode.get("author", ""), timelines.kinds_in(journal, session.id))
 
 
 def _moments(workspace: Workspace, session: str, events: list[Event]) -> list[Moment]:

@@ -1,12 +1,13 @@
 """The review inbox, worked out in the background, since it costs as much as `check`."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from stillgood.app.health import explain
 from stillgood.app.review.items import Item, dismissed
-from stillgood.app.reviewing import inbox
+from stillgood.app.reviewing import inbox, is_current
 from stillgood.app.viewing.watching import Watch
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.cache import digest
@@ -26,6 +27,9 @@ class _Count(NamedTuple):
     ended: float
 
 
+_NEVER = _Count("", [], "", 0.0, 0.0)
+
+
 class Waiting:
     def __init__(self, watch: Watch) -> None:
         self.items: list[Item] = []  # as last counted, less those settled since
@@ -34,7 +38,7 @@ class Waiting:
         self._watch = watch
         self._thread = ThreadPoolExecutor(1)
         self._running: Future[_Count] | None = None
-        self._last = _Count("", [], "", 0.0, 0.0)
+        self._last = _NEVER
         self._settled_at = 0.0
 
     @property
@@ -54,9 +58,16 @@ class Waiting:
                 return
             wait([self._running], deadline - time.monotonic())
 
+    def still_so(self, items: Sequence[Item]) -> list[Item]:
+        """Until the next count is in, an item is shown only if its files say what they did."""
+        return [item for item in items if self.is_current or is_current(self._watch.workspace, item)]
+
     def drop(self, settled: Item) -> None:
         self.items = [item for item in self.items if item.id != settled.id]
         self._settled_at = time.monotonic()
+
+    def clear(self) -> None:
+        self.items, self._last, self._settled_at = [], _NEVER, time.monotonic()
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -7,6 +7,7 @@ from stillgood.app import editing, forgetting, noting
 from stillgood.app.callers import Caller
 from stillgood.app.editing import EditConflictError, version_of
 from stillgood.app.records import find_record
+from stillgood.app.sharing.withdrawing import follow_up_on_hub
 from stillgood.model.records import Record
 from stillgood.web.pages.records import named_record
 from stillgood.web.rendering import link
@@ -82,8 +83,14 @@ def forget(visit: Visit) -> Response:
         )
     if record:
         _require_unchanged(visit, record)
+    visit.viewer.waiting.clear()  # its items may quote what is erased
     forgetting.forget(visit.workspace, target)
-    return visit.done("Forgotten.", link("records" if record else "sessions"))
+    return visit.show(
+        "forgotten",
+        was_a_record=bool(record),
+        on_hub=follow_up_on_hub(visit.workspace, target.events),
+        remains=forgetting.remains_of(visit.workspace, target),
+    )
 
 
 def _record_being_reworded(visit: Visit) -> Record | None:

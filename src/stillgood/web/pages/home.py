@@ -26,7 +26,7 @@ def home(visit: Visit) -> Response:
         brief=brief,
         standings=tally(entries),
         violated=[entry for entry in entries if entry.state == "violated"][:_ITEMS_SHOWN],
-        items=list(items.values())[:_ITEMS_SHOWN],
+        items=waiting.still_so(list(items.values())[:_ITEMS_SHOWN]),
         cards=tasks,
         sessions=sessions,
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from starlette.responses import Response
 
 from stillgood.app.editing import EditConflictError
-from stillgood.app.reviewing import is_current, settle_item
+from stillgood.app.reviewing import settle_item
 from stillgood.app.viewing.paging import page_of
 from stillgood.app.viewing.waiting import version_of_item
 from stillgood.web.rendering import link
@@ -39,12 +39,11 @@ def _inbox(visit: Visit, refusal: str = "") -> Response:
     waiting, kind = visit.viewer.waiting, visit.query.get("kind", "")
     of_kind = [item for item in waiting.items if item.kind == kind]
     page = page_of(of_kind or waiting.items, visit.number("page"), _ON_A_PAGE)
-    shown = [item for item in page.items if waiting.is_current or is_current(visit.workspace, item)]
     return visit.show(
         "review",
         409 if refusal else 200,
         page=page,
-        items=[(item, version_of_item(item)) for item in shown],
+        items=[(item, version_of_item(item)) for item in waiting.still_so(page.items)],
         counts=Counter(item.kind for item in waiting.items),
         kind=kind if of_kind else "",
         refusal=refusal,
