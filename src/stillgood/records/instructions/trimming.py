@@ -10,7 +10,7 @@ from stillgood.records import agents_block
 from stillgood.records.frontmatter import extent, lines_of
 from stillgood.records.outline import Section, sections_in, visible_lines
 
-_BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)]) ++)?")
+_BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)])[ \t\xa0]++)?")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|e\.g\.|i\.e\.|[^.;!?]|[.;!?](?![\s*_]|$))++[.;!?]?[*_]*+\s*+")
 _SECOND_ORDER = re.compile(r"(?<=, )(?=(?:and )?(?:never|not|always|do not|don't)\b)|(?<= [-—–] )")
@@ -133,10 +133,10 @@ def _rest_of(block: _Block, text: str, heading: str, holder: Holder) -> str:
 
 def _after(cut: str, part: str) -> str:
     """A part that has lost the one before it. "Run make" keeps what it was said about."""
-    subject = _EDITED.search(cut) if _SEQUEL.search(part) else None
+    subject = _EDITED.search(" ".join(cut.split())) if _SEQUEL.search(part) else None
     part = _INSTEAD.sub("", part.removeprefix("and "))
     if subject:
-        part = f"{' '.join(subject[1].split())}: {part}"
+        part = f"{subject[1]}: {part}"
     return part[0].upper() + part[1:] if part.split(" ")[0].isalpha() and not cut[:1].islower() else part
 
 
