@@ -56,6 +56,7 @@ class Results(NamedTuple):
 
 
 def search(workspace: Workspace, request: Request, cwd: str = "") -> Results:
+    workspace.is_hurried = True
     scope, meaning = scope_of(workspace, request, cwd), Meaning()
     if not request.query.strip():
         return Results(hits_of(workspace, _latest(workspace, scope, request.limit), ""), "")

@@ -11,6 +11,7 @@ from stillgood.records.shelves import Shelf, shelves_of
 from stillgood.system import files
 from stillgood.system.folders import user_data
 
+_LARGE_INDEX_BYTES = 200_000  # about 2,000 files, beyond which walking the tree is slow
 _USUAL_FOLDERS = (DEFAULT_DECISIONS, "docs/adr", "docs/adrs", "doc/adr", "docs/architecture/decisions", "adr")
 
 
@@ -47,13 +48,18 @@ def _discovered(workspace: Workspace) -> list[str]:
     memo = os.path.join(workspace.store.cache, "decision-folders")
     state = "index " + files.signature(os.path.join(workspace.repository.git_dir, "index"))
     known = (files.read(memo) or "").split("\0")
-    if workspace.in_hook and known[0] == state:
+    if known[0] == state and (workspace.in_hook or (workspace.is_hurried and _is_large(workspace))):
         return known[1:]
     found = [state, *_found_by_git(workspace)]
     if found != known:
         with suppress(OSError):
             files.write(memo, "\0".join(found).encode("utf-8", "replace"), durable=False)
     return found[1:]
+
+
+def _is_large(workspace: Workspace) -> bool:
+    index = os.path.join(workspace.repository.git_dir, "index")
+    return os.path.exists(index) and os.path.getsize(index) > _LARGE_INDEX_BYTES
 
 
 def _found_by_git(workspace: Workspace) -> list[str]:

@@ -41,6 +41,7 @@ class Workspace:
         self.root = repository.root
         self.store = Store(repository.common_dir, repository.git_dir)
         self.in_hook = in_hook
+        self.is_hurried = False  # as a hook does, it may skip the search for new untracked ADR folders
         self._patience = _HOOK_LOCK if in_hook else _COMMAND_LOCK
         self._git_timeout = _HOOK_GIT if in_hook else None
         self._fingerprinting: Thread | None = None
