@@ -75,7 +75,7 @@ def test_records_are_reached_through_paths_symbols_and_successors(bare):
 
 
 def test_a_command_run_many_times_is_one_result_and_crowds_nothing_out(past, recall):
-    runs = [("Bash", {"command": "terraform plan"}, "")] * 200
+    runs = [("Bash", {"command": "terraform plan"}, "")] * 700
     past(a=("2026-01-01", "Is terraform installed?"), b=("2026-03-01", "Go on", *runs))
     assert sorted(recall("terraform")) == ["Is terraform installed?", "terraform plan"]
 

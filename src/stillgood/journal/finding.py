@@ -10,6 +10,7 @@ from stillgood.journal.writing import UNSEARCHED
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
 
+_BATCH = 100
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -51,20 +52,19 @@ def numbers_about(journal: Journal, path: str) -> set[int]:
     )
 
 
-def distinct(journal: Journal, numbers: Sequence[int], limit: int) -> list[int]:
-    """The first of the events that differ from each other: one command may have been run a thousand times."""
-    rows = journal.connection.execute(
-        """SELECT number, text, json_extract(data, '$.failures')
-        FROM json_each(?) CROSS JOIN events ON number = value""",
-        (json.dumps(numbers),),
-    )
-    first: dict[tuple[str, str], int] = {}
-    for number, text, failures in rows:
-        first.setdefault((text, failures), number)
-        if len(first) == limit:
-            break
-    rows.close()
-    return list(first.values())
+def distinct(journal: Journal, numbers: Sequence[int]) -> Iterator[tuple[int, str]]:
+    """The number and kind of each event that differs from those before it. Read only as far as it is used."""
+    seen = set()
+    for start in range(0, len(numbers), _BATCH):
+        rows = journal.connection.execute(
+            """SELECT number, kind, text, json_extract(data, '$.failures')
+            FROM json_each(?) CROSS JOIN events ON number = value""",
+            (json.dumps(numbers[start : start + _BATCH]),),
+        )
+        for number, kind, text, failures in rows.fetchall():
+            if (text, failures) not in seen:
+                seen.add((text, failures))
+                yield number, kind
 
 
 def moments_of(journal: Journal, kinds: Collection[str]) -> list[tuple[int, float]]:

@@ -26,9 +26,9 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
     prompt = Prompt(typed, catalog.count)
     follow_moves(workspace, may_have_moved=True)
     named_files = [name for name in prompt.names if "/" in name or "." in name][:20]
-    about_files = list(touch_table.marks_for(workspace.store.cache, named_files, exact=True))[:_MAX_RECORDS]
+    about_files = touch_table.marks_for(workspace.store.cache, named_files, exact=True) if named_files else {}
     matches = [
-        *map(catalog.get, about_files),
+        *map(catalog.get, list(about_files)[:_MAX_RECORDS]),
         *prompt.subjects(catalog.search(" ".join(prompt.keywords), _CANDIDATES)),
     ]
     worth_saying = {r.id: r for r in matches if r and r.status in (*LIVE, "superseded")}

@@ -6,7 +6,8 @@ borrows its neighbours' words at this point, so the index holds each word once a
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from heapq import nlargest
 
 from stillgood.journal import finding
 from stillgood.journal.journal import Journal
@@ -17,8 +18,9 @@ from stillgood.recall.search.query import Query, saturated
 from stillgood.recall.search.sessions import TURNS, Course
 from stillgood.system.fulltext import TextIndex
 
-_TURN_SEEDS, _WORK_SEEDS, _EPISODE_SEEDS = 80, 25, 10
-_MAX_REPEATS = 1000
+_TURN_SEEDS = 80
+_OTHER_SEEDS = 15  # of each kind
+_DEPTH = 600  # how far down the rough ranking they are looked for
 
 # How much of another event's words a turn borrows.
 _FROM_NEIGHBOUR = {-2: 0.35, -1: 0.3, 1: 0.3, 2: 0.2}
@@ -75,17 +77,26 @@ class EventSearch:
                 rough[number] = rough.get(number, 0) + term.weight
         rough |= {number: self._with_date(rough.get(number, 0)) for number in self._dated}
         matching = rough.keys() if self._admitted is None else self._admitted.intersection(rough)
-        turns, episodes = (finding.numbers_of(self._journal, kinds) for kinds in (TURNS, ["episode"]))
-        groups = (
-            (turns.intersection(matching), _TURN_SEEDS),
-            (episodes.intersection(matching), _EPISODE_SEEDS),
-            (set(matching) - turns - episodes, _WORK_SEEDS),
-        )
         seeds = set(closest({n: close for n, close in self._closeness.items() if self._admits(n)}))
-        for numbers, quota in groups:
-            best = sorted(sorted(numbers), key=rough.__getitem__)[::-1]  # the newest of equals first
-            seeds.update(finding.distinct(self._journal, best[: _MAX_REPEATS + limit], max(quota, limit)))
-        return seeds
+        turns, others = self._best(matching, rough, limit)
+        if len(turns) < limit and len(matching) > _DEPTH:  # one command may have been run a thousand times
+            turns, _ = self._best(
+                finding.numbers_of(self._journal, TURNS).intersection(matching), rough, limit
+            )
+        return seeds.union(turns, others)
+
+    def _best(
+        self, numbers: Collection[int], rough: dict[int, float], limit: int
+    ) -> tuple[list[int], list[int]]:
+        """The best turns, and the other events that do as well. Of equals, the newest."""
+        ranked = nlargest(_DEPTH + limit, zip(map(rough.__getitem__, numbers), numbers, strict=True))
+        turns: list[int] = []
+        others: dict[str, list[int]] = defaultdict(list)
+        for number, kind in finding.distinct(self._journal, [number for _, number in ranked]):
+            (turns if kind in TURNS else others[kind]).append(number)
+            if len(turns) == max(_TURN_SEEDS, limit):
+                break
+        return turns, [number for alike in others.values() for number in alike[: max(_OTHER_SEEDS, limit)]]
 
     def _load(self, numbers: set[int]) -> list[Event]:
         self._events |= finding.events_by_number(self._journal, numbers - self._events.keys())

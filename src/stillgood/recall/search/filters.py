@@ -1,6 +1,7 @@
 """The events that pass a search's filters."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from stillgood.journal import finding
 from stillgood.journal.journal import Journal
@@ -24,5 +25,5 @@ def latest_events(journal: Journal, scope: Scope, limit: int) -> list[Event]:
     newest = [
         number for number, _ in finding.moments_of(journal, kinds) if within is None or number in within
     ]
-    numbers = finding.distinct(journal, newest, limit)
+    numbers = [number for number, _ in islice(finding.distinct(journal, newest), limit)]
     return [*filter(None, map(finding.events_by_number(journal, numbers).get, numbers))]

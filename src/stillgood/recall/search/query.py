@@ -14,7 +14,7 @@ from stillgood.system.fulltext import Forms, TextIndex
 MAX_CHARACTERS = 2000
 # The rarest terms say the most and cost the least, so a long query keeps only those.
 _MAX_TERMS = 16
-_MAX_MATCHES = 30_000
+_MAX_MATCHES = 20_000
 _SHORTEST_PREFIX = 4
 
 # What a stemmer cannot see to be one word.
