@@ -80,7 +80,10 @@ class Wording(NamedTuple):
         if in_full and record.why:
             parts.append(f"Why: {say(record.why, 400)}")
         if in_full and record.quote and self.is_own(record):
-            parts.append(f"The user said: {quoted(record.quote, 400)}")
+            is_verbatim = record.quote.split() == text.split()
+            parts.append(
+                "(The user's words.)" if is_verbatim else f"The user said: {quoted(record.quote, 400)}"
+            )
         return parts
 
 
