@@ -40,11 +40,12 @@ def team_lines(workspace: Workspace) -> list[str]:
 
 def _in_full(episode: Event) -> str:
     data = episode.data
+    failed = [item for item in data["failed"] if not any(item in line for line in data["open"][-3:])]
     facts = {
         "Asked": _joined([*data["asked"][:1], *data["asked"][1:][-1:]], 400),
         "Edited": some_of(data["files"], 6),
         "Left open": _joined(data["open"][-3:], 400),
-        "Tried and failed": _joined(data["failed"][-2:], 240),
+        "Tried and failed": _joined(failed[-2:], 240),
         "Done": _joined(data["done"][-2:], 240),
     }
     told = " ".join(f"{name}: {quoted(text, 400)}" for name, text in facts.items() if text)
