@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 import sqlite3
@@ -5,8 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from mcp import Client, StdioServerParameters
 from support.needs import need
-from support.project import Project
+from support.project import SCRIPTS, Project
 
 from stillgood.app.semantic.choice import DEFAULT_EMBEDDER, DEFAULT_RERANKER, has_extra
 
@@ -147,3 +149,16 @@ def test_our_graphs_compute_what_the_published_models_do(models):
     question = "How many people live in Berlin?"
     assert reranker.relevance(question, "Berlin has 3,520,031 inhabitants.") > 5
     assert reranker.relevance(question, "Berlin is well known for its museums.") < 0
+
+
+def test_the_mcp_tool_searches_by_meaning_and_says_when_it_cannot(switched_on, bare):
+    async def result():
+        server = StdioServerParameters(
+            command=str(SCRIPTS / "stillgood"), args=["mcp"], cwd=bare.root, env=bare.env
+        )
+        async with Client(server) as client:
+            return (await client.call_tool("recall", {"query": BY_MEANING, "kind": "prompt"})).content[0].text
+
+    assert "billed twice" in asyncio.run(result())
+    shutil.rmtree(switched_on / "models")
+    assert "Nothing matches.\nFor the user: Searched by keywords only" in asyncio.run(result())

@@ -42,6 +42,7 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
 
 def _remember(workspace: Workspace, call: HookCall, rule: str) -> Answer:
     from stillgood.app.callers import Caller
+    from stillgood.app.deliveries import log_delivery
     from stillgood.app.health import explain
     from stillgood.app.noting import Note, note
 
@@ -56,7 +57,6 @@ def _remember(workspace: Workspace, call: HookCall, rule: str) -> Answer:
         workspace.store.window(call.session).claim(touch_table.mark_of(record))
     except OSError as error:
         return Answer(notice=f"stillgood did not save the rule: {explain(workspace, error)}")
-    return Answer(
-        context=wrapped(f"Saved as the accepted rule {record.id}. There is no need to note it again."),
-        notice=f"stillgood saved the rule in {record.path}",
-    )
+    saved = wrapped(f"Saved as the accepted rule {record.id}. There is no need to note it again.")
+    log_delivery(workspace, call, "remember", saved, [record.id])
+    return Answer(context=saved, notice=f"stillgood saved the rule in {record.path}")
