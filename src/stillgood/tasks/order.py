@@ -46,7 +46,7 @@ class Order:
             prefix = "M" if isinstance(part, Milestone) else ""
             for missing in (each for each in part.depends_on or () if prefix + each not in self._parts):
                 message = f"{self.label(name).capitalize()} depends on {missing}, which is not in this task."
-                yield Fault(part.line, message)
+                yield Fault(part.line, f"{message} Give an id as `stillgood task show` lists it.")
         if cycle := self._sorted[1]:
             shown = [self.label(name) for name in cycle[:_LINKS_SHOWN]]
             chain = " -> ".join([*shown, "..."] if len(cycle) > _LINKS_SHOWN else shown)

@@ -19,6 +19,10 @@ class Proof(NamedTuple):
     def holds(self) -> bool:
         return self.result == "pass" and self.run is not None and self.run.fresh
 
+    @property
+    def fails(self) -> bool:
+        return self.result == "fail" and self.run is not None and self.run.fresh
+
     def __str__(self) -> str:
         if self.run is None:
             return f"`{self.command}` has no recorded pass."

@@ -8,6 +8,7 @@ from stillgood.records.outline import visible_lines
 from stillgood.records.tasks.labels import Line, field_in, line_of, milestone_in, step_in, title_of
 
 _TAKE_A_LIST = ("criteria", "files", "holds", "depends_on", "result")
+_MAY_FOLLOW_STEPS = ("gate", "holds", "criteria")
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
 _STEP_LEVEL = 3
 _CHECKLIST_LEVEL = 7  # below every heading
@@ -51,6 +52,7 @@ def blocks_in(lines: Sequence[str]) -> list[Block]:
     """The first holds what precedes any milestone or step."""
     blocks = [Block("milestone", ("", ""), line_of("# "), 0)]
     current: Block | None = blocks[0]
+    milestone: Block | None = blocks[0]  # until a heading leaves it
     visible = visible_lines(lines)
     for number, (raw, shown) in enumerate(zip(lines, visible, strict=True), 1):
         if not shown or _RULE.fullmatch(shown):
@@ -58,11 +60,18 @@ def blocks_in(lines: Sequence[str]) -> list[Block]:
                 current.notes.append(raw.rstrip())  # a blank line, code or a comment
             continue
         line = line_of(shown)
-        if opened := _opened_by(line, number, current) or _unnumbered(line, number, visible):
+        if opened := _opened_by(line, number, current or milestone) or _unnumbered(line, number, visible):
             blocks.append(opened)
-            current = opened
-        elif current and current.number and 0 < line.level <= current.level:
-            current = None
+            current, milestone = opened, opened if opened.kind == "milestone" else milestone
+        elif line.level and (current is None or (current.number and line.level <= current.level)):
+            milestone = (
+                None if milestone and milestone.number and line.level <= milestone.level else milestone
+            )
+            # Another section of the milestone may go on with its checklist, or set its gate or criteria.
+            field, _ = field_in(line) or ("", "")
+            current = milestone if field in _MAY_FOLLOW_STEPS else None
+            if current:
+                current.take(line, shown, number)
         elif current:
             current.take(line, shown, number)
     return blocks

@@ -14,11 +14,12 @@ _ID = r"(\d[\w.-]{0,60}?|[^\W_][\w.-]{0,60}?(?=[*_]*\s*:)|[A-Z]{1,3}\d[\w.-]{0,6
 _MILESTONE = re.compile(rf"(?:(?:milestone|phase)\s+|m(?=\d)){_ID}{_BREAK}(.*)", re.IGNORECASE)
 _STEP = re.compile(rf"(?:(?:sub[- ]?step|step|task)\s+|(?=\d+\.\d)){_ID}{_BREAK}(.*)", re.IGNORECASE)
 _TICKS = "✅✔✓☑\ufe0f"
+_MARKED_DONE = re.compile(r" [(\[](?:done|completed?)[)\]]$", re.IGNORECASE)
 
 _LABELS = {
     "status": ("status", "state"),
     "mode": ("mode",),
-    "gate": ("gate",),
+    "gate": ("gate", "gate type"),
     "holds": ("holds", "hold", "held commands"),
     "depends_on": ("depends on", "depends", "dependencies", "dependency", "blocked by"),
     "files": ("files", "file"),
@@ -47,7 +48,7 @@ class Line(NamedTuple):
     @property
     def ticked(self) -> str:
         """The status that its box or a tick mark gives; empty if it gives none."""
-        if self.text.strip(_TICKS) != self.text:
+        if self.text.strip(_TICKS) != self.text or _MARKED_DONE.search(self.text):
             return "done"
         return "skipped" if self.box == "-" else _BOXES.get(self.box or "", "")
 
@@ -72,7 +73,7 @@ def step_in(line: Line) -> tuple[str, str] | None:
 
 
 def title_of(text: str) -> str:
-    title = text.strip(f"{_TICKS} ")
+    title = _MARKED_DONE.sub("", text).strip(f"{_TICKS} ")
     return title.replace("**", "").removeprefix("~~").removesuffix("~~").strip()
 
 

@@ -28,18 +28,21 @@ class Passage(NamedTuple):
     line: int
     text: str
     parts: frozenset[str] = frozenset()
+    lead: str = ""  # the line that introduces its list, or else its heading
 
 
 def passages_in(text: str) -> list[Passage]:
     """Each with the parts that it stands under. Comments and code blocks are left out."""
     lines = visible_lines(lines_of(text))
-    found = _passages(lines, 0, next((s.line for s in sections_in(lines)), len(lines)), frozenset())
+    found = _passages(lines, 0, next((s.line for s in sections_in(lines)), len(lines)), frozenset(), "")
     above: dict[int, frozenset[str]] = {}
     for section in sections_in(lines):
         above = {level: parts for level, parts in above.items() if level < section.level}
         is_the_title = section.level == 1 and not re.match(r"\W*(?:\d|summary)", section.title.lower())
         above[section.level] = frozenset() if is_the_title and not found else _parts_named(section.title)
-        found += _passages(lines, section.start, section.end, frozenset().union(*above.values()))
+        found += _passages(
+            lines, section.start, section.end, frozenset().union(*above.values()), section.title
+        )
     return found
 
 
@@ -49,8 +52,9 @@ def _parts_named(heading: str) -> frozenset[str]:
     return frozenset(named - {"steps"} if "next action" in named else named)
 
 
-def _passages(lines: list[str], start: int, end: int, parts: frozenset[str]) -> list[Passage]:
+def _passages(lines: list[str], start: int, end: int, parts: frozenset[str], heading: str) -> list[Passage]:
     found: list[Passage] = []
+    lead = heading
     for index in range(start, end):
         line = line_of(lines[index])
         if not line.text:
@@ -58,6 +62,11 @@ def _passages(lines: list[str], start: int, end: int, parts: frozenset[str]) -> 
         if found and lines[index - 1] and not line.is_item and not line.text.startswith("|"):
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {line.text}")
         else:
+            if not line.is_item:
+                lead = heading
+            elif found and found[-1].text.rstrip("*").endswith(":"):
+                lead = found[-1].text
             label = re.match(r"\*\*([^*]{4,40})\*\*", line.text)
-            found.append(Passage(index + 1, line.text, parts | _parts_named(label[1]) if label else parts))
+            own = parts | _parts_named(label[1]) if label else parts
+            found.append(Passage(index + 1, line.text, own, lead))
     return found

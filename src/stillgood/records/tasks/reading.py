@@ -18,6 +18,7 @@ MAX_LINE_CHARACTERS = 20_000
 
 _FORMAT_MARK = re.compile(r"<!--\s*stillgood task format (\d{1,9})", re.IGNORECASE)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+_ANOTHER_FIELD = re.compile(r"(?i)\b(?:mode|gate|depends on|dependencies|acceptance)\**:")
 _GATES = {"": "", "none": "", "no": "", "soft": "SOFT", "hard": "HARD"}
 _MODES = {"": "AFK", "afk": "AFK", "autonomous": "AFK", "hitl": "HITL", "human": "HITL", "manual": "HITL"}
 
@@ -116,6 +117,8 @@ def _step(block: Block, inherited_mode: str, faults: list[Fault]) -> Step:
 
 
 def _status(block: Block, faults: list[Fault]) -> str:
+    for number in (number for number, value in block.fields["status"] if _ANOTHER_FIELD.search(value)):
+        faults.append(Fault(number, f"Step {block.id} has a field after its status. Give each its own line."))
     stated = {status_of(value) for _, value in block.fields["status"]}
     if None in stated or len(stated) > 1:
         found = " and ".join(repr(value) for _, value in block.fields["status"])

@@ -16,16 +16,23 @@ _PROGRAMS = frozenset(
 )
 _ALSO_PLAIN_WORDS = ("cd", "diff", "git", "go", "java", "node", "python", "task", "test", "sh", "bash")
 _SUCCEEDS = re.compile(
-    r"(?i)\b(?:pass(?:es|ing)?|succeeds?|(?:is )?green|"
+    r"(?i)\b(?:pass(?:es|ing)?|succeeds?|(?:is )?green|is clean|no longer fails|"
+    r"(?:(?:gives|has|reports|shows) (?:no|0|zero)|(?:completes|runs) without) (?:error|failure|issue)s?|"
     r"(?:exits?|returns) (?:with )?(?:code |status )?(?:0|zero)(?! [a-z]))\b"
 )
 # An exit status cannot show these, so someone has to look.
 _IS_OBSERVED = re.compile(
-    r"(?i)==|\b(?:contains?|exits?|fails|gives|lists|outputs?|prints?|produces|reports?|returns?|shows?)\b"
+    r"(?i)==|\b(?:contains?|exits?|fails|gives|lists|outputs?|prints?|produces|reports?|returns?|shows?"
+    r"|brings|finds|has|is (?:empty|in|listed)|starts)\b"
 )
+_IS_DENIED = re.compile(r"(?i)\b(?:no|not|never|without)(?: calls?| runs?)? $")
 _REFERENCE = re.compile(r"(?i)\b(milestones?\s+)?([^\W_](?:[\w.–-]*[^\W_])?)")
 _REMARK = re.compile(r"\([^()]*\)|(?: [—–] | - (?!\d)|\. ).*")
 _RANGE = re.compile(r"(\d+\.)(\d{1,4})[-–]\1(\d{1,4})")
+_ACTION = re.compile(r"\**([A-Za-z]+)\**:\** ")
+_PATH = re.compile(r"[^()]*\.\w{1,8}(?:[:#].*)?|.*/.*")
+_LISTED = re.compile(r"(?i)(?:[\s,;]|and|\0|\([^()\0]*\))*+")
+_IS_NEW = r"(\s*\((?:new|create)[^()]*\)|\s+[—–-] new\b)?"
 _FILLERS = ("step", "steps", "sub-step", "sub-steps", "task", "tasks", "and", "after", "complete", "done")
 
 
@@ -44,12 +51,12 @@ def criterion_of(text: str, line: int = 0) -> Criterion:
         bare = _SUCCEEDS.sub("", text).strip(" .")
         is_bare_command = _is_command(bare) and (bool(re.search(r"[-/.:]", bare)) or len(bare.split()) <= 3)
         return Criterion(text, (bare,) if is_bare_command and bare[0].islower() else (), line)
-    afters = CODE_SPAN.sub("\0", text).split("\0")[1:]
-    is_observed = _IS_OBSERVED.search(_SUCCEEDS.sub("", " ".join(afters)))
+    before, *afters = CODE_SPAN.sub("\0", text).split("\0")
+    is_observed = _IS_DENIED.search(before) or _IS_OBSERVED.search(_SUCCEEDS.sub("", " ".join(afters)))
     commands = []
     for span, after in zip(spans, afters, strict=False):
         is_said_to_pass = _SUCCEEDS.match(after.lstrip())
-        may_be_a_program = " " in span and not span[0].isupper()
+        may_be_a_program = (" " in span or span.endswith(".sh")) and not span[0].isupper()
         if (_is_command(span) and (is_said_to_pass or not is_observed)) or (
             may_be_a_program and is_said_to_pass
         ):
@@ -82,9 +89,18 @@ def files_in(value: str) -> list[str]:
     """Each path, followed by ` (new)` if the step creates it."""
     if is_nothing(value):
         return []
-    named = r"`([^`]+)`" if "`" in value else r"(?<![^\s,;])([^\s,;(][^\s,;]*)"
-    found = re.findall(rf"{named}(\s*\((?:new|create)[^()]*\))?", value, re.IGNORECASE)
-    return [f"{path} (new)" if is_new else path for path, is_new in found if path != "and"]
+    label = _ACTION.match(value)
+    listing = value[label.end() :] if label else value
+    are_new = label is not None and label[1].lower() in ("create", "new", "add")
+    if "`" in listing:
+        found = re.findall(rf"(?i)`([^`]+)`{_IS_NEW}", listing)
+        is_a_bare_list = bool(_LISTED.fullmatch(CODE_SPAN.sub("\0", listing)))
+    else:
+        found = re.findall(rf"(?i)(?<![^\s,;])(?!and )([^\s,;(][^\s,;]*){_IS_NEW}", listing)
+        is_a_bare_list = len(found) <= len(re.split(r"[,;]| and ", listing))
+    # After the first, a remark may name other things: "`a.py`, where `total()` gets a flag".
+    kept = (each for n, each in enumerate(found) if is_a_bare_list or not n or _PATH.fullmatch(each[0]))
+    return [f"{path} (new)" if is_new or are_new else path for path, is_new in kept]
 
 
 def commands_in(value: str) -> list[str]:

@@ -7,7 +7,8 @@ from stillgood.model.text import one_line
 from stillgood.records.tasks.values import criterion_of, is_nothing
 from stillgood.tasks.clearance import CRITICAL, WARNING
 from stillgood.tasks.proof import prove
-from stillgood.tasks.verification.references import References, named_in
+from stillgood.tasks.verification.naming import named_in
+from stillgood.tasks.verification.references import References
 from stillgood.tasks.verification.subject import Flaw, Plan, Statement
 
 _HEDGE = re.compile(
@@ -30,11 +31,15 @@ def _judged(statement: Statement, plan: Plan, references: References) -> Iterato
     root = plan.inventory.repository.root
     proofs = [prove(command, plan.evidence, root) for command in criterion_of(statement.text).commands]
     for proof in (proof for proof in proofs if not proof.holds):
-        if proof.result == "fail" and proof.run and proof.run.fresh:
+        if proof.fails:
             yield Flaw("assumptions", CRITICAL, f"Disproved: {said}, since `{proof.command}` fails.", *place)
         else:
             yield Flaw("assumptions", WARNING, f"Unproven: {said} Run `{proof.command}`.", *place)
-    named = [reference for reference, _ in named_in(statement)]
+    named = [
+        reference
+        for reference, _ in named_in(statement)
+        if reference.kind != "module" and not reference.owner
+    ]
     is_in_the_code = named and not any(map(references.absence, named)) and not _HEDGE.search(statement.text)
     declared = {dependency.name.lower() for dependency in plan.inventory.dependencies}
     is_declared = not declared.isdisjoint(re.findall(r"`([\w@/.-]+)", statement.text.lower()))

@@ -21,6 +21,7 @@ UNSETTLED = re.compile(
     r"\b(?:TBD|TODO|TBC)\b|\?\?|(?i:\b(?:as (?:we )?(?:discussed|agreed)|like (?:before|last time)"
     r"|the usual way|somehow|figure out|to be (?:decided|determined)|and so on)\b)"
 )
+_GATED = re.compile(r"(?i)\bhard[ -]gate|\bgate\b.{0,12}\bhard\b")
 _SWEEPING = re.compile(
     r"(?i)\b(?:rewrite|migrate|port|convert|refactor|implement|build)\b.{0,20}"
     r"\b(?:everything|(?:entire|whole) (?:app\w*|code ?base|project|system|backend|frontend)|all \d\d+)\b"
@@ -29,7 +30,10 @@ _SWEEPING = re.compile(
 
 def unclear(plan: Plan) -> Iterator[Flaw]:
     if not plan.task.steps:
-        message = "There are no steps. Write them as `### Step 1.1: Title` under `## Milestone 1: Title`."
+        message = (
+            "There are no steps in tasks.md, and only those are carried out. "
+            "Write each there as `### Step 1.1: Title`, under `## Milestone 1: Title`."
+        )
         yield Flaw("clarity", CRITICAL, message, plan.state_path, 1)
     if missing := missing_parts(plan):
         message = f"The plan lacks {len(missing)} of its eleven parts: {', '.join(missing)}."
@@ -38,6 +42,7 @@ def unclear(plan: Plan) -> Iterator[Flaw]:
         if found := UNSETTLED.search(statement.text):
             message = f'"{found[0]}" tells a fresh agent nothing, in "{one_line(statement.text, 120)}".'
             yield Flaw("clarity", WARNING, message, statement.path, statement.line)
+    yield from _unenforced(plan)
     for step in plan.open_steps:
         if excess := _excess(step, plan):
             message = f"Step {step.id} is too big for one context window: {excess}. Split it."
@@ -45,6 +50,17 @@ def unclear(plan: Plan) -> Iterator[Flaw]:
         if step.mode == "AFK" and not (step.files or step.notes or "`" in words_of(step)):
             message = f"Step {step.id} is only a title. Say which files it touches, and what it does there."
             yield Flaw("clarity", WARNING, message, plan.state_path, step.line)
+
+
+def _unenforced(plan: Plan) -> Iterator[Flaw]:
+    """A gate or a person that is asked for in words, but not in the field that enforces it."""
+    for milestone in plan.task.milestones:
+        if milestone.gate != "HARD" and _GATED.search(f"{milestone.title} {milestone.notes}"):
+            message = f"Milestone {milestone.id} speaks of a HARD gate, but has none. Add `- Gate: HARD`."
+            yield Flaw("clarity", WARNING, message, plan.state_path, milestone.line)
+    for step in (step for step in plan.open_steps if step.mode == "AFK" and "HITL" in words_of(step)):
+        message = f"Step {step.id} speaks of HITL, but an agent may finish it alone. Add `- Mode: HITL`."
+        yield Flaw("clarity", WARNING, message, plan.state_path, step.line)
 
 
 def missing_parts(plan: Plan) -> list[str]:

@@ -4,45 +4,23 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from stillgood.checks.mentions.paths.shapes import fixed_part, is_unmistakable, written_path
-from stillgood.checks.mentions.vocabulary import IDENTIFIERS
+from stillgood.checks.mentions.paths.shapes import fixed_part
+from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
 from stillgood.model import paths
+from stillgood.records.tasks.places import PLAN, STATE
 from stillgood.tasks.clearance import CRITICAL, WARNING
-from stillgood.tasks.verification.routes import METHODS, Routes, segments_of
-from stillgood.tasks.verification.subject import Flaw, Plan, Statement, targets_of
+from stillgood.tasks.verification.naming import Reference, named_in
+from stillgood.tasks.verification.routes import METHODS, TEST_FILE, Routes, route_of_file
+from stillgood.tasks.verification.subject import Flaw, Plan, Statement, targets_of, words_of
 
 _ANGLE = "references"
-_ROUTE = r"/[\w{}<>:/\[\].-]*[\w}>\]]"
-_NAMED = re.compile(
-    rf"`?\b(?P<method>{'|'.join(METHODS)})`?\s+`?(?P<route>{_ROUTE})[^`\s]*`?"
-    rf"|`(?P<span>[^`]{{1,200}})`|(?<![\w/:.~])(?P<bare>{_ROUTE}|[\w.-]+/[\w./-]+\.\w+)"
-)
-_SYMBOL = re.compile(r"(?:(\w+)(?:\.\w+)*(?:\.|::))?([A-Za-z_]\w*)(\(.*\))?")
-_COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z\d]_[A-Za-z]")
-_ABOUT_ROUTES = re.compile(r"(?i)\b(?:endpoints?|routes?|api|webhooks?|handlers?)\b")
-_CUES = re.compile(
-    r"(?i)\b(?:(?P<creates>(?:add|build|creat|defin|expos|extract|generat|implement|introduc|regist|scaffold"
-    r"|writ)(?:e|s|es|ed|er|ers|ing)?|new|(?:renam|mov)\w+ \S+ (?:to|into)|no|not|never|without"
-    r"|instead of|e\.g)"
-    r"|(?P<relies>(?:call|chang|delet|depend|edit|extend|fetch|hit|import|modif|patch|quer|read|refactor|rel"
-    r"|remov|renam|replac|reus|updat|us|wrap)(?:e|s|es|ed|ing|y|ies)?|already|current|existing|from|via))\b"
-)
-_PLACEHOLDER = re.compile(r"(?i)\b(?:foo|bar|example|path/to|xxx)\b")
-
-
-class Reference(NamedTuple):
-    kind: str  # file, symbol or route
-    name: str
-    method: str = ""
-
-    @property
-    def key(self) -> object:
-        return (self.method, segments_of(self.name)) if self.kind == "route" else self.name
-
-    def __str__(self) -> str:
-        return f"the {self.kind} `{f'{self.method} {self.name}'.strip()}`"
+_DRAFTED = re.compile(r"(?m)^[ \t+]*+(?:export |async |pub ){0,3}(?:def|class|const|fn|func|function) (\w+)")
+# A language or framework may bring these: one plain word, a React hook, or a global of JavaScript's.
+_BUILT_IN = re.compile(r"[a-z]+|use[A-Z]\w+|(?:set|clear)(?:Timeout|Interval)|parse(?:Int|Float)|\w+URI\w*")
+_ADDS_A_ROUTE = re.compile(r"(?i)\b(?:add|build|create|implement|new)\b[^.]{0,40}(?:endpoint|handler|route)")
+_PREMISES = ("reference", "dependencies and assumptions")
+_GOALS = ("summary", "acceptance criteria", "criterion")
 
 
 class References:
@@ -54,17 +32,23 @@ class References:
         yield from self._under_files()
         for statement in (each for each in self._plan.statements if not each.is_finished):
             for reference, cue in named_in(statement):
-                if cue != "creates" and not self._is_created(reference) and (why := self.absence(reference)):
-                    message = (
-                        f"The plan relies on {reference}, {why}. Correct it, or add a step that creates it."
-                    )
+                if cue in ("creates", "aside") or self._is_created(reference):
+                    continue
+                if why := self.absence(reference):
+                    advice = "Correct it, or write (new) or (external) after it."
+                    message = f"The plan relies on {reference}, {why}. {advice}"
                     severity = self._severity(reference, cue, statement)
                     yield Flaw(_ANGLE, severity, message, statement.path, statement.line)
 
     def absence(self, reference: Reference) -> str:
         """Why it is not there; empty if it is."""
         if reference.kind == "symbol":
-            return "" if reference.name in self._plan.facts.identifiers else "which is not in the code"
+            is_there = reference.name in self._plan.facts.identifiers
+            return "" if is_there or not self._is_ours(reference.owner) else "which is not in the code"
+        if reference.kind == "module":
+            present, parent = self._plan.facts.present, reference.name.rpartition("/")[0]
+            is_absent = present.ending_with(parent) and not present.resembles(reference.name)
+            return "which does not exist" if is_absent else ""
         if reference.kind == "file":
             return "" if self._exists(reference.name) else "which does not exist"
         served = self._routes.methods_of(reference.name)
@@ -84,19 +68,41 @@ class References:
             else:
                 continue
             message = f"Step {step.id} lists {fault}. Correct it, or write (new) after it."
-            yield Flaw(_ANGLE, CRITICAL, message, self._plan.state_path, step.line)
+            is_likely_new = TEST_FILE.search(target.path)
+            yield Flaw(
+                _ANGLE, WARNING if is_likely_new else CRITICAL, message, self._plan.state_path, step.line
+            )
 
     def _severity(self, reference: Reference, cue: str, statement: Statement) -> str:
+        if cue == "exists":
+            return CRITICAL
+        if cue == "removes" and len(self._plan.open_steps) < len(self._plan.task.steps):
+            return WARNING  # a finished step may have done so
         if reference.kind == "route":
+            is_a_goal = not cue and not statement.parts.isdisjoint(_GOALS) and self._adds_a_route
             is_doubtful = not self._routes.methods_of(reference.name) and self._routes.is_plausible(
                 reference.name
             )
-            return WARNING if is_doubtful and cue != "exists" else CRITICAL
-        is_a_premise = not statement.parts.isdisjoint(("reference", "dependencies and assumptions"))
-        is_relied_on = cue in ("relies", "exists") or is_a_premise
+            return WARNING if is_a_goal or is_doubtful else CRITICAL
+        is_relied_on = cue or not statement.parts.isdisjoint(_PREMISES)
         # A name that is not in our code may be a library's, or a setting's.
-        is_ours = reference.kind == "file" or cue == "exists" or f"`{reference.name}(" in statement.text
-        return CRITICAL if is_relied_on and is_ours else WARNING
+        is_a_function = f"{reference.name}(" in statement.text and not _BUILT_IN.fullmatch(reference.name)
+        return CRITICAL if is_relied_on and (reference.kind == "file" or is_a_function) else WARNING
+
+    def _is_ours(self, owner: str) -> bool:
+        """Whether what stands before a symbol's dot is a module or class of this repository."""
+        return not owner or self._plan.facts.present.resembles(owner) or owner.encode() in self._classes
+
+    @cached_property
+    def _adds_a_route(self) -> bool:
+        """Perhaps without spelling it out, so that one in a goal may be that."""
+        return any(_ADDS_A_ROUTE.search(words_of(step)) for step in self._plan.open_steps)
+
+    @cached_property
+    def _classes(self) -> set[bytes]:
+        inventory = self._plan.inventory
+        code = (inventory.content(path) for path in inventory.files if not path.endswith(NOT_CODE))
+        return {name for text in code for name in re.findall(rb"(?:class|struct|type) ([A-Z]\w+)", text)}
 
     def _exists(self, path: str) -> bool:
         path = paths.normal(fixed_part(path))
@@ -115,70 +121,33 @@ class References:
         if reference.kind == "route":
             methods = (reference.method, "") if reference.method else ("", *METHODS)
             return any(reference._replace(method=method).key in self._created for method in methods)
-        return reference.name.rstrip("/") in self._created
+        return reference.key in self._created
 
     @cached_property
     def _created(self) -> set[object]:
         """What some step makes or has dealt with. Calling a thing existing takes it off the list."""
-        made: set[object] = set()
+        made: set[object] = set(
+            _DRAFTED.findall(f"{self._plan.task.text(PLAN)}\n{self._plan.task.text(STATE)}")
+        )
         premises: set[object] = set()
         for statement in self._plan.statements:
+            is_an_artifact = "artifacts" in statement.parts or "tests" in statement.parts
             for reference, cue in named_in(statement):
-                is_an_artifact = "artifacts" in statement.parts or "tests" in statement.parts
                 if cue == "creates" or statement.is_finished or (is_an_artifact and not cue):
-                    made.add(reference.key)
-                premises |= {reference.key} if cue == "exists" else set()
+                    made.update(_names_of(reference.name) if reference.kind == "file" else [reference.key])
+                elif cue == "exists":
+                    premises.add(reference.key)
         made -= premises
         for step in self._plan.task.steps.values():
             for target in (each for each in targets_of(step) if each.is_new or step.status == "done"):
-                made |= {target.path, target.symbol, *_ends_of(target.path)}
+                made |= {target.symbol, *_names_of(target.path)}
         return made
 
 
-def named_in(statement: Statement) -> Iterator[tuple[Reference, str]]:
-    """Each with what its sentence does to it: "creates", "relies", "exists" or nothing."""
-    for sentence in re.split(r"(?<=[.;!?])\s+(?=[A-Z`])", statement.text):
-        for found in _NAMED.finditer(sentence):
-            reference = _reference(found, sentence)
-            if reference and not _PLACEHOLDER.search(reference.name):
-                yield reference, _cue(sentence[: found.start()], sentence[found.end() :])
-
-
-def _reference(found: re.Match[str], sentence: str) -> Reference | None:
-    if found["route"]:
-        return Reference("route", found["route"], found["method"])
-    text = found["span"] or found["bare"]
-    if text.startswith("/"):
-        is_a_route = (
-            re.fullmatch(_ROUTE, text) and _ABOUT_ROUTES.search(sentence) and not is_unmistakable(text)
-        )
-        return Reference("route", text) if is_a_route else None
-    path = written_path(text)
-    if (
-        " " not in text
-        and is_unmistakable(path)
-        and fixed_part(path)
-        and not re.match(r"[A-Z]\w+\.js$", path)
-    ):
-        return Reference("file", fixed_part(path).removeprefix("./"))
-    symbol = _SYMBOL.fullmatch(text)
-    is_code = symbol and not symbol[1] and (symbol[3] or _COMPOUND.search(symbol[2]))
-    return Reference("symbol", symbol[2]) if symbol and is_code else None
-
-
-def _cue(before: str, after: str) -> str:
-    if re.match(r"(?i)\s*(?:\(new\b|(?:is|will be) (?:new|added|created))", after):
-        return "creates"
-    if re.match(r"(?i)\s*(?:\w+ )?(?:already|exists|is (?:already|available))", after):
-        return "exists"
-    cues = list(_CUES.finditer(re.sub(r"`[^`]*`", "x", before[-300:])))
-    if cues and cues[-1][0].lower() in ("already", "current", "existing"):
-        return "exists"
-    return (cues[-1].lastgroup or "") if cues else ""
-
-
-def _ends_of(path: str) -> Iterator[str]:
-    """The shorter names by which a new file and its folders may be called."""
-    parts = path.split("/")
-    yield from ("/".join(parts[start:]) for start in range(len(parts)))
-    yield from ("/".join(parts[:end]) for end in range(1, len(parts)))
+def _names_of(path: str) -> Iterator[object]:
+    """What comes with a new file: its shorter names, its folders, its module and perhaps a route."""
+    for parts in (path.rstrip("/").split("/"), os.path.splitext(path)[0].split("/")):
+        yield from ("/".join(parts[start:]) for start in range(len(parts)))
+        yield from ("/".join(parts[:end]) for end in range(1, len(parts)))
+    if route := route_of_file(path):
+        yield Reference("route", route).key

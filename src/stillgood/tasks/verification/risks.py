@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stillgood.capture.redact import MASK, redact
 from stillgood.model.tasks import Step
-from stillgood.model.text import some_of
+from stillgood.model.text import one_line, some_of
 from stillgood.records.tasks.places import PLAN, REFERENCE, STATE
 from stillgood.records.tasks.values import is_nothing
 from stillgood.tasks.clearance import CRITICAL, INFO, WARNING
@@ -44,6 +44,11 @@ DOMAINS = (
     ),
 )
 _DESTRUCTIVE = re.compile(r"(?i)\b(?:drop (?:the \S+ )?(?:table|column|database)|truncate table)\b")
+# The password of a test or of a local database, in quotes or in a URL.
+_DUMMY = re.compile(
+    r"(?i)(?<=[\"':])(?:dummy|fake|my|new|test|wrong)?[_-]?(?:admin|pass(?:word)?|postgres|root|secret|test)"
+    r"\d{0,4}(?=@|[\"'](?! ?[:=\]]))"
+)
 
 
 def domains_of(plan: Plan) -> dict[Domain, list[Step]]:
@@ -66,10 +71,11 @@ def unmet(plan: Plan) -> Iterator[Flaw]:
             "risks", severity, f"{opening} it {verdict} {domain.needs}.", plan.state_path, steps[0].line
         )
     for name in (PLAN, STATE, REFERENCE):
-        for number, line in enumerate(plan.task.text(name).split("\n"), 1):
-            if redact(line).count(MASK) > line.count(MASK):
+        for number, line in enumerate(_DUMMY.sub(MASK, plan.task.text(name)).split("\n"), 1):
+            if (masked := redact(line)).count(MASK) > line.count(MASK):
                 message = (
-                    f"{name} holds what looks like a secret. Remove it, and rotate it if it was committed."
+                    f'{name} holds what looks like a secret, in "{one_line(masked, 80)}". '
+                    "Remove it, and rotate it if it was committed."
                 )
                 yield Flaw("risks", CRITICAL, message, plan.task.path(name), number)
 

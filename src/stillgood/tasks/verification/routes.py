@@ -28,9 +28,11 @@ _CALLING = re.compile(
 _METHOD = re.compile(r"(?i)(?:\b|http|map)(get|post|put|patch|delete)(?:mapping)?\b")
 _RESOURCE = re.compile(r"(?:resources?|namespace) :(\w+)")
 _NAMED_BY_FILE = re.compile(
-    r"(?:^|/)(?:app|pages|routes|server)/(.+?)(?:/(?:route|index|page|\+server|\+page))?\.\w+$"
+    r"(?:^|/)(?:app|pages|routes|server)/(.+?)(?:/(?:route|index|page|\+server|\+page))?"
+    r"\.(?:[jt]sx?|astro|svelte|vue)$"
 )
-_TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|__tests__|e2e|mocks?|node_modules|vendor)[/_.-]")
+_EXPORTED = re.compile(r"export (?:async )?(?:function|const) ([A-Z]{3,6})\b")
+TEST_FILE = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|__tests__|e2e|mocks?|node_modules|vendor)[/_.-]")
 
 
 class Routes:
@@ -62,15 +64,22 @@ class Routes:
     def _pieces(self) -> dict[Segments, set[str]]:
         found: dict[Segments, set[str]] = defaultdict(set)
         for path in self._inventory.files:
-            if path.endswith(NOT_CODE) or path.startswith(f"{TASKS_FOLDER}/") or _TEST.search(path):
+            if path.endswith(NOT_CODE) or path.startswith(f"{TASKS_FOLDER}/") or TEST_FILE.search(path):
                 continue
-            if named := _NAMED_BY_FILE.search(re.sub(r"\(\w+\)/", "", path)):
-                found[segments_of(named[1])].update(METHODS)
-            for line in self._inventory.content(path).decode("utf-8", "replace").splitlines():
+            text = self._inventory.content(path).decode("utf-8", "replace")
+            if route := route_of_file(path):
+                found[segments_of(route)].update(_EXPORTED.findall(text) or METHODS)
+            for line in text.splitlines():
                 for route, methods in _defined_in(line[:_MAX_LINE]):
                     found[segments_of(route)].update(methods or METHODS)
         found.pop((), None)
         return found
+
+
+def route_of_file(path: str) -> str:
+    """What it serves, if the framework routes by file name."""
+    named = _NAMED_BY_FILE.search(re.sub(r"\(\w+\)/", "", path))
+    return named[1] if named else ""
 
 
 def segments_of(route: str) -> Segments:

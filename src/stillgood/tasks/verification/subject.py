@@ -11,7 +11,7 @@ from stillgood.model.tasks import FINISHED, Criterion, Milestone, Step
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import digest
 from stillgood.records.tasks.places import PLAN, REFERENCE, STATE
-from stillgood.records.tasks.plan import passages_in
+from stillgood.records.tasks.plan import Passage, passages_in
 from stillgood.repo.inventory import Inventory
 
 
@@ -36,6 +36,7 @@ class Statement(NamedTuple):
     line: int
     parts: frozenset[str]  # of the plan; else "reference", "step" or "criterion"
     is_finished: bool = False
+    lead: str = ""
 
 
 class Target(NamedTuple):
@@ -66,7 +67,7 @@ class Plan:
     @cached_property
     def statements(self) -> list[Statement]:
         reference = self.task.path(REFERENCE)
-        found = [Statement(each.text, self.plan_path, each.line, each.parts) for each in self.task.plan]
+        found = [Statement(p.text, self.plan_path, p.line, p.parts, lead=p.lead) for p in self.task.plan]
         found += [
             Statement(each.text, reference, each.line, frozenset(["reference"])) for each in self.task.facts
         ]
@@ -81,8 +82,10 @@ class Plan:
         return "\n".join(each.text for each in self.task.plan if name in each.parts)
 
     def _statements_of(self, part: Milestone | Step, is_finished: bool) -> Iterator[Statement]:
-        for text in (part.title, *(passage.text for passage in passages_in(part.notes))):
-            yield Statement(text, self.state_path, part.line, frozenset(["step"]), is_finished)
+        for said in (Passage(0, part.title), *passages_in(part.notes)):
+            yield Statement(
+                said.text, self.state_path, part.line, frozenset(["step"]), is_finished, said.lead
+            )
         for each in part.criteria:
             yield Statement(each.text, self.state_path, each.line, frozenset(["criterion"]), is_finished)
 
