@@ -50,6 +50,8 @@ def waive(words: tuple[str, ...], name: str, reason: str, key: str) -> None:
 def gate(words: tuple[str, ...], name: str, as_json: bool) -> None:
     """Exit 1 unless a milestone is approved as it now reads. For CI and deploy scripts."""
     opened = open_task(name, words)
+    if not opened.subject:
+        raise click.UsageError(f"Name a milestone, as in `stillgood task gate {opened.task.name} 2`.")
     milestone = find_milestone(opened.task, opened.subject)
     consent = opened.progress.consents.to(Subject.of_milestone(milestone))
     if as_json:

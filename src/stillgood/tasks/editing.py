@@ -1,10 +1,10 @@
 """Which edits of a task's files an agent may not make."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from stillgood.model.guards import Write
-from stillgood.model.tasks import FINISHED
+from stillgood.model.tasks import FINISHED, Milestone
 from stillgood.model.text import some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import entries_in
@@ -44,14 +44,20 @@ def state_objections(task: Task, write: Write) -> Iterator[str]:
         yield "Change tasks.md with the edit tool, so that the change can be seen."
         return
     milestones = read_state(write.after).milestones
-    ended = {
-        name for step in task.steps.values() if step.status in FINISHED for name in (step.id, step.title)
-    }
-    steps = (step for milestone in milestones for step in milestone.steps)
-    if ticked := [s.id for s in steps if s.status in FINISHED and ended.isdisjoint((s.id, s.title))]:
+    if ticked := _newly_finished(task.milestones, milestones):
         yield (
             f"Step {some_of(ticked)} ends on evidence, with `stillgood task done`. "
             "Only the user may tick or skip a step by hand."
         )
     for protection in lost(protections_in(task.milestones), protections_in(milestones)):
         yield f"That takes out {protection}, which only the user may do."
+
+
+def _newly_finished(before: Sequence[Milestone], after: Sequence[Milestone]) -> list[str]:
+    """One that was finished may be renumbered or retitled, but lends nothing to another of its title."""
+    old, new = (
+        {(step.id, step.title) for each in milestones for step in each.steps if step.status in FINISHED}
+        for milestones in (before, after)
+    )
+    renamed = {name for step in old - new for name in step}
+    return sorted(step[0] for step in new - old if renamed.isdisjoint(step))

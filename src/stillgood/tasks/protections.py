@@ -29,6 +29,8 @@ def protections_in(milestones: Iterable[Milestone]) -> list[Protection]:
 
 
 def lost(before: Iterable[Protection], after: Iterable[Protection]) -> list[Protection]:
-    """A part may be renumbered or retitled, though not both at once."""
-    kept = {(each.kind, name) for each in after for name in (each.id, each.title)}
-    return [each for each in before if kept.isdisjoint([(each.kind, each.id), (each.kind, each.title)])]
+    """A part may be renumbered or retitled, though not both at once. One cannot stand in for two."""
+    old, new = dict.fromkeys(before), set(after)
+    changed = {(each.kind, name) for each in new.difference(old) for name in (each.id, each.title)}
+    gone = (each for each in old if each not in new)
+    return [each for each in gone if changed.isdisjoint([(each.kind, each.id), (each.kind, each.title)])]

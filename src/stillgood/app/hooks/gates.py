@@ -61,14 +61,13 @@ def _holding(workspace: Workspace, script: str) -> list[str]:
     for folder in task_folders(workspace.root):
         text = files.read(os.path.join(workspace.root, file_in(workspace.root, folder, STATE))) or ""
         text = text.replace("\0", "").lower()  # UTF-16 too
-        fields = [
-            rest[:2000].partition("\n#")[0] for label in ("hold", "held") for rest in text.split(label)[1:]
-        ]
-        if any(len(word) > 1 and word in field for field in fields for word in _programs(script)):
+        labelled = (rest for label in ("hold", "held") for rest in text.split(label)[1:])
+        fields = " ".join(rest[:2000].partition("\n#")[0] for rest in labelled)
+        if fields and any(word in fields for word in _words(script)):
             found.append(folder)
     return found
 
 
-def _programs(script: str) -> set[str]:
+def _words(script: str) -> set[str]:
     spaced = "".join(mark if mark.isalnum() else " " for mark in script[:10_000].lower())
-    return set(spaced.split())
+    return {word for word in spaced.split() if len(word) > 1}

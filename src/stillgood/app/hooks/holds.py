@@ -6,10 +6,11 @@ from contextlib import suppress
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.checks.guards.commands import runs, with_inner_commands
-from stillgood.model.errors import StillgoodError
+from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.records.tasks.folder import Task
 from stillgood.repo.shell import Command, commands
 from stillgood.repo.shell.syntax import quote
+from stillgood.tasks.clearance import verified_protections
 
 _INTERPRETERS = ("bash", "sh", "zsh", "source", ".", "python", "python3", "node", "pwsh")
 
@@ -18,12 +19,22 @@ def held(workspace: Workspace, folders: Sequence[str], script: str) -> Iterator[
     outer = with_inner_commands(commands(script))
     given = [*outer, *(inner for command in outer for inner in _started_by(command))]
     for folder in folders:
-        with suppress(StillgoodError):  # the brief and `check` name a task that cannot be read
-            task = Task(folder, workspace.repository.absolute)
-            for milestone in task.milestones:
-                hold = next((hold for hold in milestone.holds if _is_run(hold, given)), "")
-                if hold and not (progress := Progress(workspace, task)).consents.approves(milestone):
-                    yield f"Task {task.name} holds `{hold}`. {progress.gate_refusal(milestone)}"
+        with suppress(StillgoodError):  # the brief and `check` name a log that cannot be read
+            yield from _holds_of(workspace, Task(folder, workspace.repository.absolute), given)
+
+
+def _holds_of(workspace: Workspace, task: Task, given: list[Command]) -> Iterator[str]:
+    try:
+        milestones = task.milestones
+    except BadFileError as error:  # a merge conflict must not open a gate
+        for each in verified_protections(task):
+            if each.kind == "hold" and _is_run(each.id, given):
+                yield f"Task {task.name} holds `{each.id}`, and its approval cannot be checked. {error}"
+        return
+    for milestone in milestones:
+        hold = next((hold for hold in milestone.holds if _is_run(hold, given)), "")
+        if hold and not (progress := Progress(workspace, task)).consents.approves(milestone):
+            yield f"Task {task.name} holds `{hold}`. {progress.gate_refusal(milestone)}"
 
 
 def _is_run(hold: str, given: list[Command]) -> bool:

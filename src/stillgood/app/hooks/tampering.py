@@ -21,7 +21,7 @@ from stillgood.tasks import clearance
 from stillgood.tasks.editing import CONSENT_REFUSAL, log_objections, state_objections
 
 _APPROVING = re.compile(
-    r"stillgood\S*\W{1,12}(?:main\W{1,12})?task\W{1,12}(?:approve|waive)\b(?! +(?:--help|-h)\b)"
+    r"stillgood\S{0,100}\W{1,12}(?:main\W{1,12})?task\W{1,12}(?:approve|waive)\b(?! +(?:--help|-h)\b)"
 )
 # These only speak of a command. Any other program that is given one may well run it.
 _QUOTING = ("cat", "cd", "echo", "gh", "git", "grep", "printf", "rg", "stillgood", "tee", "head", "tail", "")

@@ -36,7 +36,7 @@ def decision_line(entry: Entry) -> str:
 
 def _names(entry: Entry, path: str) -> bool:
     listed = filter(None, entry.field("files").split(", "))
-    mentioned = (word.rstrip(".") for word in re.findall(r"[\w./-]+\.\w+", entry.text))
+    mentioned = re.findall(r"(?<![\w./-])[\w./-]+\.\w+", entry.text)
     return any(paths.covers(each, path) for each in listed) or any(
         f"/{path}".endswith(f"/{each}") for each in mentioned
     )

@@ -69,7 +69,9 @@ def _facts_for(task: Task, step: Step) -> list[str]:
 
 
 def _facts(task: Task) -> list[str]:
-    return [one_line(fact.text, 400) for fact in task.facts if fact.text.strip("|-: ")]
+    facts = [one_line(fact.text, 400) for fact in task.facts if fact.text.strip("|-: ")]
+    has_code = "```" in task.text(REFERENCE)
+    return [f"{task.path(REFERENCE)} also has code blocks; read them there."] * has_code + facts
 
 
 def _decisions_for(task: Task, step: Step) -> list[Entry]:

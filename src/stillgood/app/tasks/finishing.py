@@ -1,5 +1,6 @@
 """A step is done on evidence."""
 
+import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -123,8 +124,9 @@ def _lacking(
     step: Step, criteria: list[Criterion], proofs: list[Proof], worker: Worker, report: Report
 ) -> Iterator[str]:
     for proof in (proof for proof in proofs if not proof.holds):
-        is_failing = proof.result == "fail" and proof.run is not None and proof.run.fresh
-        yield f"{proof} {'Fix that, and run' if is_failing else 'Run'} it with `stillgood run`."
+        is_plain = shlex.join(proof.command.split()) == proof.command and "=" not in proof.command.split()[0]
+        run = f"stillgood run -- {proof.command if is_plain else shlex.quote(proof.command)}"
+        yield f"{proof} {'Fix that, and run' if proof.fails else 'Run'} `{run}`."
     if not report.observed.strip():
         advice = 'Say what you saw with --observed "..."'
         yield from (f'"{each.text}" must be observed. {advice}.' for each in criteria if not each.commands)

@@ -6,7 +6,7 @@ from stillgood.app.evidence import recent_evidence
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.checks.recovery.report import Item, Recovery
-from stillgood.model.tasks import Step
+from stillgood.model.tasks import FINISHED, Milestone, Step
 from stillgood.model.text import one_line, some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry
@@ -15,8 +15,15 @@ from stillgood.tasks.proof import Proof, prove
 
 
 def commands_of_done_steps(task: Task) -> list[str]:
-    done = (step for step in task.steps.values() if step.status == "done")
-    return list(dict.fromkeys(c for step in done for criterion in step.criteria for c in criterion.commands))
+    done: list[Step | Milestone] = [step for step in task.steps.values() if step.status == "done"]
+    done += _worked_off(task)
+    return list(dict.fromkeys(c for part in done for criterion in part.criteria for c in criterion.commands))
+
+
+def _worked_off(task: Task) -> list[Milestone]:
+    """If branches finished the last steps of one side by side, no `task done` has judged its criteria."""
+    statuses = ((each, {step.status for step in each.steps}) for each in task.milestones)
+    return [milestone for milestone, found in statuses if "done" in found and found.issubset(FINISHED)]
 
 
 def judge_task(workspace: Workspace, task: Task, report: Recovery) -> None:
@@ -37,11 +44,16 @@ def judge_task(workspace: Workspace, task: Task, report: Recovery) -> None:
         is_same = entry is not None and entry.field("content") == workspace.fingerprint
         verdict, text = _verdict(step, own, entry, [] if is_same else changed or None, report)
         add(verdict, text, step.line)
+    for milestone in _worked_off(task):
+        own = [proofs[command] for criterion in milestone.criteria for command in criterion.commands]
+        for proof in (proof for proof in own if not proof.holds):
+            verdict = report.contradictions if proof.fails else report.not_verified
+            add(verdict, f"Milestone {milestone.id} has no step left, but {proof}", milestone.line)
     progress = Progress(workspace, task)
     for milestone in progress.at_their_gates:
         add(report.next_actions, progress.gate_refusal(milestone), milestone.line)
     for command in (command for command, proof in proofs.items() if not proof.holds):
-        add(report.next_actions, f"Run `{command}`, which a finished step rests on.", 1)
+        add(report.next_actions, f"Run `{command}`, which finished work rests on.", 1)
     for obstacle in [] if progress.is_finished else progress.obstacles:
         add(report.next_actions, obstacle, 1)
     for step in progress.ready[:1]:
@@ -54,7 +66,7 @@ def _verdict(
     """`changed` is None if the code differs from that of the entry in ways unknown."""
     name = f"Step {step.id} ({one_line(step.title, 80)})"
     for proof in proofs:
-        if proof.result == "fail" and proof.run and proof.run.fresh:
+        if proof.fails:
             return report.contradictions, f"{name} is marked done, but {proof}"
     if proofs and all(proof.holds for proof in proofs):
         return report.recovered, f"{name} is done, and its checks pass on this content."

@@ -17,6 +17,7 @@ from stillgood.records.tasks.reading import State, read_state
 from stillgood.records.tasks.writing import with_done
 from stillgood.system import files
 from stillgood.system.files import Document
+from stillgood.system.locks import locked_folder
 
 _MAX_FILE_BYTES = 16 * 1024 * 1024
 _MERGE_RULES = "".join(f"{name} merge=union\n" for name in places.LOGS)
@@ -91,19 +92,21 @@ class Task:
 
     def log(self, name: str, entries: Iterable[Entry]) -> None:
         """Append those that it does not have yet."""
-        known = {entry.id for entry in entries_in(self.text(name))}
         is_markdown = name == places.CONTEXT_LOG
-        if lines := [entry_line(each, is_markdown=is_markdown) for each in entries if each.id not in known]:
-            files.create(self._absolute(self.path(name)), template(name, self.name))
-            _append(self._document(name), lines)
-            vars(self).pop("context_log" if is_markdown else "provenance", None)
+        with locked_folder(self._absolute(self.folder)):
+            known = {entry.id for entry in entries_in(self.text(name))}
+            if lines := [entry_line(e, is_markdown=is_markdown) for e in entries if e.id not in known]:
+                files.create(self._absolute(self.path(name)), template(name, self.name))
+                _append(self._document(name), lines)
+        vars(self).pop("context_log" if is_markdown else "provenance", None)
 
     def mark_done(self, step: Step) -> None:
-        document = self._document(places.STATE)
-        milestones = read_state(document.text, self.path(places.STATE)).milestones
-        if not any(step in milestone.steps for milestone in milestones):
-            raise BadFileError(self.path(places.STATE), "changed a moment ago", "Run the command again.")
-        document.save(with_done(document.text, step))
+        with locked_folder(self._absolute(self.folder)):
+            document = self._document(places.STATE)
+            milestones = read_state(document.text, self.path(places.STATE)).milestones
+            if not any(step in milestone.steps for milestone in milestones):
+                raise BadFileError(self.path(places.STATE), "changed a moment ago", "Run the command again.")
+            document.save(with_done(document.text, step))
         for name in ("state", "steps", "milestone_of"):
             vars(self).pop(name, None)
 
@@ -128,7 +131,7 @@ def _said(part: Milestone | Step) -> tuple[str, ...]:
 
 
 def _wording(text: str) -> str:
-    return " ".join(re.sub(rf"(?m){BOX}|\*\*|^\s*[-*+] ", "", text).lower().split())
+    return " ".join(re.sub(rf"(?m){BOX}|\*\*|^[ \t]*+[-*+] ", "", text).lower().split())
 
 
 def _append(document: Document, lines: list[str]) -> None:
