@@ -108,6 +108,7 @@ def test_evidence_from_ci_is_fresh_here_and_says_whose(team, ann):
 
     (run,) = ann.json("evidence")
     assert (run["result"], run["fresh"], run["author"]) == ("pass", True, "ci")
+    assert received(ann)[0].data["exit"] == 0
     assert '| teammate ci] PASS (fresh): "python -c pass"' in ann.json("brief")["text"]
     assert "teammate ci" in json.dumps(ann.json("recover")["recovered"])
     ann.write({"src/cart.py": ""})

@@ -45,6 +45,7 @@ class Evidence(NamedTuple):
     session: str
     branch: str
     author: str = ""  # a teammate's role on the hub; empty for a run in this clone
+    exit_code: int | None = None  # of the whole command, which may hold more than its checks
 
     @property
     def script(self) -> str:
@@ -85,6 +86,7 @@ def assess(event: Event, now: str, changes: Mapping[str, list[str]]) -> Evidence
         session=event.session,
         branch=event.branch,
         author=event.data.get("author", ""),
+        exit_code=event.data.get("exit"),
     )
 
 

@@ -66,6 +66,10 @@ def _flag(value: Any, _: Cleaner) -> Any:
     return _checked(value, bool, False)
 
 
+def _exit_code(value: Any, _: Cleaner) -> Any:
+    return _checked(value, int, None)
+
+
 def _time(value: Any, _: Cleaner) -> float:
     if type(value) not in (int, float) or not 0 <= value < _LATEST_TIME:
         raise ShapeError("not a time")
@@ -96,6 +100,7 @@ KINDS = {
         _text(8000),
         _fields(
             result=_RESULT,
+            exit=_exit_code,
             summary=_LINE,
             failures=_LINES,
             parts=_list(_PART, 20),
