@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import time
 
 from stillgood.capture.intake import refine
 from stillgood.journal import spool
 from stillgood.model.events import Event
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,14 +66,14 @@ def _attach_content(workspace: Workspace, check: Event, reported: Event, cwd: st
         before = after
     set_content(check, before, after)
     if task := reported.data.get("background"):
-        running.put(task, json.dumps({"command": check.text, "cwd": cwd, "content": before}))
+        running.put(task, quick_json.dumps({"command": check.text, "cwd": cwd, "content": before}))
 
 
 def _finished_in_background(workspace: Workspace, end: Event) -> list[Event]:
     stored = workspace.store.running(end.session).take(end.text)
     if stored is None:  # it was not a check
         return []
-    started = json.loads(stored)
+    started = quick_json.loads(stored)
     shell = end.derive("shell", started["command"], end.data)
     shell.key = f"background:{end.text}"
     checks = [e for e in refine(shell, started["cwd"], workspace.repository.relative) if e.kind == "check"]

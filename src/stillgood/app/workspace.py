@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import cached_property, partial
 
 from stillgood.journal.store import Store
 from stillgood.model.paths import task_name
 from stillgood.repo.layout import Repository, require_repository
+from stillgood.system.caching import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ class Workspace:
         from stillgood.repo.changes import Changes
 
         now = self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
-        return Changes(self.git, self.branch, partial(self.content.since, now=now))
+        return Changes(self.git, self.branch, lambda commit: self.content.since(commit, now))
 
     @cached_property
     def inventory(self) -> Inventory:
@@ -219,4 +219,5 @@ class Workspace:
     def is_memory(self) -> Callable[[str], bool]:
         from stillgood.records.places import is_memory
 
-        return partial(is_memory, decisions=self.config.decisions)
+        decisions = self.config.decisions
+        return lambda path: is_memory(path, decisions)

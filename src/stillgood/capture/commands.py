@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-from functools import lru_cache, partial
 
 from stillgood.capture.redact import redact
 from stillgood.capture.verdicts.detect import edits_around_checks, edits_before_checks, find_checks
@@ -12,6 +10,7 @@ from stillgood.model import paths
 from stillgood.model.events import Event
 from stillgood.repo.shell import Command, commands, without_heredocs
 from stillgood.repo.shell_files import files_read, files_written
+from stillgood.system.caching import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,8 +36,11 @@ class _Script:
 
     def ran_tests(self, output: str) -> bool:
         """For a task whose name does not give it away, such as `npm run unit`."""
-        may_have = ("pass" in output or "fail" in output) and find_checks(self.commands, tasks_are_tests=True)
-        return bool(may_have and re.search(_TEST_TALLY, output[-2000:]))
+        if not (("pass" in output or "fail" in output) and find_checks(self.commands, tasks_are_tests=True)):
+            return False
+        import re
+
+        return bool(re.search(_TEST_TALLY, output[-2000:]))
 
 
 def files_edited(parsed: list[Command]) -> list[str]:
@@ -61,7 +63,11 @@ def _without_echoed_files(source: str, parsed: list[Command]) -> str:
             source = source.replace(
                 written if written.startswith(first.source) else last.source, "…".ljust(len(written)), 1
             )
-    return re.sub("… +", "… ", source) if "…" in source else source
+    if "…" not in source:
+        return source
+    import re
+
+    return re.sub("… +", "… ", source)
 
 
 def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | None:
@@ -71,8 +77,8 @@ def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | Non
 
 
 # A session runs the same few commands over and over, and reading them is most of an import's work.
-_remembered_script = lru_cache(1024)(_Script)
-_remembered_judge = lru_cache(1024)(_judge)
+_remembered_script = remembered(_Script, 1024)
+_remembered_judge = remembered(_judge, 1024)
 
 
 def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
@@ -87,7 +93,7 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
         events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in enumerate(located)]
     if script.has_checks or script.ran_tests(output):
         judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
-        data = check_data(partial(judge, script, exit_code), output, exit_code, start, locate)
+        data = check_data(lambda shown: judge(script, exit_code, shown), output, exit_code, start, locate)
         if data["result"] == "fail" and not data["failures"]:
             data["failures"] = _complaints(output)
         if event.origin == "live":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from zlib import crc32
 
 MAX_KEPT_LINES = 40  # on either side; a larger edit is a rewrite, not one thing that could be undone
@@ -47,8 +46,7 @@ class Change:
     def __init__(self, before: list[str], text: str) -> None:
         self.text = text
         self.before, self.after = before, prints_of(text)
-        was, now = Counter(self.before), Counter(self.after)
-        self.removed, self.added = list((was - now).elements()), list((now - was).elements())
+        self.removed, self.added = _surplus(self.before, self.after), _surplus(self.after, self.before)
 
     @property
     def data(self) -> dict[str, str]:
@@ -69,6 +67,16 @@ class Change:
 
         steps = SequenceMatcher(None, self.before, self.after).get_opcodes()
         return lines <= {line for tag, i, j, _, _ in steps if tag == "delete" for line in self.before[i:j]}
+
+
+def _surplus(lines: list[str], others: list[str]) -> list[str]:
+    """Subtraction as `collections.Counter` does it, which is not worth its import on the hook's path."""
+    counts = dict.fromkeys(lines, 0)
+    for line in lines:
+        counts[line] += 1
+    for line in filter(counts.__contains__, others):
+        counts[line] -= 1
+    return [line for line, count in counts.items() for _ in range(count)]
 
 
 def reported_change(data: dict[str, str]) -> Change:

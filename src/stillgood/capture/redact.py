@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from stillgood.capture.secrets import PATTERNS, SPANS_LINES, is_secret
 from stillgood.model.text import CLOSING, OPENING, without_blocks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Match
 
 MASK = "[redacted]"
 _UNCLOSED = "[private to the end]"
@@ -20,17 +22,23 @@ def redact(text: str) -> str:
     present = set(filter(text.lower().__contains__, _CLUES))
     for name, clues, pattern in PATTERNS if present else ():
         for clue in filter(present.__contains__, clues):
-            text = re.sub(pattern, _mask, text) if name == SPANS_LINES else _masked_near(clue, pattern, text)
+            text = _masked(pattern, text) if name == SPANS_LINES else _masked_near(clue, pattern, text)
     return text
 
 
 def _masked_near(clue: str, pattern: str, text: str) -> str:
     """The patterns are slow, and a long text has its clue on few lines."""
     lines = text.split("\n")
-    return "\n".join([re.sub(pattern, _mask, line) if clue in line.lower() else line for line in lines])
+    return "\n".join([_masked(pattern, line) if clue in line.lower() else line for line in lines])
 
 
-def _mask(match: re.Match[str]) -> str:
+def _masked(pattern: str, text: str) -> str:
+    import re
+
+    return re.sub(pattern, _mask, text)
+
+
+def _mask(match: Match[str]) -> str:
     if match.lastgroup is None:
         return MASK
     if match.lastgroup == "candidate" and not is_secret(match["name"], match["candidate"]):
@@ -43,6 +51,8 @@ def _without_private(text: str) -> str:
     """Blocks may nest, and one that is never closed runs to the end. A tag in backticks is only named."""
     if "private" not in text.lower():
         return text
+    import re
+
     kept = []
     depth = position = 0
     for tag in re.finditer(r"(?i)(?!(?<=`)</?private>`)<(/?)private ?>", text):

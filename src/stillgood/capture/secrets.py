@@ -5,8 +5,6 @@ hook call free of regular expressions. A group named `secret` is masked in place
 match, and one named `candidate` only if `is_secret` agrees.
 """
 
-import re
-
 _PASSWORD = r"password|passwd|passphrase|_pass|pwd"
 _KEY = r"secret|token|credentials?|sessionid|(?:api|access|private|auth|secret|encryption|signing)[_-]?key"
 _VARIANT = r"(?:_?\d|_(?:prod|dev|test|staging|base))?"
@@ -86,6 +84,8 @@ PATTERNS = (
 
 def is_secret(name: str, value: str) -> bool:
     """Whether what follows a secret's name is the secret itself, and not code, a path or a placeholder."""
+    import re
+
     if value[0] in "$<{*[/~%" or (name.startswith("PWD") and "/" in value):
         return False
     is_password = re.match(f"(?i)-*(?:{_PASSWORD})", name) is not None
@@ -102,6 +102,8 @@ def is_secret(name: str, value: str) -> bool:
 
 def _is_words(value: str) -> bool:
     """An identifier such as `created_at_v2` or `ReportExporterV2`. Keys have no such structure."""
+    import re
+
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[_-]", value)
     words = [piece for piece in pieces if piece.isalpha() and 3 < len(piece) < 13]
     has_structure = any(piece in "_-" for piece in pieces) or sum(map(str.istitle, words)) > 1

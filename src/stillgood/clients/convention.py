@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.payloads import text_at
 from stillgood.model.events import Answer, HookCall
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,4 +55,4 @@ def output_of(event: str, answer: Answer, **specific: object) -> str:
         output["systemMessage"] = answer.notice
     if answer.block:
         output |= {"decision": "block", "reason": answer.block}
-    return json.dumps(output) if output else ""
+    return quick_json.dumps(output) if output else ""

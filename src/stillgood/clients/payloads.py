@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
+
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def text_of(content: object) -> str:
 def decoded(value: object) -> object:
     """JSON that came as a string. Anything else stays as it is."""
     try:
-        return json.loads(value) if isinstance(value, str) else value
+        return quick_json.loads(value) if isinstance(value, str) else value
     except ValueError:
         return value
 

@@ -23,15 +23,14 @@ def main() -> None:
 
 
 def respond(client: str, stdin: bytes, *, is_from_team_setup: bool = False) -> str:
-    import json
-
     from stillgood import clients
     from stillgood.app.hooks.dispatch import handle
     from stillgood.clients.borrowing import sender_to_claude_hook
+    from stillgood.system import quick_json
 
     if client not in clients.CLIENTS:
         return ""
-    payload = json.loads(stdin.decode("utf-8-sig" if stdin.startswith(b"\xef") else "utf-8", "replace"))
+    payload = quick_json.loads(stdin.decode("utf-8-sig" if stdin.startswith(b"\xef") else "utf-8", "replace"))
     sender = sender_to_claude_hook(payload) if client == "claude" else client
     hooks = clients.hooks(sender)
     call = hooks.parse(payload)

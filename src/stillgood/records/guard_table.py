@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.model.guards import Guard
-from stillgood.system import files
+from stillgood.system import files, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,12 +45,14 @@ def path_in(cache: str) -> str:
 
 
 def save(cache: str, records: Sequence[Record]) -> None:
-    files.write(path_in(cache), json.dumps([vars(guard) for guard in guards_in(records)]), durable=False)
+    files.write(
+        path_in(cache), quick_json.dumps([vars(guard) for guard in guards_in(records)]), durable=False
+    )
 
 
 def load(cache: str) -> list[Guard] | None:
     """None if the table is missing or damaged."""
     try:
-        return [Guard(**fields) for fields in json.loads(files.read(path_in(cache)) or "")]
+        return [Guard(**fields) for fields in quick_json.loads(files.read(path_in(cache)) or "")]
     except (ValueError, TypeError):
         return None

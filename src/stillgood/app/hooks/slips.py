@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.app.harm import harm_to, harmed
 from stillgood.model.guards import Breach, Guard
 from stillgood.model.text import some_of
 from stillgood.records.guard_table import NOTHING_SEALED
-from stillgood.system import files
+from stillgood.system import files, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def snapshot(workspace: Workspace) -> str:
-    return json.dumps({**_state(workspace), "guards": [vars(guard) for guard in workspace.guards]})
+    return quick_json.dumps({**_state(workspace), "guards": [vars(guard) for guard in workspace.guards]})
 
 
 def slips_since(workspace: Workspace, stored: str | None) -> Iterator[Breach]:
@@ -29,7 +28,7 @@ def slips_since(workspace: Workspace, stored: str | None) -> Iterator[Breach]:
     if not workspace.fingerprint:
         return
     before: dict[str, Any] = (
-        json.loads(stored) if stored else {"content": "", "hits": {}, "harm": [], "files": {}}
+        quick_json.loads(stored) if stored else {"content": "", "hits": {}, "harm": [], "files": {}}
     )
     rewritten = [path for path, was in before["files"].items() if was != _signature(workspace, path)]
     if rewritten:

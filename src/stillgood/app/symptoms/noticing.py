@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
-
 from stillgood.app.symptoms.drift import told_long_ago
 from stillgood.learn.symptoms.runs import has_failed, has_passed, plain_command, repeated_commands
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,13 +72,13 @@ def _about_runs(workspace: Workspace, call: HookCall, runs: list[Event]) -> str:
         if has_passed(run) and _TROUBLED in running:
             _learn_from(workspace, call, run)
         elif has_failed(run) and run.data.get("failures") and (known := _look_up(workspace, call, run)):
-            running.put(due, json.dumps(known))
+            running.put(due, quick_json.dumps(known))
     # Cursor drops what is said after a failure, so it may have waited for this call.
     if not call.may_tell or due not in running or not (stored := running.take(due)):
         return ""
     from stillgood.app.symptoms.recurring import recurrence
 
-    return recurrence(workspace, call, *json.loads(stored))
+    return recurrence(workspace, call, *quick_json.loads(stored))
 
 
 def _learn_from(workspace: Workspace, call: HookCall, run: Event) -> None:

@@ -5,7 +5,6 @@ Cline drops what any hook but a tool's has to say, so the brief waits for the fi
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.cline.messages import last_prompt, prompt_events
@@ -13,6 +12,7 @@ from stillgood.clients.cline.tools import intentions, tool_events
 from stillgood.clients.payloads import object_at, text_at, workspace_root
 from stillgood.model import paths
 from stillgood.model.events import Answer, Event, HookCall
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,5 +83,5 @@ def _events(moment: str, payload: dict[str, Any], cwd: str) -> list[Event]:
 
 def render(payload: dict[str, Any], answer: Answer) -> str:
     if answer.deny:  # Cline has no milder refusal: this ends the agent's turn
-        return json.dumps({"cancel": True, "errorMessage": answer.deny})
-    return json.dumps({"contextModification": answer.context}) if answer.context else ""
+        return quick_json.dumps({"cancel": True, "errorMessage": answer.deny})
+    return quick_json.dumps({"contextModification": answer.context}) if answer.context else ""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.payloads import object_at, text_at
 from stillgood.model.events import Event
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def folder_of(item: dict[str, Any]) -> str:
 
 def finished_item(transcript: str, key: str) -> dict[str, Any]:
     """A command's exit code and folder are in the transcript only. Empty if they are not there yet."""
-    mark = f'"id":{json.dumps(key)}'.encode()
+    mark = f'"id":{quick_json.dumps(key)}'.encode()
     try:
         with open(transcript, "rb") as file:
             for size in _TAIL_BYTES:
@@ -58,7 +58,7 @@ def finished_item(transcript: str, key: str) -> dict[str, Any]:
                 before, found, after = file.read(size).rpartition(mark)
                 if found:
                     line = before.rpartition(b"\n")[2] + found + after.partition(b"\n")[0]
-                    return object_at(object_at(json.loads(line), "payload"), "item")
+                    return object_at(object_at(quick_json.loads(line.decode()), "payload"), "item")
     except (OSError, ValueError):
         pass
     return {}

@@ -5,13 +5,13 @@ The CLI and VS Code send much the same, in snake_case or camelCase, but expect d
 
 from __future__ import annotations
 
-import json
 import os
 import zlib
 
 from stillgood.clients.copilot.tools import SHELLS, intentions, tool_events
 from stillgood.clients.payloads import decoded, first_text, text_at
 from stillgood.model.events import Answer, Event, HookCall
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,4 +115,4 @@ def render(payload: dict[str, Any], answer: Answer) -> str:
     if not _is_cli(payload):
         output = {"hookSpecificOutput": {"hookEventName": _event(payload), **output}} if output else {}
         output |= {"systemMessage": answer.notice} if answer.notice else {}
-    return json.dumps(output) if output else ""
+    return quick_json.dumps(output) if output else ""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.cursor.tools import intentions, tool_events
 from stillgood.clients.payloads import decoded, first_text, text_at, workspace_root
 from stillgood.model.events import Answer, Event, HookCall
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _events(event: str, payload: dict[str, Any]) -> list[Event]:
 def render(payload: dict[str, Any], answer: Answer) -> str:
     if reason := answer.deny or answer.ask:
         decision = "deny" if answer.deny else "ask"
-        return json.dumps({"permission": decision, "user_message": reason, "agent_message": reason})
+        return quick_json.dumps({"permission": decision, "user_message": reason, "agent_message": reason})
     if answer.block:
-        return json.dumps({"followup_message": answer.block})
-    return json.dumps({"additional_context": answer.context}) if answer.context else ""
+        return quick_json.dumps({"followup_message": answer.block})
+    return quick_json.dumps({"additional_context": answer.context}) if answer.context else ""

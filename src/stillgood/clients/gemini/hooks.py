@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from stillgood.clients.convention import call_of, output_of
 from stillgood.clients.gemini.tools import SNAPSHOT, intentions, prompt_events, tool_events
 from stillgood.clients.payloads import decoded, object_at, objects_at, tail_of, text_at, text_of
 from stillgood.model.events import Answer, Event, HookCall
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def parse(payload: dict[str, Any]) -> HookCall | None:
 def render(payload: dict[str, Any], answer: Answer) -> str:
     event = payload["hook_event_name"]
     if answer.deny:  # the usual shape is ignored, and the tool runs
-        return json.dumps({"decision": "deny", "reason": answer.deny})
+        return quick_json.dumps({"decision": "deny", "reason": answer.deny})
     if event == "BeforeModel" and answer.context:
         snapshot = _snapshot(payload)
         briefed = {**snapshot, "content": f"{snapshot['content']}\n\n{answer.context}"}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import zlib
 
 from stillgood.clients.payloads import decoded, object_at, objects_at, text_at
 from stillgood.clients.questions import questions_in
 from stillgood.model.events import Event
 from stillgood.model.text import between, without_blocks
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def _answers(arguments: dict[str, Any], result: str) -> list[Event]:
 
 def _key(tool: str, arguments: dict[str, Any]) -> str:
     """Hooks are given no id for a call, so it goes by what it asks for."""
-    request = _script(arguments) if tool == SHELL else json.dumps(arguments, sort_keys=True)
+    request = _script(arguments) if tool == SHELL else quick_json.dumps(arguments, sort_keys=True)
     return f"{tool}:{zlib.crc32(request.encode('utf-8', 'replace')):08x}"
 
 
