@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from support.dialects import Cursor
-from support.tasks import FOLDER, STATE, STEPS, start_task
+from support.tasks import FOLDER, STATE, STEPS, refusal, start_task
 
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import new_entry
@@ -47,3 +47,26 @@ def test_steps_of_one_title_are_told_apart_and_a_milestone_answers_for_its_crite
     project.session().failing()
     contradictions = project.json("recover", code=1)["contradictions"]
     assert "Milestone 1 has no step left, but `pytest` failed" in contradictions[0]["text"]
+
+
+def test_a_chain_of_commands_must_succeed_as_a_whole_and_in_its_own_folder(project, agent):
+    chain, pipe = "pytest && ./smoke.sh", "git ls-files | git hash-object --stdin"
+    start_task(project, f"### Step 1: A\n- Acceptance: `{chain}`, `{pipe}` and `git status` pass\n")
+    agent.passing(chain, exit_code=1)
+    project.run("run", "--", pipe)
+    project.run("run", "--", "git status", cwd="src")
+    lacking = refusal(project, "done", "1")
+    assert (f"`{chain}` failed" in lacking, pipe in lacking, "-- git status" in lacking) == (
+        True,
+        False,
+        True,
+    )
+    agent.passing(chain)
+    project.run("run", "--", "git status")
+    project.run("task", "done", "1")
+
+
+def test_the_only_task_tells_its_decisions_before_any_command_binds_it(project, agent):
+    log = "- 2026-03-01 Decision: src/cart.py counts in cents\n"
+    project.write({STATE: STEPS, f"{FOLDER}/{CONTEXT_LOG}": log})
+    assert "counts in cents" in agent.read("src/cart.py")

@@ -76,11 +76,15 @@ def claim(
 @_step_argument
 @task_option
 @as_option
-def release(words: tuple[str, ...], name: str, worker_name: str) -> None:
+@json_option
+def release(words: tuple[str, ...], name: str, worker_name: str, as_json: bool) -> None:
     """Give up a claim; without STEP, all of yours. The user may release anyone's."""
     workspace, caller, task, step_name = open_task(name, words)
     released = claiming.release(workspace, task, Worker.of(caller, worker_name), step_name)
-    say(f"Released step {some_of(released)}." if released else "There was no such claim.")
+    if as_json:
+        say_json({"task": task.name, "released": released})
+    else:
+        say(f"Released step {some_of(released)}." if released else "There was no such claim.")
 
 
 @click.command()

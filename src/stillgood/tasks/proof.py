@@ -7,7 +7,10 @@ from typing import NamedTuple
 from stillgood.capture.verdicts.detect import find_checks
 from stillgood.checks.evidence import Evidence
 from stillgood.checks.recovery.verification import runs_of
+from stillgood.model import paths
 from stillgood.repo.shell import commands
+
+_Words = list[tuple[str, list[str], list[str]]]
 
 
 class Proof(NamedTuple):
@@ -34,15 +37,27 @@ class Proof(NamedTuple):
 def prove(command: str, evidence: Sequence[Evidence], root: str) -> Proof:
     """`evidence` is newest first."""
     wanted = _words(command)
-    runs = [(run, run.result) for run in evidence if run.result != "unknown" and _words(run.script) == wanted]
+    folders = {paths.normal(each.directory) for each in commands(command)}
+    # The same words in another folder are another check.
+    here = [run for run in evidence if not run.parts or any(part.directory in folders for part in run.parts)]
+    runs = [(run, result) for run in here if (result := _result_of(run, wanted)) != "unknown"]
     if _is_part_of_a_wider_run(command, root):
-        runs = sorted([*runs, *runs_of(command, evidence)], key=lambda pair: -pair[0].at)
+        runs = sorted([*runs, *runs_of(command, here)], key=lambda pair: -pair[0].at)
     # A fresh run outweighs a later one on code that has since been put back.
     run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
     return Proof(command, result, run)
 
 
-def _words(script: str) -> list[tuple[str, list[str], list[str]]]:
+def _result_of(run: Evidence, wanted: _Words) -> str:
+    """A run's own result is that of the checks in it. A chain or pipeline must also succeed as a whole."""
+    if _words(run.script) == wanted:
+        return run.result
+    if run.exit_code is None or _words(run.command) != wanted:
+        return "unknown"
+    return "fail" if run.exit_code else run.result
+
+
+def _words(script: str) -> _Words:
     """The same whatever the spacing and quotes."""
     return [(each.joint, [word.text for word in each.launcher], each.words) for each in commands(script)]
 

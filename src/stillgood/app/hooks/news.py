@@ -66,9 +66,11 @@ class News:
 
     def _decisions(self, events: list[Event]) -> Iterator[str]:
         from stillgood.app.tasks import bearing
+        from stillgood.app.tasks.binding import task_in_hand
         from stillgood.app.tasks.finding import named_task
 
-        task = named_task(self._workspace, self._workspace.task)
+        name = task_in_hand(self._workspace, self._call.session)
+        task = named_task(self._workspace, name) if name else None
         entries = []
         with suppress(StillgoodError):  # the brief and `check` name a log that cannot be read
             for event in events if task and not task.is_archived else ():
@@ -77,7 +79,7 @@ class News:
                 elif task and event.kind in ("read", "edit"):
                     entries += bearing.about_files(task, [event.text])[-_MAX_DECISIONS * 2 :]
         for entry in entries:
-            line = f"From the log of task {self._workspace.task}: {bearing.decision_line(entry)}"
+            line = f"From the log of task {name}: {bearing.decision_line(entry)}"
             if self._fits(line) and claim(self._window, f"entry {entry.id}"):
                 yield self._taken(line)
 

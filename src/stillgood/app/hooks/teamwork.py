@@ -49,10 +49,12 @@ def _decisions_may_bear(workspace: Workspace, events: list[Event]) -> bool:
     subjects = [event for event in events if event.kind in ("read", "edit", "prompt")]
     if not subjects or not has_tasks(workspace):
         return False
+    from stillgood.app.tasks.binding import task_in_hand
     from stillgood.records.tasks.places import CONTEXT_LOG, file_in
     from stillgood.system import files
 
-    path = file_in(workspace.root, f"{TASKS_FOLDER}/{workspace.task}", CONTEXT_LOG)
+    task = task_in_hand(workspace, subjects[0].session)
+    path = file_in(workspace.root, f"{TASKS_FOLDER}/{task}", CONTEXT_LOG)
     log = files.read(os.path.join(workspace.root, path))
     told = workspace.store.window(subjects[0].session, subjects[0].agent)
     # A file is looked up once for each length of the log.

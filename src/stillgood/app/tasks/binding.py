@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.model.paths import TASKS_FOLDER, task_name
-from stillgood.records.tasks.places import is_task
+from stillgood.records.tasks.places import is_task, task_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,14 @@ def current_step(workspace: Workspace, session: str = "") -> tuple[str, str]:
         if is_task(workspace.root, f"{TASKS_FOLDER}/{task}"):
             return task, step
     return "", ""
+
+
+def task_in_hand(workspace: Workspace, session: str) -> str:
+    """With nothing bound, the only task there is."""
+    if name := current_step(workspace, session)[0]:
+        return name
+    folders = task_folders(workspace.root)
+    return folders[0].rpartition("/")[2] if len(folders) == 1 else ""
 
 
 def bind(workspace: Workspace, session: str, task: str, step: str = "") -> None:

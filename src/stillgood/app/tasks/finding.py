@@ -1,6 +1,6 @@
 """Looking tasks and their steps up by what someone typed."""
 
-from stillgood.app.tasks.binding import current_step
+from stillgood.app.tasks.binding import task_in_hand
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.paths import task_name
@@ -28,12 +28,10 @@ def named_task(workspace: Workspace, name: str) -> Task | None:
 
 def find_task(workspace: Workspace, name: str = "") -> Task:
     """Without a name: the session's task, else the branch's, else the only one."""
-    name = name or current_step(workspace, workspace.session)[0]
+    name = name or task_in_hand(workspace, workspace.session)
     if task := named_task(workspace, name) if name else None:
         return task
     active = active_tasks(workspace)
-    if len(active) == 1 and not name:
-        return active[0]
     names = some_of([task.name for task in active], 10)
     fix = f"Name one of: {names}." if active else "Start one with `stillgood task new NAME`."
     raise StillgoodError(f"There is no task {name!r}. {fix}" if name else f"No task is in hand. {fix}")
