@@ -1,5 +1,6 @@
 """The `stillgood` command: its subcommands, each loaded on demand, and one error boundary."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -67,6 +68,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # the collections at exit would take a tenth of a short command
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
