@@ -6,12 +6,11 @@ concurrent or killed writers. Whoever next opens the journal moves the files in.
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
 from stillgood.model.events import Event
-from stillgood.system import files
+from stillgood.system import files, quick_json
 
 FORMAT = 1
 _ABANDONED_AFTER_SECONDS = 3600
@@ -19,7 +18,7 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 def put(folder: str, events: list[Event]) -> None:
     name = f"{time.time_ns():020}-{os.getpid()}-{os.urandom(2).hex()}.json"
-    content = json.dumps({"format": FORMAT, "events": [vars(event) for event in events]})
+    content = quick_json.dumps({"format": FORMAT, "events": [vars(event) for event in events]})
     files.write(os.path.join(folder, name), content, durable=False)
 
 
@@ -31,7 +30,7 @@ def waiting(folder: str) -> list[str]:
 def load(path: str) -> list[Event] | None:
     """None for a file that is damaged or from a newer release. It stays where it is."""
     try:
-        content = json.loads(files.read(path) or "")
+        content = quick_json.loads(files.read(path) or "")
         return [Event(**fields) for fields in content["events"]] if content["format"] == FORMAT else None
     except (ValueError, KeyError, TypeError):
         return None
