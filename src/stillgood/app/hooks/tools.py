@@ -97,7 +97,8 @@ def _before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: 
     from stillgood.app.callers import is_for_the_user, own_calls
 
     calls = own_calls(commands)
-    reserved = [f"`stillgood {arguments[0]}`" for arguments in calls.values() if is_for_the_user(arguments)]
+    names = (each[: 2 if each[0] == "task" else 1] for each in calls.values() if is_for_the_user(each))
+    reserved = [f"`stillgood {' '.join(name)}`" for name in names]
     if reserved and not call.may_ask:  # and not announced, so the command itself refuses too
         from stillgood.app.hooks.denials import reservation
 
