@@ -184,9 +184,9 @@ def main() -> None:
             year = Year(bench.root, real_sessions(options.transcripts))
             year.live(options.sessions, report)
         print(f"{year.events} events; the journal peaked at {year.peak / MB:.0f} MB")
-        daily = sorted(year.collections)[-365:]
-        print(f"automatic gc: median {daily[len(daily) // 2]:.2f} s a day, longest {daily[-1]:.2f} s")
+        print(f"automatic gc: longest step {max(year.collections):.2f} s")
         print(f"a hook's round of proposals: longest {max(year.lessons):.2f} s")
+        bench.run(bench.scripts / "stillgood", "repeats")  # works off the rounds that were skipped
         assert records_in(bench.root) == accepted
         print(f"all {len(accepted)} accepted records are intact")
         bench.measure_hooks("claude", options.rounds)
