@@ -41,6 +41,15 @@ class Claude:
     def after_shell(self, command: str, output: str) -> Payloads:
         return self.tool("PostToolUse", "Bash", {"command": command}, tool_response={"stdout": output})
 
+    def after_write(self, path: str) -> Payloads:
+        return self.tool("PostToolUse", "Write", {"file_path": path}, tool_response={})
+
+    def failure(self, command: str, error: str) -> Payloads:
+        return self.tool("PostToolUseFailure", "Bash", {"command": command}, error=f"Exit code 1\n{error}")
+
+    def stop(self, reply: str) -> Payloads:
+        return self.event("Stop", last_assistant_message=reply)
+
 
 class Codex(Claude):
     def read(self, path: str) -> Payloads:

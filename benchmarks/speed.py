@@ -1,6 +1,7 @@
 """How long the hooks take, as multiples of `python -c pass` in the same run, and how fast import is.
 
 The package is installed from this checkout into a new environment, as a user would have it.
+The targets are for the ratio of elapsed times. That of CPU times counts git too, which runs beside the hook.
 """
 
 import argparse
@@ -18,7 +19,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from senders import SENDERS, Claude, Gemini, Payloads
 
@@ -38,6 +39,58 @@ def source_path(number: int) -> str:
     return f"src/package{number // 20}/module{number}.py"
 
 
+def new_error() -> str:
+    return f"ValueError: {sentence(4)}"
+
+
+def task_steps(milestones: int, steps_in_each: int) -> str:
+    """Half of them are done. Each depends on the one before."""
+    lines = []
+    for milestone in range(1, milestones + 1):
+        lines.append(f"## Milestone {milestone}: {sentence(3)}\n\n- Gate: SOFT\n")
+        for step in range(1, steps_in_each + 1):
+            lines += [
+                f"### Step {milestone}.{step}: {sentence(5)}\n",
+                f"- Status: {'DONE' if milestone <= milestones // 2 else 'PENDING'}",
+                f"- Depends on: {f'{milestone}.{step - 1}' if step > 1 else 'none'}",
+                f"- Files: `{source_path(milestone * step)}`",
+                f"- Acceptance: `pytest tests/test_{milestone}_{step}.py` passes\n\n{sentence(30)}\n",
+            ]
+    return "\n".join(lines)
+
+
+class Target(NamedTuple):
+    ratio: float
+    slowdown: float  # with ten times the records and events
+
+
+QUIET, PROMPT, BUSY = Target(2.5, 1.5), Target(3.5, 3), Target(8, 3)
+Ratios = dict[str, float]
+
+
+class Case(NamedTuple):
+    target: Target
+    prepare: Callable[[], Payloads]
+    speaks: bool | None = False  # None if that is left to chance
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+
+
+def median_cost(costs: list[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+
+
+def cpu_of_children() -> float:
+    if sys.platform == "win32":
+        return float("nan")
+    import resource
+
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 class Bench:
     def __init__(self, folder: Path, files: int, records: int, events: int) -> None:
         self.folder, self.files, self.records, self.events = folder, files, records, events
@@ -54,6 +107,11 @@ class Bench:
         )
         assert done.returncode == 0, done.stderr
         return time.perf_counter() - began, done.stdout
+
+    def run_for_cost(self, *command: str | Path, stdin: str = "") -> tuple[Cost, str]:
+        before = cpu_of_children()
+        seconds, output = self.run(*command, stdin=stdin)
+        return Cost(seconds, cpu_of_children() - before), output
 
     def send(self, client: str, payloads: Payloads) -> tuple[float, str]:
         hook = self.scripts / "stillgood-hook"
@@ -113,7 +171,7 @@ class Bench:
         )
 
     def transcript(self) -> Iterator[dict[str, Any]]:
-        """Turns of ten events."""
+        """Turns of ten events. In the first of each session, a new error is solved."""
         for turn in range(self.events // 10):
             session, path = (
                 f"past{turn * 10 // EVENTS_IN_A_SESSION}",
@@ -124,13 +182,24 @@ class Bench:
             ] * 2
             calls += [("Bash", {"command": f"git {verb} | head"}, sentence(40)) for verb in ("status", "log")]
             calls += [("Bash", {"command": "pytest -q 2>&1 | tail -5"}, "12 passed in 0.31s")]
+            if turn * 10 % EVENTS_IN_A_SESSION == 0:
+                run, change = (
+                    {"command": "python app.py"},
+                    {"old_string": sentence(3), "new_string": sentence(3)},
+                )
+                calls[2:5] = [
+                    ("Bash", run, f"Exit code 1\n{new_error()}"),
+                    ("Edit", {"file_path": path, **change}, "Updated."),
+                    ("Bash", run, ""),
+                ]
             messages: list[tuple[str, Any]] = [("user", sentence(15))]
             for name, arguments, output in calls:
                 key = f"toolu_{next(numbers):024}"
                 messages.append(
                     ("assistant", [{"type": "tool_use", "id": key, "name": name, "input": arguments}])
                 )
-                messages.append(("user", [{"type": "tool_result", "tool_use_id": key, "content": output}]))
+                result = {"tool_use_id": key, "content": output, "is_error": output.startswith("Exit code")}
+                messages.append(("user", [{"type": "tool_result", **result}]))
             messages.append(("assistant", [{"type": "text", "text": sentence(60)}]))
             for role, content in messages:
                 number = next(numbers)
@@ -151,10 +220,11 @@ class Bench:
         speed = size / (time.perf_counter() - began)
         print(f"import, {label}: {imported} events, {size:.0f} MB, {speed:.1f} MB/s, {peak:.0f} MB a process")
 
-    def cases(self, client: str) -> dict[str, tuple[int, bool, Callable[[], Payloads]]]:
-        """Each case's target, whether it should speak, and what prepares one run of it."""
+    def cases(self, client: str) -> dict[str, Case]:
         live = SENDERS[client](self.root, f"live-{client}")
-        plain, anchored = (str(self.root / source_path(n)) for n in (self.files - 1, 1))
+        # No record is about the last file of a package.
+        plain, edited = (source_path((self.files // 20 - back) * 20 - 1) for back in (0, 1))
+        plain, anchored = str(self.root / plain), str(self.root / source_path(1))
 
         def fresh() -> Claude:
             return SENDERS[client](self.root, f"new{next(numbers)}")
@@ -163,7 +233,7 @@ class Bench:
             return live.after_shell("pytest -q | tail -5", "12 passed in 0.31s")
 
         def check_after_an_edit() -> Payloads:
-            self.write(source_path(self.files - 2), sentence(5))
+            self.write(edited, sentence(5))
             return check()
 
         def second_check_after_touching_all() -> Payloads:
@@ -171,49 +241,107 @@ class Bench:
                 os.utime(self.root / source_path(number))
             return check() + check()
 
-        def start_with_a_handoff() -> Payloads:
-            self.hand_off()
+        def start_with(prepare: Callable[[], None]) -> Payloads:
+            prepare()
             return fresh().start()
 
-        requests = {"before a request": (3, False, lambda: live.request("Hello"))}
+        requests = {"before a request": Case(QUIET, lambda: live.request("Hello"))}
         return {
             **(requests if isinstance(live, Gemini) else {}),
-            "read, nothing to deliver": (3, False, lambda: live.read(plain)),
-            **({"before an edit": (3, False, lambda: live.before_edit(plain))} if client == "claude" else {}),
-            "before a shell call": (3, False, lambda: live.before_shell("git status")),
-            "after a shell call": (3, False, lambda: live.after_shell(f"cat {plain} | head", "")),
-            "prompt": (5, False, lambda: live.prompt(sentence(12))),
-            "read that delivers": (8, True, lambda: fresh().read(anchored)),
-            "before a check": (8, False, lambda: live.before_shell("pytest")),
-            "after a check": (8, False, check),
-            "after a check, one file edited": (8, False, check_after_an_edit),
-            "second check after touching all": (8, False, second_check_after_touching_all),
-            "session start": (12, True, lambda: fresh().start()),
-            "after a compaction": (12, True, lambda: check() + live.compaction()),
-            "session start with a handoff": (12, True, start_with_a_handoff),
+            "read, nothing to deliver": Case(QUIET, lambda: live.read(plain)),
+            "before a shell call": Case(QUIET, lambda: live.before_shell("git status")),
+            "after a shell call": Case(QUIET, lambda: live.after_shell(f"cat {plain} | head", "")),
+            "prompt": Case(PROMPT, lambda: live.prompt(sentence(12)), speaks=None),
+            "read that delivers": Case(BUSY, lambda: fresh().read(anchored), speaks=True),
+            "before a check": Case(BUSY, lambda: live.before_shell("pytest")),
+            "after a check": Case(BUSY, check),
+            "after a check, one file edited": Case(BUSY, check_after_an_edit),
+            "second check after touching all": Case(BUSY, second_check_after_touching_all),
+            **(self.claude_cases(live, fresh, edited) if client == "claude" else {}),
+            "session start": Case(BUSY, lambda: fresh().start(), speaks=True),
+            "after a compaction": Case(BUSY, lambda: check() + live.compaction(), speaks=True),
+            "session start with a handoff": Case(BUSY, lambda: start_with(self.hand_off), speaks=True),
+            "session start with a task": Case(BUSY, lambda: start_with(self.begin_task), speaks=True),
+        }
+
+    def claude_cases(self, live: Claude, fresh: Callable[[], Claude], edited: str) -> dict[str, Case]:
+        """Edits, errors and stops, which only this client's sender can make."""
+        path = str(self.root / edited)
+
+        def edit(agent: Claude) -> Payloads:
+            self.send("claude", agent.before_edit(path))
+            self.write(edited, "".join(f"x{n} = '{sentence(2) if n == 9 else n}'\n" for n in range(300)))
+            return agent.after_write(path)
+
+        def solution(agent: Claude, error: str) -> Payloads:
+            self.send("claude", agent.failure("python app.py", error))
+            return edit(agent) + agent.after_shell("python app.py", "")
+
+        def recurrence() -> Payloads:
+            error = new_error()
+            return solution(fresh(), error) + fresh().failure("python app.py", error)
+
+        return {
+            "before an edit of 300 lines": Case(QUIET, lambda: live.before_edit(path)),
+            "after an edit of 300 lines": Case(QUIET, lambda: edit(live)),
+            "a new error": Case(QUIET, lambda: live.failure("git show", new_error())),
+            "the pass that solves an error": Case(BUSY, lambda: solution(live, new_error()), speaks=None),
+            "a solved error, delivered": Case(BUSY, recurrence, speaks=True),
+            "stop": Case(BUSY, lambda: live.prompt(sentence(12)) + live.stop(sentence(40))),
+            "stop with a question": Case(BUSY, lambda: live.stop(f"Which {sentence(3)} do you want?")),
         }
 
     def hand_off(self) -> None:
         if not (self.root / "docs/tasks").exists():
             self.run(self.scripts / "stillgood", "handoff")
 
-    def measure_hooks(self, client: str, rounds: int) -> None:
-        print(f"{client:<34}{'ms':>6}{'ratio':>7}{'target':>8}")
-        for name, (target, should_speak, case) in self.cases(client).items():
-            self.send(client, case())
-            times, baseline = [], []
-            for _ in range(rounds):
-                seconds, output = self.send(client, case())
-                assert bool(output) == should_speak or name == "prompt", f"{name}: {output}"
-                times.append(seconds)
-                baseline.append(self.run(self.scripts / "python", "-c", "pass")[0])
-            median = statistics.median(times)
-            print(
-                f"{name:<34}{median * 1000:>6.0f}{median / statistics.median(baseline):>7.1f}{target:>8}",
-                flush=True,
-            )
+    def begin_task(self) -> None:
+        if not (self.root / "docs/tasks/export").exists():
+            shutil.rmtree(self.root / "docs/tasks", ignore_errors=True)
+            self.run(self.scripts / "stillgood", "task", "new", "export")
+            self.write("docs/tasks/export/tasks.md", task_steps(milestones=4, steps_in_each=10))
+
+    def measure(self, client: str, case: Case, rounds: int) -> tuple[Cost, Cost]:
+        """The medians of the case's last call, and of `python -c pass`."""
+        self.send(client, case.prepare())
+        calls, baselines = [], []
+        for _ in range(rounds):
+            *earlier, last = case.prepare()
+            if earlier:
+                self.send(client, earlier)
+            cost, output = self.run_for_cost(self.scripts / "stillgood-hook", client, stdin=json.dumps(last))
+            is_a_reminder = "A reminder of the rules" in output  # once, after 50 calls
+            assert is_a_reminder or case.speaks in (None, bool(output)), f"{last}: {output}"
+            calls.append(cost)
+            baselines.append(self.run_for_cost(self.scripts / "python", "-c", "pass")[0])
+        return median_cost(calls), median_cost(baselines)
+
+    def measure_hooks(self, client: str, rounds: int, at_a_tenth: Ratios | None = None) -> Ratios:
+        """Given the ratios at a tenth of the size, it also shows how many times slower each call is."""
+        print(f"{client:<34}{'ms':>6}{'CPU':>7}{'ratio':>7}{'slower' if at_a_tenth else '':>8}{'target':>8}")
+        ratios = {}
+        for name, case in self.cases(client).items():
+            call, baseline = self.measure(client, case, rounds)
+            ratio = ratios[name] = call.seconds / baseline.seconds
+            slower = f"{ratio / at_a_tenth[name]:.1f}" if at_a_tenth else ""
+            target = case.target.slowdown if at_a_tenth else case.target.ratio
+            figures = f"{call.seconds * 1000:>6.0f}{call.cpu / baseline.cpu:>7.1f}{ratio:>7.1f}"
+            print(f"{name:<34}{figures}{slower:>8}{target:>8}", flush=True)
         assert not (self.root / ".git/stillgood/trouble").exists()
         shutil.rmtree(self.root / "docs/tasks")
+        return ratios
+
+
+def filled_bench(folder: Path, options: argparse.Namespace, scale: int = 1) -> Bench:
+    bench = Bench(folder, options.files, options.records * scale, options.events * scale)
+    bench.build()
+    bench.run(bench.scripts / "python", "-P", ROOT / "benchmarks/write_guards.py", str(options.guards))
+    path = folder / "transcript.jsonl"
+    with path.open("w") as file:
+        file.writelines(json.dumps(record) + "\n" for record in bench.transcript())
+    bench.run(bench.scripts / "stillgood", "import", path)
+    path.unlink()
+    return bench
 
 
 def repeat_real_sessions(folder: Path, target: Path, copies: range, filler: bytes) -> None:
@@ -232,6 +360,7 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=1000)
     parser.add_argument("--events", type=int, default=100_000)
     parser.add_argument("--guards", type=int, default=0, help="beside the records on deliberate code")
+    parser.add_argument("--ten-times", action="store_true", help="again, at ten times the records and events")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument(
         "--transcripts", type=Path, help="a folder of real sessions, to be imported many times over"
@@ -239,18 +368,16 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it there")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(
-            (options.keep or Path(scratch)).resolve(), options.files, options.records, options.events
-        )
-        bench.build()
-        bench.run(bench.scripts / "python", "-P", ROOT / "benchmarks/write_guards.py", str(options.guards))
-        path = bench.folder / "transcript.jsonl"
-        with path.open("w") as file:
-            file.writelines(json.dumps(record) + "\n" for record in bench.transcript())
-        bench.run(bench.scripts / "stillgood", "import", path)
+        folder = (options.keep or Path(scratch)).resolve()
+        bench = filled_bench(folder, options)
+        larger = filled_bench(folder / "larger", options, scale=10) if options.ten_times else None
         for client in options.client or ["claude"]:
-            bench.measure_hooks(client, options.rounds)
+            ratios = bench.measure_hooks(client, options.rounds)
+            if larger:
+                print(f"\nWith {larger.records:,} records and {larger.events:,} events:")
+                larger.measure_hooks(client, options.rounds, ratios)
         if options.transcripts:
+            path = folder / "transcript.jsonl"
             repeat_real_sessions(options.transcripts, path, range(30), b"[removed]")
             bench.measure_import("as published, without tool output", path)
             repeat_real_sessions(options.transcripts, path, range(30, 45), sentence(400).encode())

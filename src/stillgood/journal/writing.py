@@ -5,7 +5,6 @@ message has none that both share: the same words from the other origin are paire
 so a user who says "yes" twice has two events, not one and not four.
 """
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -13,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from stillgood.journal.horizons import had_its_time
 from stillgood.model.events import Event
 from stillgood.model.terms import searchable
+from stillgood.system.hashes import blake2b
 
 PAIRED = frozenset(("prompt", "reply", "summary"))
 UNSEARCHED = frozenset(("read", "todos", "summary", "compaction", "delivery", "use", "checkpoint"))
@@ -29,7 +29,7 @@ _INSERT = """INSERT OR IGNORE INTO events
 
 def digest_of(event: Event) -> str:
     content = f"{event.session}\0{event.kind}\0{event.text.strip()}".encode("utf-8", "replace")
-    return hashlib.blake2b(content, digest_size=12).hexdigest()
+    return blake2b(content, digest_size=12).hexdigest()
 
 
 def digest_of_record(record_id: str) -> str:

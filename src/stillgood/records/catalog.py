@@ -25,6 +25,7 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, is_guard, record)",
     f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
 )
+_ANCHORS, _SUPERSEDES, _MENTIONS = map(Record._fields.index, ("anchors", "supersedes", "mentions"))
 
 
 class Catalog:
@@ -194,9 +195,6 @@ def _terms(record: Record) -> tuple[str, str]:
 
 def _record(fields: list[Any]) -> Record:
     """JSON turned the tuples into lists."""
-    record = Record._make([tuple(field) if type(field) is list else field for field in fields])
-    return (
-        record._replace(anchors=tuple(Anchor(*anchor) for anchor in record.anchors))
-        if record.anchors
-        else record
-    )
+    fields[_ANCHORS] = tuple(map(Anchor._make, fields[_ANCHORS]))
+    fields[_SUPERSEDES], fields[_MENTIONS] = tuple(fields[_SUPERSEDES]), tuple(fields[_MENTIONS])
+    return Record._make(fields)

@@ -44,21 +44,37 @@ def save(cache: str, records: Iterable[Record]) -> None:
 def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[str, str]:
     """The id and mark of each record about any of the paths; unless `exact`, by folder and glob too."""
     moved_here = {record_id for record_id, path in moves.load(cache) if path in touched}
+    places = {place for path in touched for place in _path_and_folders(path)}
     found = {}
-    for pattern, mark in _rows(cache):
-        record_id = mark.rpartition(" ")[0]
-        is_covered = not exact and any(paths.covers(pattern, path) for path in touched)
-        if is_covered or pattern in touched or record_id in moved_here:
-            found[record_id] = mark
+    for pattern, _, mark in _rows(cache):
+        # Nearly every row names some other file, and this loop runs at each touch.
+        if moved_here or pattern.rstrip("/") in places or "*" in pattern or "?" in pattern or "{" in pattern:
+            is_covered = not exact and any(paths.covers(pattern, path) for path in touched)
+            if is_covered or pattern in touched or id_in(mark) in moved_here:
+                found[id_in(mark)] = mark
     return found
 
 
 def disturbed(cache: str, root: str, since: float) -> tuple[list[str], list[str]]:
     """The ids of records that name a file which is no longer there, and of those whose file was edited."""
-    named = ((path, mark) for path, mark in _rows(cache) if not paths.is_glob(path))
-    times = [(mark.rpartition(" ")[0], files.modified(f"{root}/{path}")) for path, mark in named]
-    return sorted({name for name, at in times if not at}), sorted({name for name, at in times if at >= since})
+    missing, edited = set(), set()
+    for path, _, mark in _rows(cache):
+        at = files.modified(f"{root}/{path}")
+        if not at and not paths.is_glob(path):
+            missing.add(id_in(mark))
+        elif at and at >= since:
+            edited.add(id_in(mark))
+    return sorted(missing), sorted(edited)
 
 
-def _rows(cache: str) -> list[list[str]]:
-    return [row.split("\t", 1) for row in (files.read(path_in(cache)) or "").split("\n") if "\t" in row]
+def id_in(mark: str) -> str:
+    return mark.rpartition(" ")[0]
+
+
+def _path_and_folders(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
+
+
+def _rows(cache: str) -> list[tuple[str, str, str]]:
+    return [row.partition("\t") for row in (files.read(path_in(cache)) or "").split("\n") if "\t" in row]

@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
     from stillgood.model.events import Answer, Event, HookCall
 
-# Clients cancel the hook of a session's end after about a second, and wait for that of its start.
-_SECONDS_TO_LEARN = {"start": 0.05, "stop": 0.3, "end": 0.4}
+# Clients cancel the hook of a session's end after about a second. A session that crashed is
+# learned from at the next pause of any other.
+_SECONDS_TO_LEARN = {"stop": 0.3, "end": 0.4}
 _SECONDS_TO_COLLECT, _SECONDS_TO_SAMPLE = 1.0, 0.3
 _SECONDS_BETWEEN_SYNCS = 300
 
@@ -19,8 +20,10 @@ def keep_up(workspace: Workspace, call: HookCall, events: list[Event], answer: A
     is_a_pause = call.moment in _SECONDS_TO_LEARN
     if is_a_pause and not workspace.journal.obstacle:
         _at_a_pause(workspace, call)
-    if is_a_pause or call.moment in ("prompt", "after-tool"):
-        sync_later(workspace, unless_within=0 if is_a_pause else _SECONDS_BETWEEN_SYNCS)
+    if is_a_pause or call.moment == "start":
+        sync_later(workspace)
+    elif call.moment in ("prompt", "after-tool"):
+        sync_later(workspace, unless_within=_SECONDS_BETWEEN_SYNCS)
 
 
 def _at_a_pause(workspace: Workspace, call: HookCall) -> None:
