@@ -69,7 +69,9 @@ class Viewer:
         return seconds
 
     def edit_a_file(self) -> None:
-        (self.root / "src" / "scratch.py").write_text(f"now = {time.time_ns()}\n")
+        """One that a record is about, so that its standing moves each time."""
+        path = self.root / "src/billing/invoices/module1.py"
+        path.write_text(f"def run1(x):\n    x += {time.time_ns()}\n" + "    x += 1\n" * 19)
 
     def settle(self) -> None:
         """As an open tab does within seconds of a change."""
@@ -88,7 +90,7 @@ def medians(viewers: list[Viewer], page: str, runs: int, prepare: Callable[[View
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--runs", type=int, default=11)
     runs = parser.parse_args().runs
     worst = 0.0
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
@@ -102,13 +104,13 @@ def main() -> None:
                 viewer.settle()
             cases = [
                 medians(viewers, page, runs, lambda _: None),
-                medians(viewers, page, 5, Viewer.edit_a_file),
+                medians(viewers, page, runs, Viewer.edit_a_file),
             ]
             print(
                 f"{page:<36}" + "      ".join(f"{a:7.0f}{b:7.0f}{b / a:5.1f}x" for a, b in cases), flush=True
             )
-            worst = max(worst, cases[0][1] / cases[0][0])
-    print(f"Worst ratio, unchanged: {worst:.1f}; target: {TARGET}")
+            worst = max(worst, *(large / small for small, large in cases))
+    print(f"Worst ratio: {worst:.1f}; target: {TARGET}")
 
 
 if __name__ == "__main__":

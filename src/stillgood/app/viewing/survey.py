@@ -46,26 +46,35 @@ class Surveyor:
     """Surveys again and again, passing over each record whose standing cannot have moved."""
 
     def __init__(self) -> None:
-        self._settled: dict[Record, tuple[list[str], Entry]] = {}  # with the signatures of its files
+        self._settled: dict[str, tuple[Entry, list[str]]] = {}  # by path, with its anchors' signatures
+        self._entries: list[Entry] = []
 
     def survey(self, workspace: Workspace) -> list[Entry]:
-        """The records that have files: the live ones first, and the newest first."""
+        """The records that have files: the live ones first, and the newest first.
+
+        While nothing has moved, it is the very list that it was before.
+        """
         records = sorted(workspace.catalog.all(), key=lambda record: record.date, reverse=True)
         records.sort(key=lambda record: record.status not in LIVE)
         guarded = {path for guard in workspace.guards for path in guard.files}
         signature = cache(partial(signature_of, workspace))
-        signatures = {record: [signature(anchor.path) for anchor in record.anchors] for record in records}
-        self._settled = {
-            record: known
-            for record, known in self._settled.items()
-            if known[0] == signatures.get(record) and record.path not in guarded
-        }
-        doubtful = [record for record in records if record not in self._settled]
-        examined = {entry.record: entry for entry in entries_of(workspace, doubtful)}
-        for record, entry in examined.items():
+        found: dict[str, Entry] = {}
+        doubtful = []
+        for record in records:
+            entry, before = self._settled.get(record.path, (None, []))
+            now = [signature(anchor.path) for anchor in record.anchors]
+            if entry and (entry.record, before) == (record, now) and record.path not in guarded:
+                found[record.path] = entry
+            else:
+                doubtful.append(record)
+        for entry in entries_of(workspace, doubtful):
+            record = entry.record
+            found[record.path] = entry
             if record.path not in guarded and _rests_on_its_own_files(entry):
-                self._settled[record] = (signatures[record], entry)
-        return [examined.get(record) or self._settled[record][1] for record in records]
+                self._settled[record.path] = (entry, [signature(anchor.path) for anchor in record.anchors])
+        if (entries := [found[record.path] for record in records]) != self._entries:
+            self._entries = entries
+        return self._entries
 
 
 def signature_of(workspace: Workspace, path: str) -> str:

@@ -6,8 +6,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from stillgood.app.health import explain
+from stillgood.app.records import is_in_scope
 from stillgood.app.review.items import Item, dismissed
+from stillgood.app.review.staleness import stale_records
 from stillgood.app.reviewing import inbox, is_current
+from stillgood.app.viewing.survey import Entry
 from stillgood.app.viewing.watching import Watch
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.cache import digest
@@ -20,14 +23,15 @@ _REST = 5
 
 
 class _Count(NamedTuple):
-    state: str  # of the repository when it began
+    state: tuple[str, str]  # of the memory and of the code, when it began
+    entries: list[Entry]  # as they stood then
     items: list[Item]
     failure: str
     began: float
     ended: float
 
 
-_NEVER = _Count("", [], "", 0.0, 0.0)
+_NEVER = _Count(("", ""), [], [], "", 0.0, 0.0)
 
 
 class Waiting:
@@ -47,14 +51,19 @@ class Waiting:
 
     def update(self, patience: float = 0.0) -> None:
         """Count again if need be, and wait that many seconds for the result."""
-        state = self._watch.tree_state + files.signature(dismissed(self._watch.workspace).folder)
-        deadline = time.monotonic() + patience
+        watch, deadline = self._watch, time.monotonic() + patience
+        memory = watch.memory_state + files.signature(dismissed(watch.workspace).folder)
+        state = (memory, watch.code_state)
         while True:
             self._collect()
             self.is_current = self._last.state == state
-            if self._running is None and self._is_due(is_awaited=patience > 0):
-                self._running = self._thread.submit(self._count, state)
-            if self.is_current or self._running is None or time.monotonic() >= deadline:
+            # After an edit to the code alone, little is missing once the standings are followed.
+            will_do = self._last.state[0] == memory
+            if will_do:
+                self._follow_standings()
+            if self._running is None and self._is_due(is_awaited=patience > 0 and not will_do):
+                self._running = self._thread.submit(self._count, state, watch.entries)
+            if will_do or self._running is None or time.monotonic() >= deadline:
                 return
             wait([self._running], deadline - time.monotonic())
 
@@ -72,6 +81,16 @@ class Waiting:
     def close(self) -> None:
         self._thread.shutdown()
 
+    def _follow_standings(self) -> None:
+        workspace, entries = self._watch.workspace, self._watch.entries
+        if entries is not self._last.entries:
+            before = {entry.record.id: entry.standing for entry in self._last.entries}
+            moved = {e.record.id: e.record for e in entries if e.standing != before.get(e.record.id)}
+            kept = [item for item in self.items if not (item.kind == "stale" and item.id in moved)]
+            records = [record for record in moved.values() if is_in_scope(workspace, record)]
+            self.items = [*kept, *stale_records(workspace, records, findings=())]
+            self._last = self._last._replace(entries=entries)
+
     def _is_due(self, *, is_awaited: bool) -> bool:
         age, duration = time.monotonic() - self._last.ended, self._last.ended - self._last.began
         if self.is_current:
@@ -84,13 +103,14 @@ class Waiting:
             if count.began >= self._settled_at:  # an older count would bring back what was settled
                 self._last, self.items, self.failure = count, count.items, count.failure
 
-    def _count(self, state: str) -> _Count:
+    def _count(self, state: tuple[str, str], entries: list[Entry]) -> _Count:
         began = time.monotonic()
         with Workspace(self._watch.repository) as workspace:
             try:
-                return _Count(state, inbox(workspace), "", began, time.monotonic())
+                items, failure = inbox(workspace), ""
             except Exception as error:  # the other pages work without it
-                return _Count(state, [], explain(workspace, error), began, time.monotonic())
+                items, failure = [], explain(workspace, error)
+        return _Count(state, entries, items, failure, began, time.monotonic())
 
 
 def version_of_item(item: Item) -> str:

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from stillgood.app.shelving import shelves
@@ -17,6 +17,7 @@ from stillgood.records.shelves import Shelf, scan
 from stillgood.repo.git import split_paths
 from stillgood.repo.layout import Repository
 from stillgood.system import files
+from stillgood.system.caching import cached_property
 
 T = TypeVar("T")
 Subject = TypeVar("Subject")
@@ -40,6 +41,7 @@ class Answers(Generic[Subject]):
         def answer(use_case: Callable[..., Any], *arguments: Hashable) -> Any:
             return use_case(subject, *arguments)
 
+        self.subject = subject
         self._answer = lru_cache(_ANSWERS_KEPT)(answer)
 
     def __call__(self, use_case: Callable[[Subject, *Arguments], T], *arguments: *Arguments) -> T:
@@ -98,17 +100,14 @@ class Watch:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self._surveyor = Surveyor()
+        self._of_entries: Answers[list[Entry]] = Answers([])
         self._open = ExitStack()
-        self._memory = self._code = self._store = ""
-
-    @property
-    def tree_state(self) -> str:
-        return self._memory + self._code
+        self.memory_state = self.code_state = self._store = ""
 
     @property
     def stamp(self) -> str:
         """Differs after anything has changed."""
-        return digest(self.tree_state + self._store)
+        return digest(self.memory_state + self.code_state + self._store)
 
     @property
     def entries(self) -> list[Entry]:
@@ -116,15 +115,17 @@ class Watch:
 
     @property
     def of_entries(self) -> Answers[list[Entry]]:
-        return self.of_all(self._answers_on_entries)
+        if self.entries is not self._of_entries.subject:
+            self._of_entries = Answers(self.entries)
+        return self._of_entries
 
     def look(self) -> None:
-        memory, code = self.workspace.states() if self._memory else ("", "")
-        if not memory or memory != self._memory:
+        memory, code = self.workspace.states() if self.memory_state else ("", "")
+        if not memory or memory != self.memory_state:
             memory, code = self._reopen()
         held = self.workspace
         is_store_new = self._store_now() != self._store or bool(held.journal.obstacle)
-        if is_store_new or code != self._code:
+        if is_store_new or code != self.code_state:
             held.start_afresh()
             self.of_all = Answers(held)
         if is_store_new:
@@ -132,14 +133,11 @@ class Watch:
             # A hook may have spooled more just now, and then the next look must open the journal again.
             self._store = self._store_now() + ("?" if spool.waiting(held.store.spool) else "")
             self.of_memory = Answers(held)
-        self._memory, self._code = memory, code
+        self.memory_state, self.code_state = memory, code
 
     def close(self) -> None:
         self._open.close()
-        self._memory = self._code = self._store = ""
-
-    def _answers_on_entries(self, _: Workspace) -> Answers[list[Entry]]:
-        return Answers(self.entries)
+        self.memory_state = self.code_state = self._store = ""
 
     def _reopen(self) -> tuple[str, str]:
         self.close()
