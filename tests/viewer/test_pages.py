@@ -64,7 +64,10 @@ def test_every_kind_of_change_shows_at_once(project, serve):
     served = serve(project)
 
     def changed():
-        return sorted(titles(served.get("/records?standing=changed")))
+        listed = sorted(titles(served.get("/records?standing=changed")))
+        assert sorted(titles(served.get("/review"))) == listed
+        assert served.get("/graph").html.count('data-state="changed"') == len(listed) + 1  # and the legend
+        return listed
 
     original = project.read("src/cart.py")
     for text, expected in (("sum", 0), ("max", 1), ("sum", 0), ("min", 1)):
@@ -103,6 +106,12 @@ def test_a_refused_form_names_the_cause_and_keeps_the_text(story, serve):
     refusal = served.post(path, 409, version=served.get(path).field("version"), text="Kept", files="nope.py")
     assert "nope.py: no such file" in refusal.text
     assert "\nKept</textarea>" in refusal.html
+
+    guard = story.note("rule", "No prints", "--forbid", "print", "--file", "api/export.py")
+    (story.root / "api/export.py").unlink()
+    form = served.get(f"/supersede/{guard['id']}")
+    assert "\napi/export.py</textarea>" in form.html  # or its successor would forbid that everywhere
+    assert "Keep its guard, which denies print in its files" in form.text
 
 
 def test_long_lists_are_paged_with_nothing_lost_or_doubled(project, serve):
@@ -193,7 +202,7 @@ def test_a_hook_keeps_a_whole_count_or_none(story):
 def test_a_damaged_journal_is_named_and_the_records_still_show(story, serve):
     (story.store / "journal.db").write_bytes(b"not a database" * 100)
     served = serve(story)
-    assert "is corrupt" in served.get("/").text
+    assert all("is corrupt" in served.get(path).text for path in ("/", "/sessions", "/trends"))
     assert FIX in titles(served.get("/records"))
 
 

@@ -106,5 +106,10 @@ class Visit:
     def problem(self, status: int, message: str) -> Response:
         return self.show("problem", status, message=message, is_missing=status == 404)
 
+    def journal_trouble(self) -> str:
+        """Why events are missing from this page, if any are."""
+        journal = self.workspace.journal
+        return self.explain(journal.obstacle) if journal.obstacle and journal.is_partial else ""
+
     def explain(self, error: BaseException) -> str:
         return explain(Workspace(self.watch.repository), error)

@@ -106,12 +106,14 @@ def _require_unchanged(visit: Visit, record: Record) -> None:
 def _form(visit: Visit, action: str, record: Record | None, refusal: str = "") -> Response:
     """After a refusal it holds what the user typed, beside what the file says now."""
     workspace = visit.workspace
-    version, saved = "", {}
+    version = ""
+    saved: dict[str, object] = {}
     if record:
         version = version_of(workspace, record)
         sightings = (workspace.inspector.examine(anchor, record.commit) for anchor in record.anchors)
-        files = "\n".join(str(sighting.anchor) for sighting in sightings if sighting.state != "gone")
-        saved = {"text": record.text, "why": record.why, "files": files, "guard": "on"}
+        # A pattern with no files left would be forbidden everywhere.
+        files = "\n".join(str(each.anchor) for each in sightings if each.state != "gone" or record.forbid)
+        saved = {"text": record.text, "why": record.why, "files": files, "guard": not record.lifted}
     return visit.show(
         "reword",
         409 if refusal else 200,
