@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import time
+
+from stillgood.system import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def note_alive(store: Store, session: str) -> None:
 
 def note_edit(store: Store, edit: Event) -> None:
     marks = store.running(edit.session)
-    marks.put(f"edited {edit.text}", json.dumps([edit.client, edit.worktree, edit.branch, time.time()]))
+    marks.put(f"edited {edit.text}", quick_json.dumps([edit.client, edit.worktree, edit.branch, time.time()]))
     if "process" not in marks:
         from stillgood.system.processes import named_ancestor
 
@@ -50,5 +51,5 @@ def rivals(store: Store, session: str, path: str) -> list[Rival]:
             from stillgood.system.processes import is_gone
 
             if not is_gone(store.running(other).get("process") or ""):
-                found.append(Rival(other, *json.loads(edit)))
+                found.append(Rival(other, *quick_json.loads(edit)))
     return found
