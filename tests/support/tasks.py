@@ -5,6 +5,11 @@ STATE, PLAN, LOG, PROVENANCE = (
     f"{FOLDER}/{name}" for name in ("tasks.md", "plan.md", "context-log.md", "provenance.log")
 )
 AGENT = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s1"}
+SHOP = {
+    "src/users.py": "def name(user):\n    return user.name\n",
+    "src/cart.py": "def total(items):\n    return sum(items)\n",
+    "README.md": "# Shop\n",
+}
 
 WHOLE_PLAN = """# Plan: Export
 ## Summary
