@@ -62,8 +62,10 @@ def show_session(context: click.Context, name: str, as_json: bool) -> None:
             }
             for c in found.compactions
         ]
-        events = [reports.event_fields(event) for event in found.events]
-        say_json({**reports.session_fields(found.session), "compactions": compactions, "events": events})
+        events = [reports.event_fields(event) for event in found.events if event.kind != "episode"]
+        episode = next((reports.event_fields(e) for e in found.events if e.kind == "episode"), None)
+        fields = {"compactions": compactions, "events": events, "episode": episode}
+        say_json(reports.session_fields(found.session) | fields)
     else:
         _say_history(found)
 
