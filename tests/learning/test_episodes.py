@@ -62,6 +62,14 @@ def test_a_session_that_grows_gets_a_new_episode_in_place_of_the_old(diary):
     assert second.data["done"][-1].startswith("Last test run: pass: `pytest`")
 
 
+def test_declined_edits_do_not_crowd_out_a_failure(diary):
+    refusals = [Event("rejection", f"Not like that, try {n}", {"tool": "Edit"}) for n in range(5)]
+    diary.add("s1", shell("pytest", FAILING, 1), *refusals)
+    failure, *declined = diary.episode().data["failed"]
+    assert "test_total" in failure
+    assert [line[-1] for line in declined] == ["3", "4"]
+
+
 def test_a_pass_before_the_last_edit_is_left_open(diary):
     diary.add("s1", shell("pytest", PASSING), Event("edit", "src/cart.py"))
     assert diary.episode().data["open"][0].startswith("Last test run: pass, edited since")
@@ -100,6 +108,8 @@ def test_an_episode_outlives_its_events_and_is_still_found(diary):
     assert vars(diary.episode()) == vars(before)
     assert diary.project.json("recall", "tenacity gateway")[0]["id"] == before.id
     assert "Tried and failed:" in diary.project.run("sessions", "show", "s1").stdout
+    shown = diary.project.json("sessions", "show", "s1")
+    assert (shown["episode"]["id"], shown["events"]) == (before.id, [])
 
 
 def test_a_thinned_session_that_resumes_keeps_what_was_known(diary):

@@ -55,7 +55,8 @@ def without(episode: Event, events: Iterable[Event]) -> Event | None:
 
 def _texts_of(event: Event) -> list[str]:
     items = [item["text"] for item in event.data.get("items", ())]
-    return [event.text, *items, *event.data.get("failures", ()), *event.data.get("open", ())]
+    lines = [*event.data.get("failures", ()), *event.data.get("open", ()), event.data.get("committed", "")]
+    return [event.text, *items, *lines]
 
 
 def _runs(text: list[str], length: int) -> Iterator[tuple[str, ...]]:

@@ -28,6 +28,8 @@ def lists_of(events: Sequence[Event]) -> Lists:
     requests = [prompt for prompt in prompts if is_request(prompt)] or prompts
     todos = todos_in(events)
     results = _last_results(events)
+    # A user who steers by declining edits would otherwise crowd out every real failure.
+    older_refusals = [event for event in events if event.kind == "rejection"][:-2]
     done = [
         *(todo.text for todo in todos if todo.status == "completed"),
         *(f"Decided: {event.text}" for event in events if event.kind == "decided"),
@@ -42,7 +44,7 @@ def lists_of(events: Sequence[Event]) -> Lists:
     ]
     lists = {
         "done": done,
-        "failed": [line for event in events for line in _setbacks(event)],
+        "failed": [line for event in events if event not in older_refusals for line in _setbacks(event)],
         "dependencies": dependency_changes(events),
         "open": left,
     }
@@ -90,7 +92,9 @@ def _outcome(run: Event) -> str:
 
 
 def _commit_subjects(event: Event) -> Iterator[str]:
-    if event.data.get("exit") == 0 and _COMMIT.search(event.text):
+    if subject := event.data.get("committed"):
+        yield subject
+    elif event.data.get("exit") == 0 and _COMMIT.search(event.text):
         for command in commands(event.text):
             for option, message in zip(command.tokens, command.tokens[1:], strict=False):
                 is_commit = command.program == "git" and "commit" in command.words
