@@ -44,8 +44,10 @@ _PROHIBITION = re.compile(
     r"|.*?\b(?:don't|dont|do not|never|(?:should|must|may|can)(?:n't| ?not)|can't|no more|forbidden|banned"
     r"|not (?:to|be|allowed|supposed|ok)|rather (?:you )?(?:not|didn't)"
     r"|(?:stop|quit|avoid) (?:\w+[- ])?\w+ing|(?:leave|left) .*(?:alone|untouched)"
-    r"|off[- ]limits|read[- ]only|hands off"
+    r"|off[- ]limits|read[- ]only|hands off|leave out|is a (?:bad idea|no-no)"
+    r"|(?:edits|changes) .* (?:be|gets?|are) (?:lost|overwritten)|niemals|nunca|jamais|никогда"
     r"|you didn't|you keep \w+ing|why (?:did|do|are) you|you (?:\w+[- ])?\w+ed .*again)\b"
+    r"|.*(?:不要|请勿|禁止|ないで|지 마)"
 )
 # "The types don't update" reports a fault, and forbids nothing.
 _REPORT = re.compile(
@@ -64,7 +66,9 @@ _PRECONDITION = re.compile(r"\b(?:without|until|unless)\b")
 _NOT_PROSE = re.compile(
     r"https?://\S+|\[(?:code(?: removed)?|redacted|image[^\]]*)\]|\*\*|`|\b_|_\b"
     r"|(?<!\S)/[a-z]+[:-][\w:-]+(?!\S)|^/\w+(?!\S)"  # a slash command
+    r"|, (?:ok|okay|got it|understood)\?$"  # which makes no question of a rule
 )
+_CORRECTED_FACT = re.compile(r"\b(?:is|are|lives?|runs|listens?)\b")
 _SUBORDINATE = ("because ", "since ", "if ", "even if ", "they ")
 _QUALIFIER = re.compile(r"(?:before|prior to|after|once|when|whenever|every time|each time|if|in|for|on)\b")
 _REASON = re.compile(r"(?:because|since|as|otherwise|or|it|they|that|which|those|these|this)\b")
@@ -94,7 +98,11 @@ def clauses_of(text: str) -> list[Clause]:
         for part in map(str.strip, _BREAK.split(text))
         if (opening := _OPENING.match(part))
     )
-    return [clause for part in parts if part.strip(".!?") for clause in _clauses(part)]
+    clauses = [clause for part in parts if part.strip(".!?") for clause in _clauses(part)]
+    if clauses and clauses[0].role == "states" and _CORRECTED_FACT.search(clauses[0].text):
+        # "The port is 5433, not 5432" forbids nothing.
+        return [Clause("denies", each.text) if each.text.startswith("not ") else each for each in clauses]
+    return clauses
 
 
 def _clauses(text: str) -> list[Clause]:

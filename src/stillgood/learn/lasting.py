@@ -17,7 +17,7 @@ _MUSING = re.compile(
 # Words that point at something in the conversation, which a later reader will not have.
 _POINTING = re.compile(
     r"\b(?:this|that|these|those|it|them|here|there|above|below|anything|else|both|option|approach|former"
-    r"|latter)\b|#\d|\b\d\b|\"\""
+    r"|latter|ones?)\b|#\d|\b\d\b|\"\""
 )
 _ONE_THING = re.compile(r"\b(?:the|my|your|any|other|more|too)\b|\w[/.]\w")
 _ONE_PLACE = re.compile(r"\b(?:can|could) (?:we|you)\b|\bin \S+[/.]\w|\b(?:here|there|that)\b")

@@ -63,7 +63,7 @@ def meaning_in(clauses: Sequence[Clause]) -> Meaning:
     (refusal or wish).extend(qualifiers)
     refused, wanted = terms_of(" ".join(refusal)), terms_of(" ".join(wish))
     context = terms_of(" ".join(c.text for c in clauses if c.text not in refusal and c.text not in wish))
-    if BY_HAND in refused and refused & _HANDIWORK:
+    if BY_HAND in refused and (refused & _HANDIWORK or (refused <= WEAK and EDIT in wanted)):
         refused = refused - _HANDIWORK | {EDIT}
     if EDIT in refused and (BY_HAND in refused or not things(refused) or _refers_back(clauses)):
         # "Don't edit it by hand, run the generator."

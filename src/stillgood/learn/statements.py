@@ -33,12 +33,13 @@ _QUESTION = re.compile(
 )
 _NOT_THE_USERS_VIEW = re.compile(
     r"\bi (?:don't|do not|can't|never) (?!want|like)|\byou are an? |\(recommended\)"
-    r"|\b(?:says?|claims?|suggests?|suggested|wrote|(?<!\bi )(?<!'ve )(?:said|told))\b(?<!i say)"
+    r"|\b(?:says?|claims?|suggests?|suggested|wrote|(?<!\bi )(?<!'ve )(?:said|told))\b(?<!i say)(?<!to say)"
 )
 _MANNER = re.compile(
     rf"(?:{MANNER})\b(?! (?:it|this|that|going|me|up|an?)\b)"
     rf"|.*\b(?:always|should|must|you need to|ha(?:ve|s) to|every|all \w+ needs?|prefer|{OUR_WAY})\b"
 )
+_IN_HAND = re.compile(r"\b(?:it|this|that)\W*$")
 _IN_ORDER = re.compile(r"\b(?:before|after) (?!(?:we |you )?(?:that|this|continu|start|mov(?:e|ing) on))")
 _FACT = re.compile(
     r"\b(?:is|are|lives?|runs?|listens?|uses?|needs?|requires?|has|means|comes? from|go(?:es)? (?:in|to))\b"
@@ -124,10 +125,12 @@ def _sort(text: str, clauses: Sequence[Clause], meaning: Meaning, *, is_doubtful
     if not is_doubtful and (lasting := lasting_sort(text, clauses, meaning)):
         return lasting
     sort = "remark" if FOR_NOW.search(text) else _recurring_sort(text, clauses)
-    substance = meaning.core - CHATTER - WEAK
+    # Text without spaces is read in pairs of characters, and the one left over at its end is no word.
+    substance = {term for term in meaning.core - CHATTER - WEAK if len(term) > 1 or term.isascii()}
     if sort == "instruction":
-        return sort if substance or len(meaning.core - WEAK) > 1 else ""
-    return sort if substance and len(meaning.core) > 1 and not all(map(str.isdigit, substance)) else ""
+        return sort if substance or (len(meaning.core - WEAK) > 1 and not _IN_HAND.search(text)) else ""
+    is_enough = len(substance if sort == "remark" else meaning.core) > 1
+    return sort if is_enough and not all(map(str.isdigit, substance)) else ""
 
 
 def _recurring_sort(text: str, clauses: Sequence[Clause]) -> str:

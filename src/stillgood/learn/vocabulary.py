@@ -69,6 +69,7 @@ _IDEAS = {
 _PHRASES = {
     r"by hand|hand(?=[- ]?(?:edit|modif|writ|patch|tweak|chang|craft|roll|fix))|in place": "manual",
     r"auto(?:matically)?[- ]generated|machine[- ](?:generated|written)|code[- ]gen\b": "generated",
+    r"generator(?:'s)? output|(?:output of|(?:produc|creat)ed by) (?:\w+ ){0,2}generator": "generated",
     r"force[- ]?push\w*|push\w* (?:with )?(?:--force|-f|force)\b": "forcepush",
     r"(?:commit|push|merg)\w*(?: \w+)? (?:on|onto|to|into) (?:the )?(?:main|master)(?: branch)?": "push main",
     r"(?:api|access|private|secret) (?:keys?|tokens?)": "secret",
@@ -126,7 +127,7 @@ CHATTER = _roots(
     help implement issue last latest lgtm lint list look lot main merge much next nice off open origin
     parent perfect plan pr proceed pull push raise read ready rebase remaining reply resolve rest resume
     retry review show sorry sound stage start status step summarise summarize task test undo use wait went
-    work write wrong"""
+    work worry write wrong 继续 好的 谢谢 提交 推送"""
 )
 KNOWN = frozenset((*_IDEAS.values(), *ACTIONS, *KINDS_OF_FILE, *REVERSING, *SPECIFIC, *CHATTER))
 

@@ -9,7 +9,10 @@ SLOT = re.compile(r"§(\d+)")
 BAN = re.compile(
     r"\b(?:never|not|no|nobody|dont|\w+n['’]t|cannot|avoid|stop|quit|refrain|instead of|rather than|forbidden"
     r"|banned|off[- ]limits|read[- ]only|hands off|(?:leave|left)(?=.*\b(?:alone|untouched))"
-    r"|only(?=.*generated.* (?:through|via|by regenerating)|.* (?:through|via|by) the generator))\b"
+    r"|is a (?:bad idea|no-no)|without(?= (?:\w+[- ])?(?:edit|touch|modify|chang)ing .*generated)"
+    r"|(?:manual|hand)(?=[- ](?:edits|changes) .*generated.* (?:lost|overwritten))"
+    r"|only(?=.*generated.* (?:through|via|by regenerating)|.* (?:through|via|by) the generator)"
+    r"|must(?= go through the generator))\b"
 )
 
 _NAME = re.compile(r"`([^`\n]++)`|[\"“]([^\"”\n]++)[\"”]|(?<![\w'’])[\w.*@/\\-]*[\w*/](?:\(\))?")
@@ -22,7 +25,7 @@ _CLAUSE_END = re.compile(
     r"|\s(?=(?:because|since|but|so|as (?:it|they)|instead of|rather than|that are|which"
     r"|and (?:not|never|don|do not|run|use|edit|regenerate|change|update))\b)"
 )
-_INSISTENCE = re.compile(r"\b(?:forget|fail|hesitate|mind|problem|worry|fine|ok|okay)\b")
+_INSISTENCE = re.compile(r"\b(?:forget|fail|hesitate|mind|problem|worry|fine|(?<!not )ok(?:ay)?)\b")
 _EXCEPTION = re.compile(r"\b(?:unless|except|outside|other than|apart from|for now|today|yet)\b")
 _CONDITION = re.compile(
     r"\b(?:if|when|while|until|before|after|during|against|existing|applied|old|(?:on|in) (?:prod\w*|ci)"

@@ -11,6 +11,7 @@ from stillgood.repo.inventory import Inventory
 
 GENERATED = re.compile(
     r"generated|codegen|generator(?:'s)? (?:output|writes|produces)|\bautogen|marked (?:as )?do not edit"
+    r"|(?:output of|(?:produc|creat)ed by) (?:\w+ ){0,2}generator"
 )
 FOLDER = re.compile(r"\b([\w-]+) (?:folder|dir|directory)\b|\b(?:in|inside|under) ([\w-]+)(?:$| by hand)")
 
