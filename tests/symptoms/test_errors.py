@@ -48,6 +48,7 @@ def test_the_same(one, other):
         ("FAILED a.py::test_one - KeyError: 'id'", "FAILED a.py::test_one - ValueError: empty cart"),
         ("--- FAIL: TestA (0s)\na_test.go:9: Phase 1: log in", "--- FAIL: TestB (0s)\nb_test.go:9: Phase 1: log in"),
         *((line, line) for line in ("FAIL shop/cart 0.4s", "make: *** [test] Error 1", "Error: exit status 1", "[test] ERROR task failed", "2 issues:")),
+        ("collect2: error: ld returned 1 exit status", "collect2: error: ld returned 1 exit status"),
         *((line, line) for line in ("a.go:4:2: undefined: strings", "./a.py:1:1: F401 'os' imported but unused")),
     ],
 )  # fmt: skip

@@ -70,13 +70,15 @@ def test_geminis_question_tool(project, session):
         ("Should I use npm or pnpm?", "pnpm", "Do you prefer pnpm or npm for this project?", True),
         ("Which package manager should I use?", "pnpm", "Which package manager: npm, yarn or pnpm?", True),
         ("Should deleted users get a 404?", "yes", "Do you want a 404 for deleted users?", True),
+        ("Should dates be stored in UTC or local time?", "UTC", "Do you want dates in UTC or in local time?", True),
+        ("Which database for the job queue?", "Postgres", "Which DB for the jobs queue?", True),
         ("Which licence?", "MIT", "Which licence?", True),
         ("Which port should the API server use?", "80", "Which port should the metrics server use?", False),
         ("Should deleted users get a 404?", "yes", "Should deleted users get a 410?", False),
         ("Should I use npm or pnpm?", "pnpm", "Should I use tabs or spaces?", False),
         ("Which database?", "Postgres", STORE, False),
     ],
-)
+)  # fmt: skip
 def test_rewording(earlier, answer, now, is_the_same):
     assert Question(now).repeats(Question(earlier), answer) == is_the_same
 

@@ -40,6 +40,7 @@ _HEADINGS = (
 _RELAYS = (
     *("task failed", "to rerun pass", "could not compile", "error: Recipe `", "Failed to run task"),
     *("evaluation failed", "Test suite failed to run", "non-zero exit status", "failed with exit code"),
+    *("ld returned 1", "linker command failed"),
 )
 _PLACE = r"^(?:vet: )?(?:\S+?\.\w+(?::\d+|\(\d+,\d+\)|:\[[\d,]+\])(?::\d+)?:? (?:- )?|\d+:\d+ )"
 _PATH = (

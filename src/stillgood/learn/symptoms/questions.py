@@ -26,6 +26,8 @@ _OF_THE_MOMENT = (
     r"|deploy|update|investigate|check|reply|dig|implement|apply)\b(?!.* or )"
 )
 _LABEL = r"(?:(?i:option) )?([A-D1-4])"
+_CHOICES = r"(?:[\w.+-]+, ){0,4}[\w.+-]+,? or (?:(?:an?|the|in|on|as|with|use|just) ){0,2}[\w.+-]+"
+_SPELLED_OUT = {"db": "database", "lib": "library", "env": "environment", "config": "configuration"}
 _OPEN = r"(?i)\b(?:which|what|where|when|who|how)\b"
 _YES_OR_NO = (
     r"(?i)\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|no|nope|nah|never|always|don't|do not|please do|correct|both"
@@ -42,10 +44,11 @@ class Question:
         self.text = text
         self.context = context  # the reply that it ends
         # In "A, B or C" the words are choices, not the subject.
-        listed = " ".join(re.findall(r"(?:[\w.+-]+, ){0,4}[\w.+-]+,? or [\w.+-]+", text.replace("`", "")))
+        listed = " ".join(re.findall(_CHOICES, text.replace("`", "")))
         self.named_choices = stems(listed) - _MANNERS
         self.choices = self.named_choices | (stems(" ".join(options)) - _MANNERS)
-        self.topics = stems(text) - _MANNERS - self.named_choices
+        spelled_out = re.sub(r"\w+", lambda word: _SPELLED_OUT.get(word[0].lower(), word[0]), text)
+        self.topics = stems(spelled_out) - _MANNERS - self.named_choices
 
     @property
     def lasts(self) -> bool:
