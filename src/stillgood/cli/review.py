@@ -114,7 +114,8 @@ def _edited(text: str) -> str | None:
 def _show(item: Item, opening: str) -> None:
     say(f"{opening}{item.kind} {item.id}: {'; '.join(item.reasons)}")
     for record in item.records[:1] if item.kind in ("proposal", "stale") else ():
-        say(_indented(record.text))
+        if all(record.text != words.text for words in item.sources[:1]):
+            say(_indented(record.text))
         facts = {
             "Why": record.why,
             "Scope": record.scope if record.scope != "repo" else "",

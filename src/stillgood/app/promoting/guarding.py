@@ -40,7 +40,9 @@ def to_guard(site: Site, record: Record) -> Outcome:
         else:
             guards.append(_with_wall(site, _enforcer_of(record), wall))
     enforced = [each for each in (record, *enforcers(site, record), *guards) if each.has_a_wall]
-    return Outcome(record, notes=[*map(_effect, enforced), *broken_now(site, enforced)], guards=guards)
+    unhooked = [] if site.workspace.store.enabled else ["No agent is denied here until `stillgood init`."]
+    notes = [*map(_effect, enforced), *broken_now(site, enforced), *unhooked]
+    return Outcome(record, notes=notes, guards=guards)
 
 
 def enforcers(site: Site, record: Record) -> list[Record]:

@@ -52,7 +52,7 @@ def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     names = re.findall(r"\be\d+\b", record.provenance) if is_from_here else []
     events = filter(None, map(workspace.journal.event, names[:_MAX_SOURCES]))
     said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
-    if record.quote and one_line(record.quote) not in (one_line(each.text) for each in said):
+    if record.quote and not any(one_line(record.quote) in one_line(each.text) for each in said):
         said.insert(0, Words(record.quote, "the user"))
     return tuple(said) or (_comment_and_code(workspace, record) if record.unreviewed else ())
 
