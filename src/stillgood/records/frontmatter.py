@@ -64,15 +64,15 @@ def set_field(text: str, key: str, value: str) -> str:
         # A key below a table header would belong to that table.
         last = next((index for index in range(last) if lines[index].startswith("[")), last)
     opening = re.compile(rf"""(["']?{re.escape(key)}["']?)[ \t]*{separator.strip()}""", re.IGNORECASE)
+    ending = separator + ("" if value.startswith("\n") else " ") + f"{value}\n"
     # Of duplicate keys the last one counts.
     for start in reversed(range(1, last)):
         if found := opening.match(lines[start]):
             end = _end_of_field(lines, start, last)
-            field = f"{found[1]}{separator} {value}\n"
-            lines[start:end] = [field.replace("\n", newline_of(lines[end - 1]))]
+            lines[start:end] = [(found[1] + ending).replace("\n", newline_of(lines[end - 1]))]
             break
     else:
-        lines.insert(last, f"{key}{separator} {value}\n".replace("\n", newline))
+        lines.insert(last, (key + ending).replace("\n", newline))
     return "".join(lines)
 
 
