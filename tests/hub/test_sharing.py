@@ -1,10 +1,15 @@
 """Two clones with separate homes, through the installed commands."""
 
 import json
+import re
 import stat
+import time
 
 from hub.cluster import PASSWORD
-from hub.team import received, sync
+from hub.team import add, opened, received, sync
+
+from stillgood.app.sharing.team_work import team_lines
+from stillgood.model.events import Event
 
 REQUEST = "Round the cart total to whole cents"
 LATER = "Between us, the invoice module is a disgrace"
@@ -41,6 +46,21 @@ def test_one_person_two_clones_and_work_killed_in_one(cluster, project):
         assert clone.everything_written().count(PASSWORD.encode()) == 1
 
 
+def test_a_busy_team_does_not_crowd_out_ones_own_other_machine(team, ann, bob):
+    def episode(request, branch, age):
+        at = time.time() - age
+        data = {"asked": [request], "started": at, "ended": at}
+        return Event("episode", request, data, key=request, session=request, branch=branch, at=at)
+
+    laptop = team.member("ann", "laptop")
+    add(laptop, episode("Mine here", "main", 90), episode("Mine there", "fix", 80))
+    add(bob, *(episode(f"Theirs {n}", "main" if n < 3 else f"b{n}", n + 1) for n in range(8)))
+    sync(laptop, bob, ann)
+    with opened(ann) as workspace:
+        told = re.findall('Asked: "([^"]*)', " ".join(team_lines(workspace)))
+    assert told == ["Mine here", "Theirs 0", "Mine there", "Theirs 3", "Theirs 4"]
+
+
 def test_the_first_sync_shows_what_leaves_and_asks(team, ann):
     killed_work(ann)
     refused = ann.run("sync", code=1)
@@ -66,6 +86,8 @@ def test_other_prompts_leave_only_if_their_author_opts_in(team, ann, bob):
     assert "disgrace" not in team.everything()
     assert "between" not in team.everything()
 
+    for command in (["set", "--share-prompts"], ["add", "eve"], ["prune", "--days", "1", "--yes"]):
+        assert "Only the user" in ann.run("hub", *command, code=1, env={"AI_AGENT": "1"}).stderr
     ann.run("hub", "set", "--share-prompts")
     assert LATER in ann.run("sync", code=1).stdout
     sync(ann, bob)
@@ -84,11 +106,13 @@ def test_user_scope_paths_and_secrets_stay(team, ann):
         f"FAILED {ann.root}/tests/test_a.py::test_a - OSError: {ann.root.parent}/x.db\n=== 1 failed in 0.1s ===",
     )
     agent.passing(f"cd {ann.home} && pytest elsewhere")
+    agent.stop("Your rule says: address me as Captain.")
     ann.run("hub", "set", "--share-prompts")
     sync(ann)
     shared = team.everything()
     assert "compare src/cart.py with …/old.py" in shared
     assert "tests/test_a.py::test_a" in shared
+    assert "your rule says: (the user's own note, not shared)" in shared
     for private in ("captain", "admiral", "a1b2", str(ann.root.parent).lower(), "drafts"):
         assert private not in shared
     assert team.sql("SELECT count(*) FROM stillgood.events WHERE kind = 'check'") == [(1,)]

@@ -10,12 +10,13 @@ import click
 from stillgood.app.reports import moment
 from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
-from stillgood.cli.context import open_workspace
+from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.sync_output import outcome_text, preview_text, row_fields
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.text import counted, one_line
 
 if TYPE_CHECKING:
+    from stillgood.app.workspace import Workspace
     from stillgood.hub.links import Link
     from stillgood.hub.shapes import Row
 
@@ -103,7 +104,8 @@ def choose(auto_sync: bool | None, share_prompts: bool | None) -> None:
     """Change this clone's settings. Both are off at first."""
     from stillgood.app.sharing import joining
 
-    link = joining.choose(open_workspace(), share_prompts=share_prompts, automatic=auto_sync)
+    workspace = _users_workspace("share their prompts") if share_prompts else open_workspace()
+    link = joining.choose(workspace, share_prompts=share_prompts, automatic=auto_sync)
     _say_link(link)
     if link.agreed != link.terms:
         say("Nothing leaves until `stillgood sync` has shown it to you.")
@@ -119,7 +121,7 @@ def add(role: str, as_json: bool) -> None:
     """
     from stillgood.app.sharing.administering import add_member
 
-    workspace = open_workspace()
+    workspace = _users_workspace("add a member")
     password, link = add_member(workspace, role), require_link(workspace)
     if as_json:
         say_json({"role": role, "repository": link.repository, "password": password or None})
@@ -135,7 +137,7 @@ def remove(role: str) -> None:
     """End a role's access to this repository, and its claims. For the hub's owner."""
     from stillgood.app.sharing.administering import remove_member
 
-    remove_member(open_workspace(), role)
+    remove_member(_users_workspace("remove a member"), role)
     say(f"{role} is no longer a member. What they shared stays, as does what they fetched.")
 
 
@@ -146,7 +148,7 @@ def forget(name: str, yes: bool) -> None:
     """Erase a row that `recall --team` found: your own, or anyone's if you own the hub."""
     from stillgood.app.sharing import administering
 
-    workspace = open_workspace()
+    workspace = _users_workspace("erase memory")
     row = administering.erasable(workspace, name)
     say(f"{row.kind} from {row.author}: {one_line(row.text)}")
     confirm("Erase it on the hub and in every clone?", yes=yes)
@@ -161,7 +163,7 @@ def prune(days: int, yes: bool) -> None:
     """Delete this repository's old rows from the hub. Clones keep theirs. For the hub's owner."""
     from stillgood.app.sharing import administering
 
-    workspace = open_workspace()
+    workspace = _users_workspace("erase memory")
     link = require_link(workspace)
     confirm(
         f"Delete what is older than {counted(days, 'day')} from {link.repository} at {link.place}?", yes=yes
@@ -214,6 +216,14 @@ def sync(yes: bool, dry_run: bool, start_over: bool, as_json: bool) -> None:
     else:
         say(outcome_text(outcome))
     sys.exit(bool(outcome.lost_claims))
+
+
+def _users_workspace(action: str) -> Workspace:
+    from stillgood.app.noting import require_the_user
+
+    workspace = open_workspace()
+    require_the_user(caller_in(workspace), action)
+    return workspace
 
 
 def _link_fields(link: Link) -> dict[str, object]:

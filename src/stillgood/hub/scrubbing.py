@@ -14,6 +14,7 @@ _ABSOLUTE = re.compile(_STARTS_A_PATH + r"(?:/(?!/)|[A-Za-z]:[\\/](?!/)|\\\\(?=\
 _USUAL_ROOTS = ("home", "Users", "root", "tmp", "private", "var", "mnt", "Volumes", "workspaces")
 # It may be of the user's own scope, and a command that was cut short no longer says so.
 _NOTE = re.compile(rf"stillgood\s+note\s+(?:-|{'|'.join(KINDS)}).*", re.DOTALL)
+_TELLING_CHARACTERS = 16  # a shorter line of a note may be in a text by chance
 
 
 def without_secrets(text: str) -> str:
@@ -22,14 +23,21 @@ def without_secrets(text: str) -> str:
 
 
 class Scrubber:
-    def __init__(self, roots: Iterable[str], home: str) -> None:
-        """`roots` are the repository's folders, under which a path is made relative."""
+    def __init__(self, roots: Iterable[str], home: str, own_notes: Iterable[str] = ()) -> None:
+        """`roots` are the repository's folders, under which a path is made relative.
+
+        `own_notes` have the user's scope. Agents are told them, and may repeat them in a reply or a to-do.
+        """
+        lines = {line.strip(" .").lower() for note in own_notes for line in note.splitlines()}
+        telling = sorted((line for line in lines if len(line) >= _TELLING_CHARACTERS), key=len, reverse=True)
+        self._own_notes = re.compile("|".join(map(re.escape, telling)) or "(?!)", re.IGNORECASE)
         self._roots = _folders(roots)
         self._home = _folders([home])
         self.scrub = lru_cache(4096)(self._scrub)
 
     def _scrub(self, text: str) -> str:
         text = _NOTE.sub("stillgood note …", without_secrets(text))
+        text = self._own_notes.sub("(the user's own note, not shared)", text)
         if "/" in text or "\\" in text:
             text = self._roots.sub(lambda found: "" if found["rest"] else ".", text)
             text = self._home.sub(lambda found: "/home/~" + (found["rest"] or ""), text)  # it may hold spaces

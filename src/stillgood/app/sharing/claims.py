@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +10,8 @@ from stillgood.app.sharing.reaching import reach
 from stillgood.app.workspace import Workspace
 from stillgood.hub import claims
 from stillgood.hub.claims import Lease
-from stillgood.hub.links import clone_name, load_link
+from stillgood.hub.links import clone_name, link_path, load_link
+from stillgood.journal.ledger import Ledger
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line
 
@@ -43,6 +45,15 @@ def release_on_hub(workspace: Workspace, task: str, step: str, holder: str) -> N
         if link := load_link(workspace.store):
             with reach(link, _PATIENCE) as hub:
                 claims.release(hub, link.repository, lease_for(workspace, hub, task, step, holder, 0))
+
+
+def held_elsewhere(workspace: Workspace) -> list[Lease]:
+    """Other clones' leases, as the last sync found them. The hub is not asked."""
+    if not link_path(workspace.store):
+        return []
+    ledger = Ledger(workspace.journal)
+    elapsed = time.time() - ledger.get("last_sync", 0)
+    return [lease for lease in map(Lease._make, ledger.get("claims", ())) if lease.seconds_left > elapsed]
 
 
 def lease_for(workspace: Workspace, hub: Hub, task: str, step: str, holder: str, seconds: float) -> Lease:

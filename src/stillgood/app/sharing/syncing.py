@@ -54,7 +54,8 @@ def sync(workspace: Workspace, approve: Callable[[list[Row]], None], *, start_ov
 class _Outbox:
     def __init__(self, workspace: Workspace, link: Link) -> None:
         self._journal, self._with_prompts = writable_journal(workspace), link.share_prompts
-        self._scrub = Scrubber(_folders(workspace), os.path.expanduser("~")).scrub
+        own_notes = [f"{r.text}\n{r.why}" for r in workspace.catalog.all() if r.scope == "user"]
+        self._scrub = Scrubber(_folders(workspace), os.path.expanduser("~"), own_notes).scrub
         catch_up_on_branch(workspace)
         consolidate(workspace)
         self._is_first = link.agreed != link.terms
@@ -95,7 +96,7 @@ class _Sync:
         self._send()
         here, now = (self._hub.role, clone_name(self._workspace.store)), time.time()
         held = [c for c in claims.in_force(self._hub, self._repository) if (c.author, c.clone) != here]
-        self._ledger.put(last_sync=now, claims=held, failure="")
+        self._ledger.put(last_sync=now, role=self._hub.role, claims=held, failure="")
         return Outcome(**self._counts, lost_claims=lost_claims)
 
     def _cursor(self) -> exchange.Cursor:

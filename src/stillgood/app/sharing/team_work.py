@@ -11,31 +11,41 @@ from stillgood.recall.wording import quoted, teammate
 
 _IN_FULL, _IN_SHORT, _CLAIMS = 2, 3, 5
 _RECENT_SECONDS = 7 * 24 * 3600
-_CANDIDATES = 50
+_CANDIDATES = 200
 
 
 def team_lines(workspace: Workspace) -> list[str]:
-    """The last sessions on this branch in full, who holds which step, and this week's other branches."""
+    """The last sessions on this branch in full, who holds which step, and this week's other work."""
     journal, ledger = workspace.journal, Ledger(workspace.journal)
-    last_sync, failure = ledger.get("last_sync", 0), ledger.get("failure")
+    failure = ledger.get("failure")
     if not (ledger.get("lineage") or failure):  # no sync was ever begun
         return []
-    here = teammates.episodes_on(journal, workspace.branch, _IN_FULL)
-    elsewhere: dict[str, Event] = {}
+    from stillgood.app.sharing.claims import held_elsewhere
+
+    latest: dict[tuple[str, str], Event] = {}
     for episode in teammates.from_teammates(journal, "episode", _CANDIDATES):
-        if episode.branch != workspace.branch and time.time() - episode.at < _RECENT_SECONDS:
-            elsewhere.setdefault(episode.branch, episode)
+        if time.time() - episode.at < _RECENT_SECONDS:
+            latest.setdefault((episode.data["author"], episode.branch), episode)
+    # In a busy team, what the user left on another machine must not be crowded out.
+    role = ledger.get("role")
+    own = [episode for (author, _), episode in latest.items() if author == role]
+    on_branch = teammates.episodes_on(journal, workspace.branch, _IN_FULL)
+    here = _distinct([*(e for e in own if e.branch == workspace.branch), *on_branch])[:_IN_FULL]
+    rest = _distinct([*here, *own[:2], *latest.values()])[len(here) :]
     held = [
-        f"- [{teammate(author)}] Holds step {quoted(step, 40)} of {quoted(task, 80)}"
-        for task, step, author, _, _, seconds_left in ledger.get("claims", ())
-        if last_sync + seconds_left > time.time()
+        f"- [{teammate(claim.author)}] Holds step {quoted(claim.step, 40)} of {quoted(claim.task, 80)}"
+        for claim in held_elsewhere(workspace)
     ]
     return [
         *([f"- This may be out of date. {one_line(failure)}"] if failure else []),
-        *(_in_full(episode) for episode in here),
+        *map(_in_full, here),
         *held[:_CLAIMS],
-        *(_in_short(episode) for episode in list(elsewhere.values())[:_IN_SHORT]),
+        *map(_in_short, rest[:_IN_SHORT]),
     ]
+
+
+def _distinct(episodes: list[Event]) -> list[Event]:
+    return list({episode.number: episode for episode in episodes}.values())
 
 
 def _in_full(episode: Event) -> str:
