@@ -291,6 +291,7 @@ GUARDED = [
     ("- Never touch `gen/`. They are overwritten. Use type hints.\n", "- `gen/`: They are overwritten. Use type hints.\n"),
     ("- Never edit generated code - tell support. Make overwrites them.\n", "- Tell support.\n"),
     ("-\xa0Never edit\xa0generated files; run `make gen`.\n", "-\xa0Generated files: run `make gen`.\n"),
+    ("- Never edit generated files, and keep commits small.\n", "- Keep commits small.\n"),
     ("- Make overwrites them.\n", None),
     ("1. Be brief, and never edit generated code by hand.\n", "1. Be brief.\n"),
     ("- Never edit `gen/` or `src/`.\n", None),

@@ -13,7 +13,9 @@ from stillgood.records.outline import Section, sections_in, visible_lines
 _BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)])[ \t\xa0]++)?")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|e\.g\.|i\.e\.|[^.;!?]|[.;!?](?![\s*_]|$))++[.;!?]?[*_]*+\s*+")
-_SECOND_ORDER = re.compile(r"(?<=, )(?=(?:and )?(?:never|not|always|do not|don't)\b)|(?<= [-—–] )")
+_SECOND_ORDER = re.compile(
+    r"(?<=, )(?=(?:and )?(?:never|not|always|do not|don't)\b|and (?:keep|use|write|run) )|(?<= [-—–] )"
+)
 _EDITED = re.compile(
     r"\b(?:edit|modify|touch|change) (.+?)(?: by hand| manually| directly| yourself)?[\s.,;!*—–-]*$",
     re.DOTALL,
