@@ -52,5 +52,23 @@ def test_the_readmes_examples_run(project):
     assert [example for example in examples if project.call("sh", "-c", example).returncode] == []
 
 
+def test_getting_started_prints_what_it_shows(bare):
+    bare.commit({"src/net.py": "def with_retry(send):\n    return send()\n", ".gitignore": "__pycache__\n"})
+    page = (ROOT / "docs/getting-started.md").read_text("utf-8")
+    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page, re.MULTILINE)
+    assert len(examples) == 9
+    for command, shown in examples:
+        done = bare.call("sh", "-c", f"{command} 2>&1")
+        pattern = ".*".join(re.escape(part.strip()) for part in shown.split("…"))
+        assert (done.returncode, bool(re.fullmatch(pattern, done.stdout.strip(), re.DOTALL))) == (0, True), (
+            done.stdout
+        )
+
+
+def test_commands_complete_in_a_shell(bare):
+    typed = {"_STILLGOOD_COMPLETE": "bash_complete", "COMP_WORDS": "stillgood task ver", "COMP_CWORD": "2"}
+    assert bare.run(env=typed).stdout == "plain,verify\n"
+
+
 if __name__ == "__main__":
     REFERENCE.write_text(reference(), "utf-8")
