@@ -1,5 +1,6 @@
 """What the pages say, and that it is never older than the disk."""
 
+import itertools
 import json
 import re
 import subprocess
@@ -58,7 +59,7 @@ def test_anchored_code_never_leaves_the_repository_or_shows_a_secret(project, se
 
 
 def test_every_kind_of_change_shows_at_once(project, serve):
-    project.commit({".gitignore": "local.py\n", "local.py": "a = 1\n"})
+    project.commit({".gitignore": "local.py*\n", "local.py": "a = 1\n"})
     for path in ("src/cart.py#total", "local.py"):
         project.note("fact", f"About {path}", "--file", path)
     served = serve(project)
@@ -83,6 +84,9 @@ def test_every_kind_of_change_shows_at_once(project, serve):
         {"handbook/adr/0001-use-x.md": "# 1. Use X\n\n## Status\n\nAccepted\n\n## Decision\n\nUse X.\n"}
     )
     assert {"Mine everywhere", "Only today", "Use X"} <= set(titles(served.get("/records")))
+    for name, text in itertools.product(("tracked.md", "local.py.md"), ("First", "Again")):
+        project.write({f".stillgood/records/{name}": f"{text} {name}"})
+        assert f"{text} {name}" in titles(served.get("/records"))
 
 
 def test_nothing_is_done_to_a_wording_that_the_user_did_not_see(story, serve):

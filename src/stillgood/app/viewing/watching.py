@@ -67,7 +67,8 @@ class _Held(Workspace):
         """Of the memory, and of the code. Each differs once any file of its kind does."""
         status = self.git.start(*_STATUS)
         try:
-            memory = [f"{path} {shelved.signature}" for path, shelved in scan(self._shelves).items()]
+            memory = [files.signature(shelf.folder) for shelf in self._shelves]
+            memory += (f"{path} {found.signature}" for path, found in scan(self._unknown_to_git).items())
         finally:
             entries = split_paths(self.git.finish(status))
         code: list[str] = []
@@ -84,10 +85,23 @@ class _Held(Workspace):
         return shelves(self)
 
     @cached_property
+    def _unknown_to_git(self) -> list[Shelf]:
+        """Only these shelves are gone through on each request: git reports changes to the others."""
+        return [
+            shelf
+            for shelf in self._shelves
+            if not (found := scan([shelf])) or not self._known_to_git.issuperset(found)
+        ]
+
+    @cached_property
     def _ignored(self) -> list[str]:
         """Anchored files of whose changes git may say nothing."""
         anchored = {anchor.path for record in self.catalog.all() for anchor in record.anchors}
-        return sorted(anchored.difference(self.git.files()))
+        return sorted(anchored - self._known_to_git)
+
+    @cached_property
+    def _known_to_git(self) -> set[str]:
+        return set(self.git.files())
 
 
 class Watch:
