@@ -62,6 +62,12 @@ def test_a_session_that_grows_gets_a_new_episode_in_place_of_the_old(diary):
     assert second.data["done"][-1].startswith("Last test run: pass: `pytest`")
 
 
+def test_a_commit_whose_message_is_a_heredoc_is_named_by_gits_reply(diary):
+    command = "git add -A && git commit -m \"$(cat <<'EOF'\nAdd discounts\n\nSales asked.\nEOF\n)\""
+    diary.add("s1", shell(command, "[main (root-commit) 1a2b3c4] Add discounts\n 1 file changed"))
+    assert diary.episode().data["done"] == ["Committed: Add discounts"]
+
+
 def test_declined_edits_do_not_crowd_out_a_failure(diary):
     refusals = [Event("rejection", f"Not like that, try {n}", {"tool": "Edit"}) for n in range(5)]
     diary.add("s1", shell("pytest", FAILING, 1), *refusals)
@@ -156,8 +162,9 @@ def test_the_hooks_learn_at_a_pause_and_cover_a_session_that_crashed(diary):
     ended.send("SessionEnd", reason="exit")
     assert [record.text for record in diary.proposals()] == ["Never use floats for money."]
     crashed.prompt("Add a discount to the cart total")
-    project.session("next").start()
-    assert diary.events("episode")[-1].data["open"] == ["Unfinished: Add a discount to the cart total"]
+    project.session("next").stop("Hello.")
+    [episode] = [each for each in diary.events("episode") if each.session == "crashed"]
+    assert episode.data["open"] == ["Unfinished: Add a discount to the cart total"]
 
 
 def test_restoring_an_older_export_leaves_one_episode(diary, tmp_path):

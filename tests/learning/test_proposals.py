@@ -224,3 +224,10 @@ def test_repeats_answers_in_a_sandbox_and_saves_nothing(diary, monkeypatch):
 def test_repeats_with_nothing_to_show(bare):
     assert bare.json("repeats") == {"said": [], "ran": []}
     assert "Nothing has recurred" in bare.run("repeats").stdout
+
+
+def test_list_catches_up_on_sessions_that_never_paused(diary):
+    diary.project.init()
+    diary.add("s1", "Don't touch the billing module", "Never use floats for money")
+    diary.add("s2", "Leave the billing module alone")
+    assert ["billing" in each["title"] for each in diary.project.json("list")] == [True]

@@ -105,7 +105,16 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
     data = {"exit": exit_code}
     if exit_code:
         data["failures"] = _complaints(output)
+    elif "git commit" in text and (subject := _subject_committed(output)):
+        data["committed"] = redact(subject)[:200]  # its message was most often in a heredoc
     return [*events, event.derive("command", text, data)] if text.strip() else events
+
+
+def _subject_committed(output: str) -> str:
+    import re
+
+    made = re.search(r"(?m)^\[.+ [0-9a-f]{7,}\] (.+)", output)
+    return made[1] if made else ""
 
 
 def _complaints(output: str) -> list[str]:

@@ -9,7 +9,11 @@ _COMPLAINT = (
     r"|[\w./-]++: (?:[Ee]rror|[Ff]atal|ERROR|FATAL|[Cc]annot|[Cc]ould not|[Ff]ailed|[Uu]nable to)\b"
     r"|(?:Cannot|Could not|Couldn't|Failed to|Unable to|E:|Uncaught|Caused by:|Exception in thread) \S"
     r"|\w*Error \[\w+\]: |[\w ]{1,40} (?:failed|[Ee]rror): \S|curl: \(\d"
-    r"|.{0,120}\bE(?:CONN|ADDR|ACCES)[A-Z]*\b|\S+\(\d+,\d+\): error |.{0,80}Segmentation fault)"
+    r"|.{0,120}\bE(?:CONN|ADDR|ACCES)[A-Z]*\b|\S+\(\d+,\d+\): error |.{0,80}Segmentation fault"
+    # An exception of any name, as Python, Ruby, PHP, .NET and Elixir end on one.
+    r"|(?:\w++(?:\.|::))+[A-Z][a-z]\w*: \S|.{0,60}[a-z]Exception: \S|\S+\.rb:\d+:in .*\w\)$"
+    r"|\*\* \([\w.]+\) |│ Error: |e: file:|called `\w+::unwrap"
+    r"|.{0,120}(?i:connection refused|is locked|timed out|already in use|no space left))"
 )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from stillgood.app import noting, reports
+from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.records import all_records, require_record
 from stillgood.app.standing import standings
 from stillgood.app.usage import note_shown
@@ -14,6 +15,8 @@ from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.records import KINDS, SCOPES, STATUSES
 from stillgood.model.text import one_line
+
+_SECONDS_TO_LEARN = 3
 
 
 @click.command()
@@ -58,6 +61,8 @@ def note(as_json: bool, **fields: Any) -> None:
 def list_records(kind: str | None, status: str | None, as_json: bool) -> None:
     """List the records, with how each stands against the code."""
     workspace = open_workspace()
+    if workspace.store.enabled:
+        consolidate(workspace, _SECONDS_TO_LEARN)  # from sessions that never reached a pause
     records = [r for r in all_records(workspace) if kind in (None, r.kind) and status in (None, r.status)]
     found = standings(workspace, records)
     if as_json:

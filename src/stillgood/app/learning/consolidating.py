@@ -15,13 +15,13 @@ _FOREVER = float("inf")
 def consolidate(workspace: Workspace, seconds: float = _FOREVER, ended: str = "") -> None:
     """Bring episodes and proposals up to date. What does not fit in `seconds` is left for the next call.
 
-    In a hook, a rule that was stated only once waits half an hour, or until its session has `ended`:
-    the user may yet take it back, and another live session should not hear of it meanwhile.
+    In a hook or a hurry, a rule that was stated only once waits half an hour, or until its session has
+    `ended`: the user may yet take it back, and another live session should not hear of it meanwhile.
     """
     journal, deadline = workspace.journal, time.monotonic() + seconds
     if seconds <= 0 or journal.obstacle or not workspace.store.is_writable:
         return
-    now = time.time() if workspace.in_hook else _FOREVER
+    now = time.time() if workspace.in_hook or seconds < _FOREVER else _FOREVER
     try:
         habits = []
         if learning.backlog(journal, 1).sessions:
