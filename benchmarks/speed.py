@@ -241,9 +241,9 @@ class Bench:
                 os.utime(self.root / source_path(number))
             return check() + check()
 
-        def start_with(prepare: Callable[[], None]) -> Payloads:
+        def given(prepare: Callable[[], None], payloads: Payloads) -> Payloads:
             prepare()
-            return fresh().start()
+            return payloads
 
         requests = {"before a request": Case(QUIET, lambda: live.request("Hello"))}
         return {
@@ -260,8 +260,16 @@ class Bench:
             **(self.claude_cases(live, fresh, edited) if client == "claude" else {}),
             "session start": Case(BUSY, lambda: fresh().start(), speaks=True),
             "after a compaction": Case(BUSY, lambda: check() + live.compaction(), speaks=True),
-            "session start with a handoff": Case(BUSY, lambda: start_with(self.hand_off), speaks=True),
-            "session start with a task": Case(BUSY, lambda: start_with(self.begin_task), speaks=True),
+            "session start with a handoff": Case(
+                BUSY, lambda: given(self.hand_off, fresh().start()), speaks=True
+            ),
+            "session start with a task": Case(
+                BUSY, lambda: given(self.begin_task, fresh().start()), speaks=True
+            ),
+            "first read with a task": Case(QUIET, lambda: given(self.begin_task, fresh().read(plain))),
+            "prompt with a task": Case(
+                PROMPT, lambda: given(self.begin_task, live.prompt(sentence(12))), speaks=None
+            ),
         }
 
     def claude_cases(self, live: Claude, fresh: Callable[[], Claude], edited: str) -> dict[str, Case]:
@@ -270,7 +278,7 @@ class Bench:
 
         def edit(agent: Claude) -> Payloads:
             self.send("claude", agent.before_edit(path))
-            self.write(edited, "".join(f"x{n} = '{sentence(2) if n == 9 else n}'\n" for n in range(300)))
+            self.write(edited, "".join(f"x{n} += '{sentence(2) if n == 9 else n}'\n" for n in range(300)))
             return agent.after_write(path)
 
         def solution(agent: Claude, error: str) -> Payloads:
@@ -300,6 +308,9 @@ class Bench:
             shutil.rmtree(self.root / "docs/tasks", ignore_errors=True)
             self.run(self.scripts / "stillgood", "task", "new", "export")
             self.write("docs/tasks/export/tasks.md", task_steps(milestones=4, steps_in_each=10))
+            for number in range(10):
+                entry = ("decision", sentence(20), "--file", source_path(number))
+                self.run(self.scripts / "stillgood", "task", "log", *entry)
 
     def measure(self, client: str, case: Case, rounds: int) -> tuple[Cost, Cost]:
         """The medians of the case's last call, and of `python -c pass`."""

@@ -1,12 +1,15 @@
-"""What a tool hook uses in place of `json` and `functools` must behave like them."""
+"""What the hooks use in place of heavy standard modules must behave like them."""
 
+import hashlib
 import json
+import pickle
 import random
 import sys
 
 import pytest
 
-from stillgood.system import quick_json
+from stillgood.model.records import Anchor, Record
+from stillgood.system import hashes, quick_json
 from stillgood.system.caching import cached_property, remembered
 
 SCALARS = [None, True, False, 0, -7, 10**30, 1.5, 1e-9, float("inf"), "", 'a"\\\n\0', "é😀", "\ud800"]
@@ -40,6 +43,21 @@ def test_what_the_c_module_cannot_do_is_left_to_json(monkeypatch):
         quick_json.dumps({1, 2})
     monkeypatch.setitem(sys.modules, "_json", None)
     assert quick_json.loads(quick_json.dumps({"a": [1]})) == {"a": [1]}
+
+
+def test_the_hashes_are_those_of_hashlib():
+    assert hashes.sha1(b"x", usedforsecurity=False).digest() == hashlib.sha1(b"x").digest()
+    assert hashes.blake2b(b"x", digest_size=12).digest() == hashlib.blake2b(b"x", digest_size=12).digest()
+
+
+def test_a_named_tuple_has_its_defaults_and_methods():
+    anchor = Anchor("a.py")._replace(symbol="run")
+    assert (anchor, str(anchor)) == (("a.py", "run", "", ""), "a.py#run")
+    assert repr(anchor) == "Anchor(path='a.py', symbol='run', lines='', fingerprint='')"
+    assert pickle.loads(pickle.dumps(anchor)) == anchor
+    assert Record("id", "rule", "Title", "Text").is_binding
+    with pytest.raises(AttributeError):
+        anchor.other = 1
 
 
 def test_a_cached_property_is_worked_out_once_and_can_be_set():

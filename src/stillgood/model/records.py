@@ -1,6 +1,6 @@
 """A record is one thing worth remembering, kept as one Markdown file."""
 
-from typing import NamedTuple
+from stillgood.model.tuples import NamedTuple
 
 KINDS = ("decision", "rule", "fact", "deliberate", "dead-end", "fix", "procedure")
 SCOPES = ("user", "repo", "task", "session")

@@ -1,19 +1,22 @@
 """An index of the records. The files are the truth; this can be deleted at any time."""
 
-import json
+from __future__ import annotations
+
 import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
 
 from stillgood.model.records import Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, quoted_phrase, searchable
 from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
-from stillgood.system import files, sqlite
+from stillgood.system import files, quick_json, sqlite
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from stillgood.system.fulltext import TextIndex
 
 # Raise this when records are read differently, so that old indexes are left behind.
@@ -78,13 +81,15 @@ class Catalog:
     def all(self) -> list[Record]:
         if self._all is None:
             rows = self._connection.execute("SELECT record FROM records ORDER BY path")
-            self._all = [_record(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+            self._all = [
+                _record(fields) for fields in quick_json.loads(f"[{','.join(row[0] for row in rows)}]")
+            ]
         return self._all
 
     def guard_records(self) -> list[Record]:
         """The guards, and the decisions that they enforce."""
         rows = self._connection.execute("SELECT record FROM records WHERE is_guard ORDER BY path")
-        guards = [_record(json.loads(row[0])) for row in rows]
+        guards = [_record(quick_json.loads(row[0])) for row in rows]
         return list(
             dict.fromkeys(
                 [*guards, *filter(None, (self.get(guard.enforces) for guard in guards if guard.enforces))]
@@ -93,7 +98,7 @@ class Catalog:
 
     def get(self, record_id: str) -> Record | None:
         row = self._connection.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()
-        return _record(json.loads(row[0])) if row else None
+        return _record(quick_json.loads(row[0])) if row else None
 
     def problems(self) -> list[Problem]:
         rows = self._connection.execute("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")
@@ -109,14 +114,14 @@ class Catalog:
             JOIN files ON files.rowid = number JOIN records USING (path) ORDER BY score""",
             (expression, limit),
         )
-        return [_record(json.loads(row[0])) for row in rows]
+        return [_record(quick_json.loads(row[0])) for row in rows]
 
     def count(self, word: str) -> int:
         """How many records have the word."""
         matching = "SELECT count(*) FROM search WHERE search MATCH ?"
         return int(self._connection.execute(matching, (quoted_phrase([word]),)).fetchone()[0])
 
-    def text_index(self) -> "TextIndex":
+    def text_index(self) -> TextIndex:
         from stillgood.system.fulltext import TextIndex
 
         return TextIndex(self._connection, "3, 1")
@@ -126,9 +131,9 @@ class Catalog:
         found = self._connection.execute(
             """SELECT files.rowid, records.record FROM files JOIN records USING (path)
             WHERE files.rowid IN (SELECT value FROM json_each(?))""",
-            (json.dumps([*rows]),),
+            (quick_json.dumps([*rows]),),
         )
-        return {row: _record(json.loads(record)) for row, record in found}
+        return {row: _record(quick_json.loads(record)) for row, record in found}
 
     def _known(self) -> dict[str, str] | None:
         if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
@@ -169,7 +174,7 @@ class Catalog:
             if time.monotonic() > deadline:
                 break
             record, adr, problem = load(self._root, path, found[path])
-            values = (path, found[path].signature, problem, json.dumps(record), json.dumps(adr))
+            values = (path, found[path].signature, problem, quick_json.dumps(record), quick_json.dumps(adr))
             number = run("INSERT INTO files VALUES (?, ?, ?, ?, ?)", values).lastrowid
             if record:
                 run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", (number, *_terms(record)))
@@ -180,10 +185,10 @@ class Catalog:
         from stillgood.records.loading import Loaded, link
 
         rows = self._connection.execute("SELECT record, adr FROM files WHERE record != 'null' ORDER BY path")
-        parsed = [(json.loads(record), json.loads(adr)) for record, adr in rows]
+        parsed = [(quick_json.loads(record), quick_json.loads(adr)) for record, adr in rows]
         records = link([Loaded(_record(record), adr and Adr(*adr)) for record, adr in parsed])
         self._connection.execute("DELETE FROM records")
-        values = ((record.id, record.path, record.is_guard, json.dumps(record)) for record in records)
+        values = ((record.id, record.path, record.is_guard, quick_json.dumps(record)) for record in records)
         self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", values)
         return records
 

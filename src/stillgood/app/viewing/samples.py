@@ -10,6 +10,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.system import files
 
 _BATCH = 50
+_TRIES_IN_A_DAY = 5
 
 
 def keep_sample(workspace: Workspace, counts: Mapping[str, int]) -> None:
@@ -25,7 +26,8 @@ def sample_if_due(workspace: Workspace, seconds: float) -> None:
 
     Part of a count is not kept. What was found out is cached, so the next try gets further.
     """
-    if os.path.exists(_path(workspace, time.strftime("%Y-%m-%d"))):
+    today = time.strftime("%Y-%m-%d")
+    if os.path.exists(_path(workspace, today)) or not _may_try(workspace, today):
         return
     from stillgood.app.viewing.survey import entries_of, tally
 
@@ -44,6 +46,15 @@ def sample_of(workspace: Workspace, day: str) -> dict[str, int] | None:
         return {state: int(n) for state, n in json.loads(files.read(_path(workspace, day)) or "").items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return None
+
+
+def _may_try(workspace: Workspace, day: str) -> bool:
+    """A project too large to count in time must not pay for that at every stop."""
+    path = os.path.join(workspace.store.cache, "sample-tries")
+    tries = (files.read(path) or "").count(day)
+    if tries < _TRIES_IN_A_DAY:
+        files.write(path, f"{day}\n" * (tries + 1), durable=False)
+    return tries < _TRIES_IN_A_DAY
 
 
 def _path(workspace: Workspace, day: str) -> str:
