@@ -60,11 +60,12 @@ def test_an_excerpt_never_replaces_a_longer_section(bare, opened):
     assert bare.read(record.path) == adr
 
 
-def test_superseding_keeps_the_kind_and_the_code(opened, save):
-    old = save("fact", "Totals are floats", files=["src/cart.py#total"])
-    new = editing.supersede(opened(), old.id, "Totals are cents")
-    assert (new.kind, list(map(str, new.anchors))) == ("fact", ["src/cart.py#total"])
-    assert opened().catalog.get(old.id).superseded_by == new.id
+def test_a_successor_stays_with_its_task_and_a_lost_guard_is_told(bare):
+    old = bare.note("rule", "No prints", "--forbid", "print", "--scope", "task")
+    bare.git("checkout", "-qb", "other-work")
+    done = bare.run("note", "rule", "Log instead", "--scope", "task", "--supersedes", old["id"])
+    assert f"{old['id']} was a guard" in done.stderr
+    assert {record["task"] for record in bare.json("list")} == {"main"}
 
 
 def test_rejected_stays_rejected(opened, save):

@@ -1,10 +1,9 @@
-"""Rewording, superseding, rejecting and merging records. Each of these is the user's to do."""
+"""Rewording, rejecting and merging records. Each of these is the user's to do."""
 
 import hashlib
 from pathlib import Path
 
 from stillgood.app import noting
-from stillgood.app.callers import Caller
 from stillgood.app.filing import amend, file_of, reread
 from stillgood.app.records import is_own, own_wording, require_record
 from stillgood.app.workspace import Workspace
@@ -42,15 +41,6 @@ def reworded(record: Record, text: str, why: str) -> Record:
     text, why = noting.fit_to_keep(text, why)
     title = title_of(text) if record.title == title_of(record.text) else record.title
     return record._replace(title=title, text=text, why=why)
-
-
-def supersede(workspace: Workspace, record_id: str, text: str, why: str = "") -> Record:
-    """Replace a record with a new one of its kind and scope, about as much of its code as is left."""
-    old = _live(workspace, record_id)
-    sightings = workspace.inspector.examine_all((anchor, old.commit) for anchor in old.anchors)
-    files = [str(sighting.anchor) for sighting in sightings if sighting.state != "gone"]
-    request = noting.Note(old.kind, text, why, files, old.scope, supersedes=old.id)
-    return noting.note(workspace, request, Caller(is_agent=False))
 
 
 def reject(workspace: Workspace, record_id: str) -> Record:

@@ -63,7 +63,7 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         source="agent" if caller.is_agent else "user",
         date=time.strftime("%Y-%m-%d"),
         commit="" if request.scope == "user" else workspace.git.commit()[:12],
-        task=workspace.task if request.scope == "task" else "",
+        task=((replaced and replaced.task) or workspace.task) if request.scope == "task" else "",
         quote=_users_sentence(workspace, request.quote),
         anchors=tuple(anchor_for(workspace, named, cwd) for named in request.files),
         supersedes=(replaced.id,) if replaced else (),

@@ -48,6 +48,11 @@ def note(as_json: bool, **fields: Any) -> None:
     record = noting.note(workspace, request, caller_in(workspace), os.getcwd())
     if request.quote and not record.quote:
         say("stillgood: the quote is in none of the user's messages, so it was left out.", to_stderr=True)
+    for old in filter(None, map(workspace.catalog.get, record.supersedes)):
+        if old.has_a_wall and not record.has_a_wall:
+            say(
+                f"stillgood: {old.id} was a guard. Its successor is none, and denies nothing.", to_stderr=True
+            )
     if as_json:
         say_json(reports.record_fields(workspace, record))
     else:
