@@ -126,15 +126,15 @@ def statements_of(journal: Journal, event: int) -> list[Indexed]:
     return list(map(Indexed._make, journal.connection.execute(f"{_STATEMENTS} WHERE event = ?", (event,))))
 
 
-def due_statements(journal: Journal, now: float, session: str = "") -> list[Indexed]:
-    """Those that are due by now, and all that wait in one session."""
+def due_statements(journal: Journal, now: float, session: str, limit: int) -> list[Indexed]:
+    """Those that are due by now, and all that wait in one session. The latest, if there are too many."""
     condition = "INDEXED BY statements_due CROSS JOIN events ON number = event WHERE due IS NOT NULL"
     rows = journal.connection.execute(
         f"""SELECT event, start, stop, sort, meaning, session, at FROM statements {condition}
-        AND (due <= ? OR session = ?)""",
-        (now, session),
+        AND (due <= ? OR session = ?) ORDER BY due DESC, event DESC, start DESC LIMIT ?""",
+        (now, session, limit),
     )
-    return list(map(Indexed._make, rows))
+    return list(map(Indexed._make, rows))[::-1]
 
 
 def reschedule(journal: Journal, dates: Iterable[tuple[Indexed, float | None]]) -> None:

@@ -10,6 +10,7 @@ from stillgood.model.events import Event
 from stillgood.system.sqlite import is_contention
 
 _FOREVER = float("inf")
+_HURRIED_DUE = 50  # statements; an import can leave thousands waiting
 
 
 def consolidate(workspace: Workspace, seconds: float = _FOREVER, ended: str = "") -> None:
@@ -28,7 +29,7 @@ def consolidate(workspace: Workspace, seconds: float = _FOREVER, ended: str = ""
             from stillgood.app.learning.digesting import digest, procedures_of
 
             habits = procedures_of(journal, digest(journal, deadline))
-        due = learning.due_statements(journal, now, ended)
+        due = learning.due_statements(journal, now, ended, -1 if seconds == _FOREVER else _HURRIED_DUE)
         if (due or habits) and time.monotonic() < deadline:
             from stillgood.app.learning.noticing import Noticer
 
