@@ -73,8 +73,10 @@ def test_a_step_has_one_holder_across_machines(team, ann, bob):
     assert held(team) == [("1.1", "ann"), ("1.2", "bob")]
     sync(bob)
     assert '[teammate ann] Holds step "1.1" of "export"' in bob.json("brief")["text"]
+    assert "1.1 Part 1 (held by teammate ann)" in bob.run("task", "show", "export").stdout
+    assert "Step 1.3" in bob.run("task", "next", "export").stdout
     ann.run("task", "release", "export", "1.1")
-    claim(bob, "1.1")
+    claim(bob, "1.1")  # the hub decides, not what the last sync found
 
 
 def test_a_lease_runs_on_the_servers_clock_and_sync_renews_it(team, ann, bob):

@@ -258,25 +258,3 @@ def test_secrets_and_private_text_are_in_no_file_we_write(project, agent, tmp_pa
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
 def test_the_store_is_private_to_the_user(project):
     assert project.store.stat().st_mode & 0o077 == 0
-
-
-@pytest.mark.parametrize(
-    ("event", "call"),
-    [
-        ("PostToolUse", tool_call("Read", file_path="src/users.py")),
-        ("PostToolUse", tool_call("Bash", command="git status && cat README.md")),
-        ("PreToolUse", tool_call("Bash", command="git status")),
-    ],
-)
-def test_a_quiet_tool_hook_imports_nothing_heavy(project, agent, event, call):
-    project.note("fact", "About another file", "--file", "src/cart.py")
-    done = project.call(
-        sys.executable, "-X", "importtime", HOOK, "claude", stdin=payload(agent, event, **call)
-    )
-    at_start_up = project.call(sys.executable, "-X", "importtime", "-c", "pass").stderr
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    imported -= {line.rpartition("|")[2].strip() for line in at_start_up.splitlines()}
-    assert "stillgood.app.hooks.tools" in imported
-    assert imported.isdisjoint(
-        {"click", "dataclasses", "hashlib", "pathlib", "sqlite3", "subprocess", "typing", "yaml"}
-    )

@@ -87,6 +87,17 @@ def test_any_failing_command(session, steps, fix):
     assert f"Fixed by: {fix}." in told if fix else told == ""
 
 
+def test_a_pipe_hides_the_exit_code_but_not_the_error(session):
+    command, agent = "./migrate.sh 2>&1 | tail -3", session("first")
+    agent.shell(command, LOCKED)
+    agent.shell("rm shop.db-journal")
+    agent.shell(command, "Migrated.")
+    agent = session("second")
+    for showing in ("cat old.log 2>&1 | tail", "docker logs db 2>&1 | grep Error | tail"):
+        assert agent.shell(showing, LOCKED_AGAIN) == ""
+    assert 'Fixed by: running "rm shop.db-journal".' in agent.shell(command, LOCKED_AGAIN)
+
+
 def test_another_error_an_unsolved_one_and_a_narrower_pass_are_silent(session):
     agent = session("first")
     solve(agent)

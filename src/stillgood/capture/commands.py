@@ -23,6 +23,20 @@ if TYPE_CHECKING:
 _MAX_COMMAND_CHARACTERS = 2000
 _MAX_FILES = 50
 _TEST_TALLY = r"\b\d+ (?:passed|passing|failed|failing)\b|[#ℹ] (?:pass|fail) \d"
+# An error in the output of these is quoted from elsewhere.
+_SHOWING = ("cat", "head", "tail", "grep", "rg", "sed", "awk", "diff", "echo", "git", "gh", "journalctl")
+_ERROR_CUES = (
+    "rror",
+    "ERR",
+    "Exception",
+    "fatal",
+    "panic",
+    "***",
+    "not found",
+    "o such",
+    "denied",
+    "refused",
+)
 
 
 class _Script:
@@ -107,6 +121,8 @@ def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
         data["failures"] = _complaints(output)
     elif "git commit" in text and (subject := _subject_committed(output)):
         data["committed"] = redact(subject)[:200]  # its message was most often in a heredoc
+    elif "2>&1" in event.text and (hidden := _errors_behind_a_pipe(script.commands, output)):
+        data["failures"] = hidden
     return [*events, event.derive("command", text, data)] if text.strip() else events
 
 
@@ -121,6 +137,17 @@ def _complaints(output: str) -> list[str]:
     from stillgood.capture.complaints import complaints
 
     return complaints(redact(output))
+
+
+def _errors_behind_a_pipe(parsed: list[Command], output: str) -> list[str]:
+    """`program 2>&1 | tail` exits 0 whatever became of the program."""
+    sources = [parsed[n - 1] for n in range(1, len(parsed)) if parsed[n].joint == "|" != parsed[n - 1].joint]
+    only_shows = (each.program in _SHOWING or "logs" in each.words for each in sources)
+    if all(only_shows) or not any(cue in output for cue in _ERROR_CUES):
+        return []
+    from stillgood.capture.verdicts.output import error_lines
+
+    return error_lines(redact(output))
 
 
 def _expanded(named: list[str], start: str) -> list[str]:

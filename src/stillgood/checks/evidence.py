@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from stillgood.model.events import Event
 from stillgood.model.text import some_of
-from stillgood.repo.shell.syntax import quote
 
 
 class Part(NamedTuple):
@@ -21,7 +20,11 @@ class Part(NamedTuple):
     @property
     def script(self) -> str:
         """What runs this check again from the repository's root."""
-        return f"cd {quote(self.directory)} && {self.command}" if self.directory else self.command
+        if not self.directory:
+            return self.command
+        from stillgood.repo.shell.syntax import quote
+
+        return f"cd {quote(self.directory)} && {self.command}"
 
     def includes(self, other: "Part") -> bool:
         """Whether running this also runs all of `other`."""

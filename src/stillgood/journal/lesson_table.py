@@ -6,11 +6,10 @@ read is in the same file, so a writer that loses a race loses nothing for good.
 
 from __future__ import annotations
 
-import json
 import os
 from zlib import crc32
 
-from stillgood.system import files
+from stillgood.system import files, quick_json
 
 _MAX_CHARACTERS = 500_000
 
@@ -31,13 +30,13 @@ class LessonTable:
         while (position := self._rows.find(f" {key}:", position) + 1) > 0:
             start = self._rows.rfind("\n", 0, position) + 1
             detail = self._rows[position + len(key) + 1 : self._rows.find(" ", position)]
-            found.append((json.loads(self._rows[start : self._rows.find("\t", start)]), detail))
+            found.append((quick_json.loads(self._rows[start : self._rows.find("\t", start)]), detail))
         return found
 
     def progress(self) -> tuple[int, list[str]]:
         """The number of the last event seen, and the sessions that there was no time for."""
         try:
-            number, waiting = json.loads(self._header)
+            number, waiting = quick_json.loads(self._header)
         except (ValueError, TypeError):
             self._rows = ""
             return 0, []
@@ -46,13 +45,13 @@ class LessonTable:
     def save(self, learned: dict[str, dict[str, str]], number: int, waiting: list[str]) -> None:
         """Replace these sessions' rows. Beyond the size limit, the oldest rows are dropped."""
         rows = {
-            json.dumps(session): "".join(f" {k}:{v}" for k, v in keys.items())
+            quick_json.dumps(session): "".join(f" {k}:{v}" for k, v in keys.items())
             for session, keys in learned.items()
         }
         older = (row for row in self._rows.split("\n") if row and row.partition("\t")[0] not in rows)
         text = "".join(f"{row}\n" for row in (*(f"{s}\t{keys} " for s, keys in rows.items() if keys), *older))
         self._header, self._rows = (
-            json.dumps([number, waiting]),
+            quick_json.dumps([number, waiting]),
             text[: text.rfind("\n", 0, _MAX_CHARACTERS) + 1],
         )
         files.write(self._path, f"{self._header}\n{self._rows}", durable=False)

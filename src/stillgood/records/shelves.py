@@ -1,9 +1,9 @@
 """The folders that hold records, and what is in them now."""
 
 import os
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from stillgood.model.tuples import NamedTuple
 from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.places import NOTES_FOLDER
 from stillgood.system import files
@@ -38,28 +38,29 @@ def shelves_of(root: str, decision_folders: Sequence[str], proposals: str, user:
 
 def scan(shelves: Sequence[Shelf]) -> dict[str, Shelved]:
     """Every document by its reported path. This runs on each prompt, so it only asks for file times."""
-    return dict(found for shelf in shelves for found in _documents(shelf, shelf.folder, shelf.shown, 0))
+    found: dict[str, Shelved] = {}
+    for shelf in shelves:
+        _add_documents(found, shelf, shelf.folder, shelf.shown, 0)
+    return found
 
 
-def _documents(shelf: Shelf, folder: str, shown: str, depth: int) -> Iterator[tuple[str, Shelved]]:
+def _add_documents(found: dict[str, Shelved], shelf: Shelf, folder: str, shown: str, depth: int) -> None:
     try:
-        entries = list(os.scandir(folder))
+        # One at a time: an entry holds on to its status, and fresh memory is slow to come by.
+        for entry in os.scandir(folder):
+            name = entry.name
+            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
+                try:
+                    status = entry.stat()
+                except OSError:
+                    continue
+                signature = f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+                printable = name if name.isascii() else name.encode("utf-8", "replace").decode()
+                found[f"{shown}/{printable}"] = Shelved(shelf, entry.path, signature)
+            elif depth < _MAX_DEPTH and name != "node_modules" and entry.is_dir(follow_symlinks=False):
+                _add_documents(found, shelf, entry.path, f"{shown}/{name}", depth + 1)
     except NotADirectoryError:
-        yield from (
-            [(shown, Shelved(shelf, folder, files.signature(folder)))] if shown.endswith(SUFFIXES) else []
-        )
-        return
+        if shown.endswith(SUFFIXES):
+            found[shown] = Shelved(shelf, folder, files.signature(folder))
     except OSError:
-        return
-    for entry in entries:
-        name = entry.name
-        if name.lower().endswith(SUFFIXES) and not name.startswith("."):
-            try:
-                found = entry.stat()
-            except OSError:
-                continue
-            signature = f"{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_size}"
-            printable = name if name.isascii() else name.encode("utf-8", "replace").decode()
-            yield f"{shown}/{printable}", Shelved(shelf, entry.path, signature)
-        elif depth < _MAX_DEPTH and name != "node_modules" and entry.is_dir(follow_symlinks=False):
-            yield from _documents(shelf, entry.path, f"{shown}/{name}", depth + 1)
+        pass

@@ -28,15 +28,12 @@ class Changes:
     @cached_property
     def fork_point(self) -> str:
         """Where this branch left the trunk; empty on the trunk itself."""
+        if self._branch in ("main", "master") or not self.head:
+            return ""
         listed = self._git.line("for-each-ref", "--format=%(refname) %(symref)", *_TRUNKS).splitlines()
         targets = dict(line.partition(" ")[::2] for line in listed)
         trunks = [targets[name] or name for name in _TRUNKS if name in targets]
-        if (
-            not trunks
-            or not self.head
-            or trunks[0].endswith(f"/{self._branch}")
-            or self._branch in ("main", "master")
-        ):
+        if not trunks or trunks[0].endswith(f"/{self._branch}"):
             return ""
         return self._git.line("merge-base", "HEAD", *trunks[:2])
 

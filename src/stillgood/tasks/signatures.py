@@ -2,8 +2,6 @@
 
 import os
 import subprocess
-import tempfile
-import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -36,6 +34,9 @@ def signer_of(message: str, signature: str, allowed_signers: str) -> str:
 
 @contextmanager
 def _armoured(signature: str) -> Iterator[str]:
+    import tempfile  # here, as a session's start loads this module and seldom has a signature to check
+    import textwrap
+
     with tempfile.TemporaryDirectory(prefix="stillgood-") as folder:
         path = os.path.join(folder, "signature")
         lines = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.paths import TASKS_FOLDER, covers
 from stillgood.tasks import mailbox, presence
 
 TYPE_CHECKING = False
@@ -59,8 +59,19 @@ def _decisions_may_bear(workspace: Workspace, events: list[Event]) -> bool:
     told = workspace.store.window(subjects[0].session, subjects[0].agent)
     # A file is looked up once for each length of the log.
     return log is not None and any(
-        [each.kind == "prompt" or told.claim(f"log {len(log)} {each.text}") for each in subjects]  # noqa: C419
+        [  # noqa: C419
+            each.kind == "prompt" or (_may_name(log, each.text) and told.claim(f"log {len(log)} {each.text}"))
+            for each in subjects
+        ]
     )
+
+
+def _may_name(log: str, path: str) -> bool:
+    """False only if no entry can be about the file. Reading the entries takes three times a quiet call."""
+    if path.rpartition("/")[2] in log or not path.isascii() or "\0" in log:  # the last is UTF-16
+        return True
+    listed = (rest.partition('"')[2].partition('"')[0] for rest in log.split('"files"')[1:])
+    return any("\\" in each or covers(each, path) for field in listed for each in field.split(", "))
 
 
 def _leave(workspace: Workspace, call: HookCall) -> None:

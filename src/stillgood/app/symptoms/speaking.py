@@ -6,12 +6,12 @@ from stillgood.app.config import MIN_BUDGET
 from stillgood.app.deliveries import log_delivery
 from stillgood.app.hooks.telling import claim
 from stillgood.app.records import applies, wording
-from stillgood.app.symptoms.watchlist import id_in
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import HookCall
 from stillgood.model.records import LIVE, Record
 from stillgood.model.text import one_line
 from stillgood.recall.page import Line, Page
+from stillgood.records.touch_table import id_in
 
 _SMALL_PAGE = 20 * MIN_BUDGET
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from stillgood.app.standing import standing
 from stillgood.app.symptoms.lessons import history_of
 from stillgood.app.symptoms.speaking import Speech
-from stillgood.app.symptoms.watchlist import id_in
 from stillgood.app.workspace import Workspace
 from stillgood.capture.lines import Change
 from stillgood.journal.hindsight import talk_after
@@ -14,6 +13,7 @@ from stillgood.learn.symptoms.troubles import troubles_in
 from stillgood.learn.symptoms.wording import day_of, fix_lines
 from stillgood.model.events import Event, HookCall
 from stillgood.recall.wording import quoted
+from stillgood.records.touch_table import id_in
 
 _MAX_SESSIONS = 4
 _MAX_TALK = 30

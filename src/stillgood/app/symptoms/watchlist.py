@@ -45,7 +45,3 @@ class Watchlist:
         opening = f"{kind}\t"
         rows = (row for row in self._text.split("\n") if row.startswith(opening) and first in row)
         return [fields for fields in (row.split("\t")[1:] for row in rows) if first in ("", *fields[1:2])]
-
-
-def id_in(mark: str) -> str:
-    return mark.rpartition(" ")[0]

@@ -36,7 +36,7 @@ def task_fields(progress: Progress) -> Fields:
 
 
 def step_fields(progress: Progress, step: Step) -> Fields:
-    lease = progress.claims.get(step.id)
+    lease = progress.all_claims.get(step.id)
     waits = progress.order.waits_for(step)
     return {
         "id": step.id,

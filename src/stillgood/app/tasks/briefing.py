@@ -90,7 +90,7 @@ def _state_lines(progress: Progress, last_step: str) -> list[str]:
     for step in ready[:_STEPS_SHOWN]:
         state = "In hand" if step.id == last_step else "Ready"
         person = " It needs a person." if step.mode == "HITL" else ""
-        held = f" {claim_text(progress.claims[step.id])}" if step.id in progress.claims else ""
+        held = f" {claim_text(progress.all_claims[step.id])}" if step.id in progress.all_claims else ""
         lines.append(f"{state}: step {step.id}, {one_line(step.title, 160)}.{person}{held}")
     lines += [] if ready else list(progress.why_idle())[:3]
     lines.append(

@@ -47,7 +47,7 @@ def next_step(progress: Progress, worker: Worker) -> Step | None:
     if progress.obstacles:
         return None
     held = [step for step in progress.ready if _holds(worker, progress.claims.get(step.id))]
-    free = [step for step in progress.ready if step.id not in progress.claims]
+    free = [step for step in progress.ready if step.id not in progress.all_claims]
     free.sort(key=lambda step: (worker.caller.is_agent and step.mode == "HITL", step.status == "pending"))
     return next(iter(held or free), None)
 

@@ -81,7 +81,7 @@ def finish(
 
 def finished_fields(progress: Progress, finished: Finished) -> dict[str, Any]:
     """`progress` is as of afterwards."""
-    ready = [step.id for step in progress.ready if step.id not in progress.claims]
+    ready = [step.id for step in progress.ready if step.id not in progress.all_claims]
     return {
         "task": progress.task.name,
         "step": finished.step.id,

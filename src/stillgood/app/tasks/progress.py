@@ -7,7 +7,7 @@ from functools import cached_property
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.tasks import FINISHED, Milestone, Step
-from stillgood.model.text import some_of
+from stillgood.model.text import one_line, some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import STATE
 from stillgood.records.tasks.reading import Fault
@@ -64,6 +64,18 @@ class Progress:
         }
 
     @cached_property
+    def all_claims(self) -> dict[str, Lease]:
+        """With other clones', as of the last sync. To take a step, the hub itself is asked."""
+        from stillgood.app.sharing.claims import held_elsewhere
+
+        open_ = {step.id for step in self.unfinished}
+        return {
+            each.step: Lease(each.task, each.step, f"teammate {one_line(each.author)}", "", "", "", "", 0, 0)
+            for each in held_elsewhere(self._workspace)
+            if each.task == self.task.name and each.step in open_
+        } | self.claims
+
+    @cached_property
     def ready(self) -> list[Step]:
         """Those that wait for nothing, whether or not someone holds them."""
         startable = (step for step in self.task.steps.values() if step.status in ("pending", "in-progress"))
@@ -104,7 +116,7 @@ class Progress:
     def why_idle(self) -> Iterator[str]:
         """What the unfinished work is waiting for, when nothing can be taken up."""
         yield from map(self.gate_refusal, self.at_their_gates)
-        yield from (claim_text(lease) for lease in list(self.claims.values())[:10])
+        yield from (claim_text(lease) for lease in list(self.all_claims.values())[:10])
         blocked = [step.id for step in self.unfinished if step.status == "blocked"]
         yield from [f"Marked BLOCKED: step {some_of(blocked)}."] if blocked else []
         manual = [step.id for step in self.ready if step.mode == "HITL" and step.id not in self.claims]
@@ -120,4 +132,5 @@ class Progress:
 def claim_text(lease: Lease) -> str:
     if lease.is_finished:
         return f"Step {lease.step} is done on branch {lease.branch}, which is not merged here."
-    return f"Step {lease.step} is held by {lease.holder} on branch {lease.branch}."
+    where = f"on branch {lease.branch}" if lease.root else "in another clone, as of the last sync"
+    return f"Step {lease.step} is held by {lease.holder} {where}."

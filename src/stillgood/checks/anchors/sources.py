@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import codecs
-import hashlib
 import os
 import stat
 from functools import cached_property
 
 from stillgood.checks.anchors.fingerprint import CONTENT_DIGITS
+from stillgood.system.hashes import sha1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Source:
     def id(self) -> str:
         """The start of the id git gives this content, so that git can be asked for it later."""
         blob = b"blob %d\0%b" % (len(self._content), self._content)
-        return hashlib.sha1(blob, usedforsecurity=False).hexdigest()[:CONTENT_DIGITS]
+        return sha1(blob, usedforsecurity=False).hexdigest()[:CONTENT_DIGITS]
 
     @cached_property
     def is_opaque(self) -> bool:

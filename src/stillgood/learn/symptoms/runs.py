@@ -11,11 +11,15 @@ _NOT_A_RUN = ("--help", "-h", "--version", "--dry-run")
 
 
 def has_failed(run: Event) -> bool:
-    return run.data.get("result") == "fail" if run.kind == "check" else bool(run.data.get("exit"))
+    if run.kind == "check":
+        return run.data.get("result") == "fail"
+    return bool(run.data.get("exit") or run.data.get("failures"))
 
 
 def has_passed(run: Event) -> bool:
-    return run.data.get("result") == "pass" if run.kind == "check" else run.data.get("exit") == 0
+    if run.kind == "check":
+        return run.data.get("result") == "pass"
+    return run.data.get("exit") == 0 and not has_failed(run)
 
 
 def plain_command(text: str) -> str:

@@ -1,23 +1,26 @@
 """One task on disk. Each file is read when first needed."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from importlib import resources
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.paths import TASKS_FOLDER
-from stillgood.model.tasks import Milestone, Step
 from stillgood.records.tasks import places
 from stillgood.records.tasks.labels import BOX
 from stillgood.records.tasks.logs import Entry, digest, entries_in, entry_line
 from stillgood.records.tasks.plan import Passage, passages_in
-from stillgood.records.tasks.reading import State, read_state
-from stillgood.records.tasks.writing import with_done
 from stillgood.system import files
 from stillgood.system.files import Document
 from stillgood.system.locks import locked_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from stillgood.model.tasks import Milestone, Step
+    from stillgood.records.tasks.reading import State
 
 _MAX_FILE_BYTES = 16 * 1024 * 1024
 _MERGE_RULES = "".join(f"{name} merge=union\n" for name in places.LOGS)
@@ -32,7 +35,7 @@ class Task:
         self.root = absolute("")
         self._absolute = absolute
 
-    def reread(self) -> "Task":
+    def reread(self) -> Task:
         return Task(self.folder, self._absolute)
 
     def path(self, name: str) -> str:
@@ -44,6 +47,8 @@ class Task:
 
     @cached_property
     def state(self) -> State:
+        from stillgood.records.tasks.reading import read_state  # a prompt needs only the log
+
         return read_state(self.text(places.STATE), self.path(places.STATE))
 
     @property
@@ -101,6 +106,9 @@ class Task:
         vars(self).pop("context_log" if is_markdown else "provenance", None)
 
     def mark_done(self, step: Step) -> None:
+        from stillgood.records.tasks.reading import read_state
+        from stillgood.records.tasks.writing import with_done
+
         with locked_folder(self._absolute(self.folder)):
             document = self._document(places.STATE)
             milestones = read_state(document.text, self.path(places.STATE)).milestones
@@ -115,6 +123,8 @@ class Task:
 
 
 def template(name: str, title: str) -> str:
+    from importlib import resources
+
     text = (resources.files("stillgood") / "templates" / "task" / name).read_text("utf-8")
     return text.replace("TITLE", title)
 

@@ -4,8 +4,6 @@ One that we write is one line, so that git's union merge cannot interleave two. 
 the rest, which shows an alteration even where git has no history.
 """
 
-import base64
-import hashlib
 import json
 import re
 import time
@@ -89,6 +87,9 @@ def entries_in(text: str) -> list[Entry]:
 
 
 def digest(*parts: object, length: int = 26) -> str:
+    import base64
+    import hashlib
+
     hashed = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
     return base64.b32encode(hashed).decode().lower()[:length]
 
