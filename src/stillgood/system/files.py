@@ -11,6 +11,10 @@ from stillgood.model.errors import BadFileError
 
 MAX_DOCUMENT_BYTES = 4 * 1024 * 1024
 
+_DRAFT = ".stillgood.tmp"
+_DRAFT_SECONDS = 600  # after which a draft is abandoned, whoever has its writer's number now
+_tidied: set[str] = set()  # folders, each listed once however many files an import writes there
+
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
@@ -65,16 +69,8 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
     """Replace a file in one step, keeping its permissions and any symlink that points to it."""
     if os.path.islink(path):
         path = os.path.realpath(path)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = f"{path}.{os.getpid()}-{time.monotonic_ns()}.tmp"
+    draft = _draft_for(path, content, 0o666, durable=durable)
     try:
-        with open(draft, "xb") as file:
-            if os.path.exists(path):
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-            file.write(content.encode() if isinstance(content, str) else content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
         os.replace(draft, path)
     except BaseException:
         remove(draft)
@@ -82,18 +78,65 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
 
 
 def create(path: str, content: bytes | str, mode: int = 0o666) -> bool:
-    """Write a new file. False if there is one already, which is left as it is."""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    """Write a new file in one step. False if there is one already, which is left as it is."""
+    from stillgood.system.locks import locked_folder
+
+    if os.path.lexists(path):
+        return False
+    draft = _draft_for(path, content, mode, durable=True)
     try:
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode))
-    except FileExistsError:
+        with locked_folder(os.path.dirname(path)):
+            if os.path.lexists(path):
+                return False
+            os.rename(draft, path)
+    except FileExistsError:  # on Windows, which has no such lock and needs none
+        return False
+    finally:
+        remove(draft)
+    return True
+
+
+def _draft_for(path: str, content: bytes | str, mode: int, *, durable: bool) -> str:
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    if durable:
+        remove_abandoned_drafts(folder)
+    draft = f"{path}.{os.getpid()}-{time.monotonic_ns()}{_DRAFT}"
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if os.path.exists(path):
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(content.encode() if isinstance(content, str) else content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+    except BaseException:
+        remove(draft)
+        raise
+    return draft
+
+
+def remove_abandoned_drafts(folder: str) -> None:
+    """Delete what killed writers left in a folder."""
+    if folder in _tidied:
+        return
+    _tidied.add(folder)
+    for name in names_in(folder):
+        writer = name.removesuffix(_DRAFT).rpartition(".")[2].partition("-")[0]
+        if name.endswith(_DRAFT) and writer.isdecimal():
+            draft = os.path.join(folder, name)
+            if _has_ended(int(writer)) or time.time() - modified(draft) > _DRAFT_SECONDS:
+                remove(draft)
+
+
+def _has_ended(process: int) -> bool:
+    if os.name == "nt":  # where signal 0 is not a mere question
         return False
     try:
-        write(path, content)
-    except BaseException:
-        remove(path)
-        raise
-    return True
+        os.kill(process, 0)
+    except (OSError, OverflowError) as error:
+        return not isinstance(error, PermissionError)
+    return False
 
 
 def read(path: str) -> str | None:
