@@ -104,3 +104,8 @@ def test_any_text_can_be_read(lines):
 def test_a_change_and_its_reverse_mirror_each_other(one, other):
     there, back = Change(prints_of(one), other), Change(prints_of(other), one)
     assert (there.added, there.removed) == (back.removed, back.added)
+
+
+def test_a_reason_in_no_runners_form_is_kept_beside_the_tally():
+    output = "Traceback (most recent call last):\nKeyError: 'tenant'\n=== 1 failed, 2 passed in 0.20s ==="
+    assert list(Failure(judge(commands("pytest"), output, 1).failures).subjects) == ["keyerror tenant"]

@@ -87,6 +87,8 @@ def _failing_lines(rulings: dict[Clues, Ruling], output: Output) -> list[str]:
     lines = [line for reading in readings for line in reading.culprits.first]
     # A bare heading such as "FAIL" establishes a failure, but tells the reader nothing.
     lines = [line for line in lines if " " in line or "#" in line]
-    lines += [line for reading in readings for line in reading.reasons() + reading.failed.first]
+    if readings:  # with `--tb=native`, or after a crash, the reason is not in the runner's own form
+        lines += [line for reading in readings for line in reading.reasons()] or error_lines(output.text)
+        lines += [line for reading in readings for line in reading.failed.first]
     lines = lines or error_lines(output.text) + [line for clues in rulings for line in clues.task_failures]
     return list(dict.fromkeys(lines))[:MAX_FAILURES]
