@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from stillgood.model.records import Anchor, Record
+from stillgood.model.text import lines_holding
 from stillgood.system import hashes, quick_json
 from stillgood.system.caching import cached_property, remembered
 
@@ -58,6 +59,15 @@ def test_a_named_tuple_has_its_defaults_and_methods():
     assert Record("id", "rule", "Title", "Text").is_binding
     with pytest.raises(AttributeError):
         anchor.other = 1
+
+
+def test_lines_are_found_as_splitting_would_find_them():
+    chance = random.Random(1)
+    for _ in range(500):
+        text, parts = "".join(chance.choices("abc\n", k=20)), chance.sample(["a", "bc", "cc", "abc"], 2)
+        assert lines_holding(text, parts) == [
+            line for line in text.split("\n") if any(p in line for p in parts)
+        ]
 
 
 def test_a_cached_property_is_worked_out_once_and_can_be_set():

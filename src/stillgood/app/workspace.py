@@ -158,7 +158,8 @@ class Workspace:
         """Those in force. A hook takes them from a table, as of the last time the records were read."""
         from stillgood.records import guard_table
 
-        listed = guard_table.load(self.store.cache) if self.in_hook and "catalog" not in vars(self) else None
+        is_behind = "catalog" in vars(self) and not self.catalog.is_on_disk
+        listed = guard_table.load(self.store.cache) if self.in_hook and not is_behind else None
         return self.guards_from_records() if listed is None else self._applying(listed)
 
     def guards_from_records(self) -> list[Guard]:

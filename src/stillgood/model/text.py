@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
 # Everything we inject is wrapped in these, so that capture can leave it out when it comes back.
 OPENING = "<stillgood>"
@@ -61,6 +61,18 @@ def without_blocks(text: str, opening: str, closing: str) -> str:
         kept.append(text[position:start])
         position = end + len(closing)
     return "".join(kept) + text[position:]
+
+
+def lines_holding(text: str, parts: Iterable[str]) -> list[str]:
+    """Those with any of the parts, in order. For a few lines of many, it is far quicker than splitting."""
+    lines = {}
+    for part in parts:
+        end = -1
+        while (found := text.find(part, end + 1)) >= 0:
+            start, end = text.rfind("\n", 0, found) + 1, text.find("\n", found)
+            end = len(text) if end < 0 else end
+            lines[start] = text[start:end]
+    return [lines[start] for start in sorted(lines)]
 
 
 def between(text: str, opening: str, closing: str) -> str:

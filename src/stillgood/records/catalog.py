@@ -42,6 +42,7 @@ class Catalog:
         self._path = os.path.join(cache, f"records-{_VERSION}.db")
         self._connection = sqlite.scratch()
         self._all: list[Record] | None = None
+        self.is_on_disk = False  # if so, the touch table and the guard table are in step with it
         self.unread = 0  # files that the last refresh had no time for
 
     def close(self) -> None:
@@ -56,7 +57,9 @@ class Catalog:
         try:
             self._connection = sqlite.connect(self._path, self._patience)
             self._update(found, deadline, on_disk=True)
+            self.is_on_disk = True
         except (sqlite3.Error, OSError) as obstacle:
+            self.is_on_disk = False
             self.close()
             if sqlite.is_damage(obstacle):
                 self._discard()

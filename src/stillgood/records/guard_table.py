@@ -45,9 +45,9 @@ def path_in(cache: str) -> str:
 
 
 def save(cache: str, records: Sequence[Record]) -> None:
-    files.write(
-        path_in(cache), quick_json.dumps([vars(guard) for guard in guards_in(records)]), durable=False
-    )
+    guards = map(vars, guards_in(records))
+    stated = [{name: value for name, value in guard.items() if value not in ("", False)} for guard in guards]
+    files.write(path_in(cache), quick_json.dumps(stated), durable=False)
 
 
 def load(cache: str) -> list[Guard] | None:

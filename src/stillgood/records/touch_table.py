@@ -6,12 +6,13 @@ import os
 import zlib
 
 from stillgood.model import paths
+from stillgood.model.text import lines_holding
 from stillgood.records import moves
 from stillgood.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from stillgood.model.records import Record
 
@@ -44,21 +45,19 @@ def save(cache: str, records: Iterable[Record]) -> None:
 def marks_for(cache: str, touched: list[str], *, exact: bool = False) -> dict[str, str]:
     """The id and mark of each record about any of the paths; unless `exact`, by folder and glob too."""
     moved_here = {record_id for record_id, path in moves.load(cache) if path in touched}
-    places = {place for path in touched for place in _path_and_folders(path)}
+    clues = {f"\t{record_id} " for record_id in moved_here}.union(*map(clues_to, touched))
     found = {}
-    for pattern, _, mark in _rows(cache):
-        # Nearly every row names some other file, and this loop runs at each touch.
-        if moved_here or pattern.rstrip("/") in places or "*" in pattern or "?" in pattern or "{" in pattern:
-            is_covered = not exact and any(paths.covers(pattern, path) for path in touched)
-            if is_covered or pattern in touched or id_in(mark) in moved_here:
-                found[id_in(mark)] = mark
+    for pattern, mark in _fields(lines_holding(_read(cache), clues)):
+        is_covered = not exact and any(paths.covers(pattern, path) for path in touched)
+        if is_covered or pattern in touched or id_in(mark) in moved_here:
+            found[id_in(mark)] = mark
     return found
 
 
 def disturbed(cache: str, root: str, since: float) -> tuple[list[str], list[str]]:
     """The ids of records that name a file which is no longer there, and of those whose file was edited."""
     missing, edited = set(), set()
-    for path, _, mark in _rows(cache):
+    for path, mark in _fields(_read(cache).split("\n")):
         at = files.modified(f"{root}/{path}")
         if not at and not paths.is_glob(path):
             missing.add(id_in(mark))
@@ -71,10 +70,15 @@ def id_in(mark: str) -> str:
     return mark.rpartition(" ")[0]
 
 
-def _path_and_folders(path: str) -> list[str]:
+def clues_to(path: str) -> set[str]:
+    """A row holds one of these if it has a pattern that covers the path, and a tab after that."""
     parts = path.split("/")
-    return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
+    return {"*", "?", "{", "/\t"} | {"/".join(parts[:depth]) + "\t" for depth in range(1, len(parts) + 1)}
 
 
-def _rows(cache: str) -> list[tuple[str, str, str]]:
-    return [row.partition("\t") for row in (files.read(path_in(cache)) or "").split("\n") if "\t" in row]
+def _read(cache: str) -> str:
+    return files.read(path_in(cache)) or ""
+
+
+def _fields(rows: list[str]) -> Iterator[list[str]]:
+    return (row.split("\t", 1) for row in rows if "\t" in row)
