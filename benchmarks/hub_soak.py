@@ -31,14 +31,15 @@ from stillgood.tasks.leases import Lease, leases_of, locked_leases
 ROUNDS = 4
 CLAIMS_IN_A_ROUND = 3
 LEASE_SECONDS = 3600
-SECONDS_FOR_A_ROW = 1e-4  # roughly; it only spreads the kills over a round
+SECONDS_FOR_A_ROUND, SECONDS_FOR_A_ROW = 0.15, 1e-4  # roughly; they only spread the kills over a round
 
 
 def one_round(root: Path, number: int, events: int, clients: int) -> None:
     """The last round only syncs, once everyone has sent everything."""
     if random.random() < 0.5:
         # Unhandled, this signal ends the process as SIGKILL does. It counts CPU time, whatever the load.
-        signal.setitimer(signal.ITIMER_PROF, random.random() * events * clients / ROUNDS * SECONDS_FOR_A_ROW)
+        seconds = SECONDS_FOR_A_ROUND + events * clients / ROUNDS * SECONDS_FOR_A_ROW
+        signal.setitimer(signal.ITIMER_PROF, random.random() * seconds)
     project = Project(root, Path(os.environ["HOME"]))
     if number < ROUNDS:
         add(project, *(check(name_of(root.name, n)) for n in range(number, events, ROUNDS)))

@@ -47,7 +47,8 @@ def test_a_forgotten_prompt_leaves_the_episode_that_quoted_it(team, ann, bob, ha
     forget_in(ann, "prompt")
     sync(ann, bob)
     assert_gone(team, ann, bob)
-    assert [e.data["asked"] for e in received(bob, "episode")] == [["Then tidy the release notes"]] * has_more
+    assert [episode.data["asked"] for episode in received(bob, "episode")] == [[]] * has_more
+    assert "tidy" not in team.everything()  # it was never the request
 
 
 def test_forgetting_a_copy_of_your_own_row_reaches_the_original(team, ann, bob):
@@ -79,7 +80,7 @@ def test_a_forgotten_check_leaves_the_episode_too(team, ann, bob):
     forget_in(ann, "check")
     sync(ann, bob)
     assert_gone(team, ann, bob)
-    assert len(received(bob, "episode")) == 1
+    assert [e.data["asked"] for e in received(bob, "episode")] == [["Prepare the launch of the shop"]]
 
 
 def test_forgetting_a_teammates_row_is_local_and_lasts(team, ann, bob):

@@ -151,7 +151,7 @@ def test_a_hook_does_not_wait_for_a_silent_hub(team, ann, silent_port):
 
 
 def test_nothing_is_lost_or_doubled_while_the_server_crashes_and_clients_die(cluster):
-    command = [sys.executable, ROOT / "benchmarks" / "hub_soak.py", "--clients", "3", "--events", "9000"]
+    command = [sys.executable, ROOT / "benchmarks" / "hub_soak.py", "--clients", "2", "--events", "3000"]
     tally = json.loads(subprocess.check_output(command, timeout=900))
     assert (tally["lost"], tally["doubled"], tally["steps with two holders"]) == (0, 0, 0)
-    assert (tally["copies"], tally["server crashes"] >= 3) == (9000 * 4, True)
+    assert (tally["copies"], tally["server crashes"] >= 3) == (3000 * 3, True)

@@ -37,14 +37,17 @@ def id_of(event: Event) -> str:
     return hashlib.blake2b(name, digest_size=12).hexdigest()
 
 
-def row_of(journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool) -> Row | None:
+def row_of(
+    journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool, with_request: bool = True
+) -> Row | None:
     """Without its author and id. None for a malformed event, as an import may hold."""
     data = event.data
     if event.kind == "check":
         data = data | {"content_after": data.get("content_after", data.get("content"))}
     elif event.kind == "episode" and not with_prompts:
         said = [typed.text for typed in journal.recent(event.session, USER_WORDS, -1)]
-        data = _with_only_the_request(data, said)
+        asked = data.get("asked", [])
+        data = _with_only(data, asked[0] if asked and with_request else "", [*said, *asked])
     row = Row(
         "", "", event.kind, event.session, event.client, event.branch, max(event.at, 0), event.text, data
     )
@@ -56,9 +59,8 @@ def row_of(journal: Journal, event: Event, scrub: Cleaner, *, with_prompts: bool
     return shaped(row._replace(text=_rendered(row.data)), str) if row.kind == "episode" else row
 
 
-def _with_only_the_request(episode: dict[str, list[str]], said: Sequence[str]) -> dict[str, list[str]]:
-    request, *later = episode.get("asked") or [""]
-    others = [text for text in map(one_line, [*said, *later]) if text and text != one_line(request)]
+def _with_only(episode: dict[str, list[str]], request: str, said: Sequence[str]) -> dict[str, list[str]]:
+    others = [text for text in map(one_line, said) if text and text != one_line(request)]
 
     def held_back(line: str) -> str:
         for text in others:

@@ -1,5 +1,6 @@
 """One sync: fetch what is new, erase what was forgotten, send the rest."""
 
+import json
 import os
 import time
 from collections import Counter
@@ -20,7 +21,7 @@ from stillgood.hub.incoming import event_of, key_of
 from stillgood.hub.links import Link, clone_name, save_link
 from stillgood.hub.scrubbing import Scrubber
 from stillgood.hub.shapes import FORGOTTEN, Row
-from stillgood.journal.ledger import Ledger
+from stillgood.journal.ledger import Entry, Ledger
 from stillgood.model.events import Event
 
 _Item = TypeVar("_Item")
@@ -73,8 +74,10 @@ class _Outbox:
         kinds = outgoing.kinds_shared(with_prompts=self._with_prompts)
         return list(filter(outgoing.concerns_the_team, Ledger(self._journal).unsent(kinds, everything)))
 
-    def row_of(self, event: Event) -> Row | None:
-        return outgoing.row_of(self._journal, event, self._scrub, with_prompts=self._with_prompts)
+    def row_of(self, event: Event, *, with_request: bool = True) -> Row | None:
+        return outgoing.row_of(
+            self._journal, event, self._scrub, with_prompts=self._with_prompts, with_request=with_request
+        )
 
 
 class _Sync:
@@ -136,14 +139,19 @@ class _Sync:
     def _send(self) -> None:
         for numbers in _batches([event.number for event in self._outbox.events]):
             entries = self._ledger.waiting(self._hub.role, numbers)
-            rows = [
-                row._replace(id=entry.id, is_corrected=entry.is_corrected)
-                for entry in entries
-                if (row := self._outbox.row_of(entry.event))
-            ]
+            rows = list(filter(None, map(self._row_for, entries)))
             exchange.send(self._hub, self._repository, rows)
             self._ledger.mark_sent(self._hub.role, entries)
             self._counts.update(sent=len(rows), skipped=len(entries) - len(rows))
+
+    def _row_for(self, entry: Entry) -> Row | None:
+        row = self._outbox.row_of(entry.event)
+        if row and entry.is_corrected:
+            # If its request was forgotten, a later prompt has taken that place. That one was never to leave.
+            stored = exchange.find(self._hub, self._repository, self._hub.role, entry.id)
+            if not stored or json.loads(stored.data).get("asked") != row.data["asked"]:
+                row = self._outbox.row_of(entry.event, with_request=False)
+        return row and row._replace(id=entry.id, is_corrected=entry.is_corrected)
 
 
 def _batches(items: list[_Item]) -> Iterator[list[_Item]]:
