@@ -72,17 +72,16 @@ def _collect_within(workspace: Workspace, calendar: Calendar, seconds: float) ->
     from stillgood.app.retention.report import Report
     from stillgood.journal.thinning import newest_number
 
-    share = seconds / 3  # for each kind of work; it is rare that more than two have much to do
     journal, report = workspace.journal, Report(_cap(workspace), _size(workspace))
     calendar.begin(newest_number(journal), report.size_before)
     if unconsolidated(workspace):
-        consolidate(workspace, share)
+        consolidate(workspace, seconds / 4)
     collection = Collection(workspace, journal, calendar.cutoff, report, unconsolidated(workspace))
     collection.expire_proposals(dry_run=False)
     try:
-        collection.thin_journal(share)
+        collection.thin_journal(seconds / 2)
     finally:
-        collection.sweep_files(share, dry_run=False)
+        collection.sweep_files(seconds / 4, dry_run=False)
     calendar.finish(_size(workspace))
 
 

@@ -1,6 +1,7 @@
 """Removing the chosen events in short transactions, so that a hook can stop, or be killed, at any point."""
 
 import time
+from functools import cached_property
 from itertools import islice
 
 from stillgood.app.retention.choosing import Choice, Going
@@ -19,13 +20,13 @@ class OutOfTimeError(Exception):
 
 class Shrinking:
     def __init__(self, journal: Journal, report: Report, seconds: float) -> None:
-        """Each kind of work gets `seconds` of its own, so that a slow one cannot starve the next."""
+        """Each kind of work does one step even after `seconds`, so that every call gets somewhere."""
         self._journal, self._report, self._seconds = journal, report, seconds
 
     def remove(self, going: Going) -> int:
-        removed, deadline = 0, 0.0
+        removed = 0
         while batch := list(islice(going, _BATCH)):
-            deadline = deadline or self._deadline()  # finding the first ones is not counted
+            deadline = self._deadline
             thinning.thin(self._journal, [event for event, _ in batch])
             self._report.count(batch)
             removed += len(batch)
@@ -38,7 +39,7 @@ class Shrinking:
         if thinning.bytes_in_use(self._journal) <= self._report.cap:
             return False
         self.compact()
-        if not thinning.merge_index(self._journal, self._deadline()):
+        if not thinning.merge_index(self._journal, self._deadline):
             raise OutOfTimeError
         return thinning.bytes_in_use(self._journal) > self._report.cap
 
@@ -51,10 +52,12 @@ class Shrinking:
     def compact(self) -> None:
         if self._seconds == float("inf"):
             thinning.rewrite(self._journal)
-        elif not thinning.release_pages(self._journal, self._deadline()):
+        elif not thinning.release_pages(self._journal, self._deadline):
             raise OutOfTimeError
 
+    @cached_property
     def _deadline(self) -> float:
+        """Counted from the first piece of work, or a slow look for it would starve the work itself."""
         return time.monotonic() + self._seconds
 
     def _enough_of(self, going: Going) -> Going:
