@@ -205,7 +205,7 @@ def test_without_psycopg_the_extra_is_named(bare):
     script = "import sys; sys.modules['psycopg'] = None; from stillgood.cli.main import main; main()"
     assert bare.call(sys.executable, "-c", script, "hub", "--help").returncode == 0
     done = bare.call(sys.executable, "-c", script, "hub", "init", "postgresql://127.0.0.1/x")
-    assert (done.returncode, "stillgood[hub]" in done.stderr) == (2, True)
+    assert (done.returncode, "`hub` extra" in done.stderr) == (2, True)
 
 
 def test_the_environment_cannot_redirect_a_joined_clone(team, ann, bob):

@@ -116,6 +116,9 @@ def test_a_refused_form_names_the_cause_and_keeps_the_text(story, serve):
     form = served.get(f"/supersede/{guard['id']}")
     assert "\napi/export.py</textarea>" in form.html  # or its successor would forbid that everywhere
     assert "Keep its guard, which denies print in its files" in form.text
+    assert 'name="guard" checked' in form.html
+    story.write({guard["path"]: story.read(guard["path"]).replace("forbid:", "lifted: true\nforbid:")})
+    assert 'name="guard">' in served.get(f"/supersede/{guard['id']}").html
 
 
 def test_long_lists_are_paged_with_nothing_lost_or_doubled(project, serve):

@@ -14,9 +14,7 @@ try:
     import psycopg
     from psycopg.conninfo import conninfo_to_dict
 except ImportError:
-    raise StillgoodError(
-        "The hub needs psycopg. Install stillgood with its `hub` extra: `pip install 'stillgood[hub]'`."
-    ) from None
+    raise StillgoodError("The hub needs psycopg. Install stillgood again, with its `hub` extra.") from None
 
 _CONNECT_SECONDS = 5
 _REFUSED_LOGIN = ("password", "authentication", "pg_hba", 'role "', "permission denied")

@@ -13,10 +13,10 @@ def renew_claims(workspace: Workspace, hub: Hub, repository: str) -> list[str]:
 
     Returns a sentence for each step that another clone has taken meanwhile, whose lease here is dropped.
     """
-    lost = []
+    lost, in_force = [], claims.in_force(hub, repository)  # before the lock, which hooks may wait for
     with locked_leases(workspace.store) as leases:
         local = {(lease.task, lease.step): lease for lease in leases.of()}
-        for held in claims.in_force(hub, repository):
+        for held in in_force:
             is_ours = (held.author, held.clone) == (hub.role, clone_name(workspace.store))
             if is_ours and (held.task, held.step) not in local:
                 claims.release(hub, repository, held)
