@@ -60,8 +60,10 @@ def test_nothing_is_downloaded_unasked_and_the_hint_is_not_repeated(bare, past):
     past(**SESSIONS)
     falls_back(bare, "semantic on" if has_extra() else "not installed")
     assert not (bare.home / ".cache").exists()
+    assert bare.run("recall", "logo").stderr == "stillgood: Searched by keywords only.\n"
+    assert "keywords only: " in bare.run("recall", "logo", "--semantic").stderr
+    bare.run("semantic", "off")
     assert bare.run("recall", "logo").stderr == ""
-    assert "keywords only" in bare.run("recall", "logo", "--semantic").stderr
 
 
 def test_without_the_extra_search_goes_on_and_says_so(bare, past, tmp_path):

@@ -33,6 +33,8 @@ class Meaning:
                 self._fall_back("no model is set up", "`stillgood semantic on` downloads one")
             else:
                 self._fall_back("the semantic extra is not installed", f"{INSTALL} to search by meaning too")
+        elif not choice and workspace.store.is_writable:  # a sandboxed agent could not end it
+            self.notice = "Searched by keywords only."
 
     def _measure_with(self, choice: Choice, workspace: Workspace, query: str) -> None:
         from stillgood.app.semantic.indexing import OtherModelError, bring_up_to_date
@@ -84,7 +86,7 @@ class Meaning:
 
 
 def _is_time_for_a_hint(workspace: Workspace) -> bool:
-    """Someone who has never chosen is told now and then, not on every search."""
+    """Someone who has never chosen is told the cause and the fix now and then, not on every search."""
     mark = os.path.join(workspace.store.cache, "semantic-hint")
     if time.time() - files.modified(mark) < _SECONDS_BETWEEN_HINTS:
         return False
