@@ -31,6 +31,7 @@ def test_a_date_in_the_query_favours_that_time(past, recall):
         ("who wrote it", "I was writing the parser"),
         ("Zoë's", "Ask Zoe"),
         ("get_user_role", "Call getUserRole first"),
+        ("getUserRole", "The user role is cached"),
         ("kuber", "Kubernetes is too much"),
         ("the shipping-cost bug", "The cost of shipping is wrong"),
     ],

@@ -71,7 +71,10 @@ class Query:
         if len(parts) > 1 and not self.is_one_word:
             return [_forms(part) for part in parts if part not in STOP_WORDS]
         beginning = "".join(parts)
-        return [(f'"{beginning}"*',)] if beginning.isalpha() and len(beginning) >= _SHORTEST_PREFIX else []
+        guesses = [f'"{beginning}"*'] if beginning.isalpha() and len(beginning) >= _SHORTEST_PREFIX else []
+        if len(parts) > 2 and chunk.isidentifier():  # prose says "user role", and leaves out the verb
+            guesses.append(quoted_phrase(parts[1:]))
+        return [tuple(guesses)] if guesses else []
 
     def _rarest(self, candidates: Iterable[Forms]) -> Iterator[Term]:
         matches = 0
