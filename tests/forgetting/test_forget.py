@@ -3,6 +3,8 @@
 import json
 import shutil
 import sqlite3
+import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -58,6 +60,44 @@ def test_a_session_that_is_still_in_the_spool_goes_whole(project):
     project.run("forget", "session-one", "--yes")
     assert stored(project) == set()
     assert [session["id"] for session in project.json("sessions")] == ["session-two"]
+
+
+def test_a_forgotten_session_does_not_come_back_from_what_only_its_transcript_held(project):
+    transcript = OldTranscript(project, "session-one", 1)
+    transcript.user(SAID)
+    transcript.reply("I will leave zanzibar alone.")
+    agent = project.session("session-one")
+    agent.start()
+    agent.prompt(SAID)
+    with opened(project) as workspace:
+        workspace.journal.add((), (str(transcript.path), 1))
+        workspace.journal.add((), ("distilled session-one", 1))
+    project.run("forget", "session-one", "--yes")
+    assert not any(b"session-one" in path.read_bytes() for path in project.store.rglob("*") if path.is_file())
+    assert project.json("import", transcript.path)["imported"] == 0
+    assert stored(project) == set()
+
+    transcript.began = time.time()
+    transcript.user("Now sort the users by name")
+    assert project.json("import", transcript.path)["imported"] == 1
+
+
+@pytest.mark.parametrize("step", ["forget_derived", "erase_orphaned_vectors"])
+def test_a_killed_one_is_done_or_can_be_run_again(project, step):
+    project.run("import", OldTranscript(project, "s1", 2).work(SAID).path)
+    assert len(stored(project)) > 2  # the journal, a proposal, and the index of records
+    name = id_of(project, "prompt", "s1")
+    script = f"""
+import os
+from stillgood.app import forgetting, workspace
+forgetting.{step} = lambda *_: os._exit(9)
+opened = workspace.Workspace.at(os.getcwd())
+forgetting.forget(opened, forgetting.forgettable(opened, "{name}"))
+"""
+    assert project.call(sys.executable, "-c", script).returncode == 9
+    if kinds(project)["prompt"]:
+        project.run("forget", name, "--yes")
+    assert stored(project) == set()
 
 
 def test_a_write_ahead_log_that_another_program_switched_on_is_emptied(project, agent):

@@ -30,6 +30,7 @@ class Forgettable(NamedTuple):
     events: list[Event]
     phrases: Sequence[str] = ()  # by which copies are known
     proposals: Sequence[Record] = ()
+    session: str = ""  # if all of one goes
 
 
 def forgettable(workspace: Workspace, name: str) -> Forgettable:
@@ -45,7 +46,8 @@ def forgettable(workspace: Workspace, name: str) -> Forgettable:
     if session and (session.id == name or len(name) >= 8):
         events = workspace.journal.events_of(session.id)
         phrases = traces.phrases_of(event.text for event in events if event.kind in USER_WORDS)
-        return Forgettable(f"session {session.id}, with {len(events)} events", None, events, phrases)
+        description = f"session {session.id}, with {counted(len(events), 'event')}"
+        return Forgettable(description, None, events, phrases, session=session.id)
     raise StillgoodError(f"There is no record, event or session {name!r}. Try `stillgood recall`.")
 
 
@@ -61,20 +63,27 @@ def holding(workspace: Workspace, text: str) -> Forgettable:
 
 
 def forget(workspace: Workspace, target: Forgettable) -> None:
+    """What was named goes last. So if this is killed, it is either done or can be run again."""
     journal = writable_journal(workspace)
-    for record in filter(None, (target.record, *target.proposals)):
-        if record.path:
+    records = [record for record in (target.record, *target.proposals) if record and record.path]
+    with thinning.all_or_nothing(journal):
+        for record in records:
             journal.bury([digest_of_record(record.id)])
             bury_meaning(workspace, record)
-            files.remove(file_of(workspace, record))
-            workspace.store.own_records.discard(record.id)
-            workspace.store.lifts.discard(record.id)
-    if target.events:
-        journal.forget(target.events)
-        workspace.catalog.refresh()
-        forget_derived(workspace, target.events)
-    forget_symptoms(workspace, target.events)
-    traces.wipe_copies(workspace, target.phrases)
+        if target.session:
+            thinning.close_session(journal, target.session)
+            workspace.store.live_sessions.discard(target.session)
+        if target.events:
+            journal.forget(target.events)
+            forget_derived(workspace, target.events)
+            thinning.optimize_index(journal)  # of the episodes that were replaced
+        _wipe_caches(workspace, target)
+    for record in records:
+        files.remove(file_of(workspace, record))
+        workspace.store.own_records.discard(record.id)
+        workspace.store.lifts.discard(record.id)
+    _wipe_caches(workspace, target)  # a hook may have filled them again meanwhile
+    workspace.catalog.refresh()
     erase_orphaned_vectors(workspace)
     thinning.rewrite(journal)
     if not thinning.empty_log(journal):
@@ -89,6 +98,11 @@ def remains_of(workspace: Workspace, target: Forgettable) -> traces.Remains:
     record = target.record
     could_be_committed = record and record.scope in ("repo", "task") and not record.unreviewed
     return traces.remains(workspace, target.phrases, record.path if record and could_be_committed else "")
+
+
+def _wipe_caches(workspace: Workspace, target: Forgettable) -> None:
+    forget_symptoms(workspace, target.events)
+    traces.wipe_copies(workspace, target.phrases)
 
 
 def _saving(workspace: Workspace, record: Record) -> list[Event]:

@@ -3,7 +3,8 @@
 import json
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 
 from stillgood.journal import horizons
 from stillgood.journal.calendar import Cutoff
@@ -72,12 +73,22 @@ def thin(journal: Journal, events: Sequence[Event]) -> None:
             _set_index_state(journal, _MASKED)
 
 
+def all_or_nothing(journal: Journal) -> AbstractContextManager[None]:
+    return transaction(journal.connection)
+
+
+def close_session(journal: Journal, session: str) -> None:
+    """Its transcript may hold more than was ever read from it, and tombstones cover only what was."""
+    with transaction(journal.connection):
+        horizons.close(journal.connection, session, time.time())
+        # Its id must not stay in a name. If another transcript is read again by chance, no harm is done.
+        _drop_cursors(journal, lambda name: os.path.isabs(name) and session in name)
+        _drop_cursors(journal, lambda name: name.endswith(f" {session}"))
+
+
 def drop_dead_cursors(journal: Journal) -> None:
     """Clients delete their transcripts after a while."""
-    known = journal.connection.execute("SELECT transcript FROM cursors").fetchall()
-    if dead := [(name,) for (name,) in known if os.path.isabs(name) and not os.path.exists(name)]:
-        with transaction(journal.connection):
-            journal.connection.executemany("DELETE FROM cursors WHERE transcript = ?", dead)
+    _drop_cursors(journal, lambda name: os.path.isabs(name) and not os.path.exists(name))
 
 
 def bytes_in_use(journal: Journal) -> int:
@@ -115,6 +126,12 @@ def merge_index(journal: Journal, deadline: float) -> bool:
     return True
 
 
+def optimize_index(journal: Journal) -> None:
+    """What `merge_index` does, in one go."""
+    journal.connection.execute("INSERT INTO search (search) VALUES ('optimize')")
+    _set_index_state(journal, _MERGED)
+
+
 def release_pages(journal: Journal, deadline: float) -> bool:
     """Shorten the file by its free pages, in short steps. False if time ran out."""
     while _pragma(journal, "auto_vacuum") and _pragma(journal, "freelist_count"):
@@ -127,16 +144,21 @@ def release_pages(journal: Journal, deadline: float) -> bool:
 
 def rewrite(journal: Journal) -> None:
     """Write the file anew in one transaction: as small as it can be, and with no stray bytes of old rows."""
-    connection = journal.connection
-    connection.execute("INSERT INTO search (search) VALUES ('optimize')")
-    _set_index_state(journal, _MERGED)
-    connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-    connection.execute("VACUUM")
+    optimize_index(journal)
+    journal.connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+    journal.connection.execute("VACUUM")
 
 
 def empty_log(journal: Journal) -> bool:
     """We use no write-ahead log, but a database browser may have switched one on. False if it is in use."""
     return not journal.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _drop_cursors(journal: Journal, is_dead: Callable[[str], bool]) -> None:
+    known = journal.connection.execute("SELECT transcript FROM cursors").fetchall()
+    if dead := [(name,) for (name,) in known if is_dead(name)]:
+        with transaction(journal.connection):
+            journal.connection.executemany("DELETE FROM cursors WHERE transcript = ?", dead)
 
 
 def _set_index_state(journal: Journal, state: int) -> None:

@@ -43,7 +43,10 @@ def record_holds(record: Record, phrase: str) -> bool:
 
 
 def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
-    """Each worktree's index of records, and any other file of ours that holds the words and can be lost."""
+    """Each worktree's index of records, and any other file of ours that holds the words and can be lost.
+
+    The caller refreshes the catalog.
+    """
     store, caches = workspace.store, caches_of(workspace)
     workspace.catalog.close()
     for cache in caches:
@@ -57,7 +60,6 @@ def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
         files.remove(path)
     if any(phrase in store.trouble() for phrase in phrases):
         store.clear_trouble()
-    workspace.catalog.refresh()
 
 
 def remains(workspace: Workspace, phrases: Sequence[str], path: str) -> Remains:
