@@ -109,7 +109,7 @@ def test_silent_failure_a_corrupt_journal_is_named_and_new_events_wait(project, 
     brief = project.session("s2").start()
     assert all(
         part in brief
-        for part in ("journal.db is corrupt", "Move the file", "A rule", "Said after the damage")
+        for part in ("journal.db is corrupt", "doctor --repair", "A rule", "Said after the damage")
     )
     assert "journal.db is corrupt" in project.run("doctor", code=1).stdout
     journal.rename(journal.with_suffix(".bad"))

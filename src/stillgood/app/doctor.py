@@ -8,8 +8,10 @@ from stillgood.app import health
 from stillgood.app.collecting import MB
 from stillgood.app.installing import has_lost_git_hook
 from stillgood.app.probing import REINSTALL, Diagnosis, examine_clients
+from stillgood.app.repairing import damage_in, is_newer_spool_file
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
+from stillgood.journal.backups import backups_in
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted
 
@@ -18,11 +20,18 @@ def examine(workspace: Workspace) -> list[Diagnosis]:
     if not workspace.store.enabled:
         return [Diagnosis("repository", False, f"stillgood is not switched on here. {REINSTALL}")]
     found = [Diagnosis("repository", True, f"switched on; data in {workspace.store.folder}")]
-    found += examine_clients(workspace)
+    damage = _damage(workspace)
+    if not any(each.name == "journal" for each in damage):  # the test event could not be read back
+        found += examine_clients(workspace)
     if has_lost_git_hook(workspace):
         message = "Commits no longer name their task. Run `stillgood init --git-hook`."
         found.append(Diagnosis("git hook", False, message))
-    found += _journal(workspace)
+    found += damage or _journal(workspace)
+    for backup in backups_in(workspace.store):
+        message = (
+            f"{backup} is a copy from before a repair. `forget` erases nothing in it; delete it when you can."
+        )
+        found.append(Diagnosis("backup", True, message))
     problems = [
         Diagnosis("records", False, f"{path}: {message}") for path, message in workspace.catalog.problems()
     ]
@@ -39,6 +48,13 @@ def examine(workspace: Workspace) -> list[Diagnosis]:
     return found
 
 
+def _damage(workspace: Workspace) -> list[Diagnosis]:
+    try:
+        return [Diagnosis(d.name, False, f"{d.message}. {health.REPAIR}") for d in damage_in(workspace)]
+    except (sqlite3.Error, OSError):  # locked or read-only, which the journal's own check reports
+        return []
+
+
 def _journal(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         workspace.store.probe()
@@ -49,8 +65,5 @@ def _journal(workspace: Workspace) -> Iterator[Diagnosis]:
     sessions = counted(len(workspace.journal.sessions()), "session")
     size = f"{os.path.getsize(workspace.store.journal) / MB:.1f} of {workspace.config.journal_mb} MB"
     yield Diagnosis("journal", True, f"sound, with {sessions} in {size}")
-    for path in spool.waiting(workspace.store.spool):
-        if os.path.exists(path) and spool.load(path) is None:
-            yield Diagnosis(
-                "journal", False, f"{path} is damaged or from a newer stillgood. Upgrade, or delete it."
-            )
+    for path in filter(is_newer_spool_file, spool.waiting(workspace.store.spool)):
+        yield Diagnosis("journal", False, f"{path} is from a newer stillgood. Upgrade stillgood.")

@@ -2,12 +2,15 @@
 
 import errno
 import sqlite3
+from contextlib import suppress
 
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.journal.journal import Journal
 from stillgood.model.errors import StillgoodError
 from stillgood.system.sqlite import is_contention, is_damage
+
+REPAIR = "Run `stillgood doctor --repair`."
 
 
 def explain(workspace: Workspace, error: BaseException, instead: str = "") -> str:
@@ -18,13 +21,10 @@ def explain(workspace: Workspace, error: BaseException, instead: str = "") -> st
     if isinstance(error, StillgoodError):
         return str(error)
     if is_damage(error):
-        return (
-            f"{store.journal} is corrupt ({error}). New events are being kept beside it. Move the file "
-            "away, then run `stillgood import` to bring back past sessions."
-        )
+        return _damage(workspace, error)
     if is_contention(error):
         return f"{store.journal} is locked by another program. Close that program; nothing is lost."
-    if reason == "SQLITE_FULL" or number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if is_full(error):
         return f"The disk that holds {store.folder} is full, so nothing new is saved. Free some space."
     place = getattr(error, "filename", None) or store.journal
     if reason.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")) or number in (
@@ -37,6 +37,22 @@ def explain(workspace: Workspace, error: BaseException, instead: str = "") -> st
     if isinstance(error, OSError | sqlite3.Error):
         return f"{place}: {getattr(error, 'strerror', None) or error}. Check the file and its disk."
     return redact(f"Unexpected {type(error).__name__}: {error}. Please report it.")[:500]
+
+
+def is_full(error: BaseException) -> bool:
+    is_sqlites = getattr(error, "sqlite_errorname", "") == "SQLITE_FULL"
+    return is_sqlites or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def _damage(workspace: Workspace, error: BaseException) -> str:
+    """SQLite's errors do not name their file."""
+    from stillgood.system.sqlite_damage import is_damaged
+
+    store = workspace.store
+    with suppress(sqlite3.Error):
+        if is_damaged(store.leases, patience=0):
+            return f"{store.leases} is corrupt ({error}). {REPAIR}"
+    return f"{store.journal} is corrupt ({error}). New events are being kept beside it. {REPAIR}"
 
 
 def writable_journal(workspace: Workspace) -> Journal:

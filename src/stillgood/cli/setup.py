@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from stillgood import clients
-from stillgood.app import importing, installing
+from stillgood.app import importing, installing, repairing
 from stillgood.app.doctor import examine
 from stillgood.app.extras import SKILL_FILE
 from stillgood.app.noting import require_the_user
@@ -124,13 +124,24 @@ def _say_findings(workspace: Workspace) -> None:
 
 
 @click.command()
+@click.option("--repair", is_flag=True, help="First back up each damaged file, and salvage what it holds.")
 @json_option
-def doctor(as_json: bool) -> None:
+def doctor(repair: bool, as_json: bool) -> None:
     """Send a real event through the installed hook and read it back."""
-    diagnoses = examine(open_workspace())
+    workspace = open_workspace()
+    repairs = []
+    for done in repairing.repair(workspace) if repair else ():
+        repairs.append(done._asdict())
+        if not as_json:  # at once, as the next one may fail
+            say(f"Repaired {done.file}\n  {done.message}")
+            say(f"  The damaged file is kept as {done.backup}\n" if done.backup else "")
+    if repair and not repairs and not as_json:
+        say("Nothing to repair.\n")
+    diagnoses = examine(workspace)
     is_well = all(diagnosis.ok for diagnosis in diagnoses)
     if as_json:
-        say_json({"ok": is_well, "checks": [diagnosis._asdict() for diagnosis in diagnoses]})
+        checks = [diagnosis._asdict() for diagnosis in diagnoses]
+        say_json({"ok": is_well, "checks": checks} | ({"repairs": repairs} if repair else {}))
     else:
         say_table([("ok" if found.ok else "PROBLEM", found.name, found.message) for found in diagnoses])
     sys.exit(0 if is_well else 1)
@@ -147,7 +158,7 @@ def uninstall(yes: bool) -> None:
     require_the_user(caller_in(workspace), "uninstall stillgood")
     removal = installing.plan_uninstall(workspace)
     if not removal.changes and not workspace.store.enabled:
-        workspace.store.disable()  # or a team's committed hooks would switch it on
+        installing.uninstall(workspace, removal)  # or a team's committed hooks would switch it on
         say("stillgood is not switched on here; nothing to change.")
         return
     say("This will:")

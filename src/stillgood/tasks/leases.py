@@ -8,8 +8,10 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from stillgood.journal.store import Store
+from stillgood.model.errors import BadFileError
 from stillgood.system import sqlite
 
+FORMAT = 0  # SQLite's user_version
 HOOK_PATIENCE_SECONDS = 0.5
 _PATIENCE_SECONDS = 60
 _TABLE = """CREATE TABLE IF NOT EXISTS leases (
@@ -34,6 +36,8 @@ class Leases:
     def __init__(self, store: Store, connection: sqlite3.Connection) -> None:
         self._store = store
         self._connection = connection
+        if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            raise BadFileError(store.leases, "written by a newer stillgood", "Upgrade stillgood.")
         connection.execute(_TABLE)
 
     def of(self, task: str = "") -> list[Lease]:
@@ -71,6 +75,17 @@ def leases_of(store: Store, task: str = "", patience: float = _PATIENCE_SECONDS)
         return []
     with closing(_open(store, patience)) as connection:
         return Leases(store, connection).of(task)
+
+
+def salvage(store: Store, content: bytes, new: sqlite3.Connection) -> int:
+    """Put what a damaged file still holds into an empty one, and return how many leases that is."""
+    from stillgood.system.sqlite_pages import rows_in
+
+    leases = Leases(store, new)
+    rows = [row.values for row in rows_in(content) if row.is_like(*[str] * 7, *[int | float] * 3)]
+    for row in rows:
+        leases.put(Lease(*row))
+    return len(rows)
 
 
 def _open(store: Store, patience: float) -> sqlite3.Connection:

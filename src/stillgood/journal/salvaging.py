@@ -1,0 +1,108 @@
+"""Taking what can still be read out of a damaged journal or spool file.
+
+Cursors are left behind on purpose: transcripts, the hub and learning are then read from the start,
+which doubles nothing and brings back what they can of the loss.
+"""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from stillgood.journal import schema, spool
+from stillgood.journal.copying import Stored, restore_events
+from stillgood.model.events import Event
+from stillgood.system.sqlite_damage import check_pages, corrupt
+from stillgood.system.sqlite_pages import Row, rows_in
+
+_TIME, _OPTIONAL = int | float, str | None
+_EVENT = (type(None), str, str, _OPTIONAL, str, str, str, str, str, str, _TIME, str, _OPTIONAL, _OPTIONAL)
+_INDEXED_BY_KIND = (str, str, _TIME, int)
+_WITHOUT_ROWID = {
+    "tombstones": (str,),
+    "horizons": (str, _TIME, str),
+    "shared": (str, str, str, str, int | None, _OPTIONAL, int),
+}
+_BAD_DATA = "SELECT number FROM events WHERE NOT json_valid(coalesce(data, '{}'))"
+_SPOOL_FORMAT = re.compile(r'\{"format": ?(\d{1,9})\b')
+
+
+class Salvage(NamedTuple):
+    events: int
+    tombstones: int
+    lost: int  # events that an index still names; there may have been more
+
+
+def check_journal(connection: sqlite3.Connection) -> None:
+    """Raise what is wrong with its pages, its events or its search index. Nothing is changed."""
+    check_pages(connection)
+    if not schema.format_of(connection):
+        return
+    if bad := connection.execute(_BAD_DATA).fetchone():
+        raise corrupt(f"event e{bad[0]} cannot be read")
+    for number, text in connection.execute("SELECT number, CAST(text AS BLOB) FROM events"):
+        try:
+            text.decode()
+        except UnicodeDecodeError:
+            raise corrupt(f"event e{number} cannot be read") from None
+    connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+
+
+def salvage_journal(content: bytes, new: sqlite3.Connection) -> Salvage:
+    """Fill an empty database, inside the caller's transaction. Events keep their numbers."""
+    schema.migrate(new)
+    events: dict[int, Stored] = {}
+    indexed: set[int] = set()
+    given_out = 0
+    for row in rows_in(content):
+        if row.rowid is None and row.is_like(*_INDEXED_BY_KIND):
+            indexed.add(row.values[-1])
+        elif row.rowid is None:
+            _keep(new, row)
+        elif row.is_like(str, int) and row.values[0] == "events":
+            given_out = row.values[1]
+        elif row.is_like(*_EVENT) and (stored := _stored(row)):
+            events[row.rowid] = stored
+    saved = restore_events(new, (events[number] for number in sorted(events)), ())
+    # Records cite events by number, so that of a lost one is not given out again.
+    new.execute("DELETE FROM sqlite_sequence")
+    new.execute("INSERT INTO sqlite_sequence VALUES ('events', ?)", (max([given_out, *indexed, *events]),))
+    tombstones = new.execute("SELECT count(*) FROM tombstones").fetchone()[0]
+    return Salvage(saved, tombstones, len(indexed - events.keys()))
+
+
+def _keep(new: sqlite3.Connection, row: Row) -> None:
+    for table, types in _WITHOUT_ROWID.items():
+        if row.is_like(*types):
+            new.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(types))})", row.values)
+
+
+def _stored(row: Row) -> Stored | None:
+    _, kind, text, data, key, *place, _, twin = row.values
+    fields = dict(
+        zip(("session", "client", "agent", "worktree", "branch", "at", "origin"), place, strict=True)
+    )
+    try:
+        details = json.loads(data or "{}")
+    except ValueError:
+        return None
+    # The origin comes after the text, so it shows a long row whose last page was overwritten.
+    if not isinstance(details, dict) or not fields["origin"].isalpha():
+        return None
+    return Stored(Event(kind, text, details, key, number=row.rowid or 0, **fields), twin)
+
+
+def is_newer_spool_file(text: str) -> bool:
+    stated = _SPOOL_FORMAT.match(text)
+    return bool(stated and int(stated[1]) > spool.FORMAT)
+
+
+def events_in_spool_file(text: str) -> Iterator[Event]:
+    """Those that are whole, wherever they stand."""
+    for start in re.finditer(r'\{"kind":', text):
+        with suppress(ValueError, TypeError, RecursionError):
+            event = Event(**json.JSONDecoder().raw_decode(text, start.start())[0])
+            if event.at:  # else it is some event's data
+                yield event
