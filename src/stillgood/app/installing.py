@@ -78,9 +78,9 @@ def _block_for(workspace: Workspace, setups: Iterable[Setup]) -> list[Entry]:
 
 
 def init(workspace: Workspace, setups: Sequence[Setup], planned: Sequence[Change]) -> None:
+    ledger = Ledger()
     workspace.store.enable()
     note(workspace.store, noted(workspace.store).union(setups))
-    ledger = Ledger()
     ledger.repositories.add(workspace.repository.common_dir)
     for change in planned:
         changes.apply(change, ledger)
@@ -141,8 +141,8 @@ def _git_hook_note(workspace: Workspace) -> str:
 
 
 def uninstall(workspace: Workspace, removal: Removal) -> None:
-    workspace.store.disable()
     ledger = Ledger()
+    workspace.store.disable()
     ledger.repositories = set(removal.still_used_by)
     for change in removal.changes:
         changes.apply(change, ledger)

@@ -7,6 +7,7 @@ whatever keys they hold.
 import json
 import os
 
+from stillgood.model.errors import BadFileError
 from stillgood.system import files
 from stillgood.system.folders import user_data
 
@@ -18,6 +19,8 @@ class Ledger:
         self._path = os.path.join(user_data(), "installed.json")
         try:
             stored = json.loads(files.read(self._path) or "{}")
+            if stored.get("format", FORMAT) > FORMAT:
+                raise BadFileError(self._path, "written by a newer stillgood", "Upgrade stillgood.")
             self.repositories: set[str] = set(stored.get("repositories", ()))
             self.created: dict[str, set[tuple[str, ...]]] = {
                 file: set(map(tuple, keys)) for file, keys in stored.get("created", {}).items()

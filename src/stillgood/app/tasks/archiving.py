@@ -78,11 +78,13 @@ def archive(workspace: Workspace, progress: Progress, caller: Caller) -> Archive
     removed = [path for path in handoffs(workspace) if path.startswith(f"{task.folder}/")]
     with locked_leases(workspace.store) as leases:
         write_commits(workspace, task)
-        task.log(PROVENANCE, [new_entry("archived", how, by=author(workspace, caller))])
+        if [(entry.kind, entry.text) for entry in task.provenance[-1:]] != [("archived", how)]:
+            task.log(PROVENANCE, [new_entry("archived", how, by=author(workspace, caller))])
+        for path in removed:
+            files.remove(os.path.join(workspace.root, path))
+        # The move comes last: until then, an interrupted archive can be repeated.
         os.makedirs(workspace.repository.absolute(ARCHIVE_FOLDER), exist_ok=True)
         shutil.move(workspace.repository.absolute(task.folder), workspace.repository.absolute(folder))
-        for path in removed:
-            files.remove(os.path.join(workspace.root, folder, path.rpartition("/")[2]))
         leases.drop(task.name)
     return Archived(folder, removed)
 

@@ -66,14 +66,11 @@ class TaskImport:
         }
 
     def _create(self, wanted: str, title: str, converted: Converted, entry: Entry) -> Task:
-        name = next(filter(self._is_free, _numbered(wanted, self._names)))
+        name = next(name for name in _numbered(wanted, self._names) if self._is_free(name, entry))
         self._names.add(name)
         task = self._task(f"{_HOMES[converted.is_finished]}/{name}")
         if not self._dry_run:
-            task.create(converted.texts, title)
-            for extra, text in converted.texts.items():
-                files.create(self._file(task, extra), text)
-            task.log(places.PROVENANCE, [entry])
+            task.create(converted.texts, title, entry)
         return task
 
     def _obstacle(self, task: Task, last: Entry, entry: Entry) -> str:
@@ -105,13 +102,18 @@ class TaskImport:
             kept + (missing_from(kept, text) if kept else text).replace("\n", newline_of(document.text))
         )
 
-    def _is_free(self, name: str) -> bool:
-        """A folder that holds only a handoff is free."""
-        folders = [os.path.join(self._workspace.root, home, name) for home in _HOMES]
-        is_used = any(
-            set(files.names_in(folder)) - {"handoff.md"} or os.path.isfile(folder) for folder in folders
-        )
-        return not is_used and f"{TASKS_FOLDER}/{name}".lower() != places.ARCHIVE_FOLDER
+    def _is_free(self, name: str, entry: Entry) -> bool:
+        folders = [f"{home}/{name}" for home in _HOMES]
+        is_used = any(self._is_used(folder, entry) for folder in folders)
+        return not is_used and folders[0].lower() != places.ARCHIVE_FOLDER
+
+    def _is_used(self, folder: str, entry: Entry) -> bool:
+        """Not if it holds only a handoff, or this same import's interrupted start."""
+        path = os.path.join(self._workspace.root, folder)
+        names = {name for name in files.names_in(path) if not name.endswith(".tmp")} - {"handoff.md"}
+        if places.PROVENANCE in names and places.STATE not in names:
+            return not self._task(folder).began_as(entry)
+        return bool(names) or os.path.isfile(path)
 
     def _task(self, folder: str) -> Task:
         return Task(folder, self._workspace.repository.absolute)

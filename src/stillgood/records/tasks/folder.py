@@ -85,15 +85,25 @@ class Task:
         """Of what is to be done. Progress and formatting do not change it."""
         return digest(_wording(self.text(places.PLAN)), [content_digest(each) for each in self.milestones])
 
-    def create(self, texts: dict[str, str], title: str = "") -> None:
-        """Write the files that are not there, from `texts` or else the templates."""
+    def create(self, texts: dict[str, str], title: str, origin: Entry) -> None:
+        """Write the files that are not there, from `texts` or else the templates.
+
+        The first says whose folder it is and the last makes it a task, so a killed start can be repeated.
+        """
         rules = self._absolute(f"{TASKS_FOLDER}/.gitattributes")
         if not files.create(rules, _MERGE_RULES) and places.PROVENANCE not in Document(rules).text:
             _append(Document(rules), _MERGE_RULES.splitlines())
-        # The last makes the folder a task, so an interrupted start can simply be repeated.
-        for name in (places.PLAN, places.REFERENCE, *places.LOGS, places.STATE):
-            text = texts.get(name) or template(name, title or self.name)
-            files.create(self._absolute(self.path(name)), text)
+        usual = (places.PLAN, places.REFERENCE, *places.LOGS, places.STATE)
+        texts = texts | {name: texts.get(name) or template(name, title or self.name) for name in usual}
+        provenance = _extended(texts.pop(places.PROVENANCE), [entry_line(origin, is_markdown=False)])
+        is_new = files.create(self._absolute(self.path(places.PROVENANCE)), provenance)
+        if not is_new and not self.began_as(origin):
+            self.log(places.PROVENANCE, [origin])
+        for name in sorted(texts, key=places.STATE.__eq__):
+            files.create(self._absolute(self.path(name)), texts[name])
+
+    def began_as(self, origin: Entry) -> bool:
+        return any((entry.kind, entry.text) == (origin.kind, origin.text) for entry in self.provenance)
 
     def log(self, name: str, entries: Iterable[Entry]) -> None:
         """Append those that it does not have yet."""
@@ -145,6 +155,10 @@ def _wording(text: str) -> str:
 
 
 def _append(document: Document, lines: list[str]) -> None:
-    ending = "\r\n" if "\r\n" in document.text else "\n"
-    opening = document.text if document.text.endswith("\n") or not document.text else document.text + ending
-    document.save(opening + "".join(line + ending for line in lines))
+    document.save(_extended(document.text, lines))
+
+
+def _extended(text: str, lines: list[str]) -> str:
+    ending = "\r\n" if "\r\n" in text else "\n"
+    opening = text if text.endswith("\n") or not text else text + ending
+    return opening + "".join(line + ending for line in lines)
