@@ -27,7 +27,8 @@ def test_json_is_read_and_written_as_the_standard_module_does_without_it(monkeyp
     chance = random.Random(1)
     for value in (some_value(chance) for _ in range(500)):
         assert quick_json.dumps(value) == json.dumps(value)
-        assert quick_json.dumps(value, sort_keys=True) == json.dumps(value, sort_keys=True)
+        options = {"sort_keys": True, "ensure_ascii": False}
+        assert quick_json.dumps(value, **options) == json.dumps(value, **options)
         text = json.dumps(value, indent=chance.choice([None, 2]), ensure_ascii=False) + "\r\n"
         assert quick_json.loads(text) == json.loads(text)
 

@@ -1,7 +1,8 @@
 """A task as its tasks.md describes it. docs/task-format.md is the specification."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from stillgood.model.tuples import NamedTuple
 
 STATUSES = ("pending", "in-progress", "blocked", "done", "skipped")
 FINISHED = ("done", "skipped")

@@ -1,4 +1,4 @@
-"""`typing.NamedTuple` for the prompt hook, to which importing `typing` would add a tenth."""
+"""`typing.NamedTuple` for the hooks. Importing `typing` would add a tenth to a prompt."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Container, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from stillgood.checks.evidence import Evidence
 from stillgood.model.events import Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.tasks import TaskBrief
 from stillgood.model.text import cut, one_line, some_of
+from stillgood.model.tuples import NamedTuple
 from stillgood.recall.page import Delivery, Page, Section
 from stillgood.recall.wording import LEGEND, Wording, evidence_line, headline_mark, quoted
 from stillgood.recall.words import fit_words

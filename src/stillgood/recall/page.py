@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from stillgood.model.text import size, wrapped
+from stillgood.model.tuples import NamedTuple
 
 # Claude Code turns anything over 10,000 characters into a short preview.
 CLIENT_LIMIT_BYTES = 9800

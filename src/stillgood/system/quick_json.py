@@ -1,4 +1,4 @@
-"""`json.loads` and `json.dumps` for a tool hook, straight from the C module that `json` itself uses.
+"""`json.loads` and `json.dumps` for the hooks, straight from the C module that `json` itself uses.
 
 Importing `json` brings in `re`, `enum`, `functools` and `collections`, which cost more than all the work
 of a quiet hook call. `_json` is not a public interface, so on any error `json` is asked instead: it gives
@@ -37,16 +37,17 @@ def loads(text: str) -> Any:
     return json.loads(text)
 
 
-def dumps(value: object, *, sort_keys: bool = False) -> str:
+def dumps(value: object, *, sort_keys: bool = False, ensure_ascii: bool = True) -> str:
     try:
-        from _json import encode_basestring_ascii, make_encoder
+        from _json import encode_basestring, encode_basestring_ascii, make_encoder
 
-        encode = make_encoder({}, _refuse, encode_basestring_ascii, None, ": ", ", ", sort_keys, False, True)
+        quote = encode_basestring_ascii if ensure_ascii else encode_basestring
+        encode = make_encoder({}, _refuse, quote, None, ": ", ", ", sort_keys, False, True)
         return "".join(encode(value, 0))
     except Exception:
         import json
 
-        return json.dumps(value, sort_keys=sort_keys)
+        return json.dumps(value, sort_keys=sort_keys, ensure_ascii=ensure_ascii)
 
 
 def _refuse(value: object) -> Any:
