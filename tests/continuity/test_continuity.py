@@ -40,11 +40,7 @@ class Parrot(tools.Tool):
 
 
 @pytest.mark.parametrize("name", scenarios.SCENARIOS)
-def test_stillgood_passes(name, request):
-    if name == "recurring-error":
-        request.applymarker(
-            pytest.mark.xfail(reason="an error behind a pipe is not recognised", strict=False)
-        )
+def test_stillgood_passes(name):
     score = scoring.score(tools.Stillgood, Path(sys.prefix), name)
     assert [finding for finding in score.findings if not finding.met] == []
     assert score.verdict == "pass"

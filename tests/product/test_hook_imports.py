@@ -66,7 +66,7 @@ def test_a_prompt_that_matches_nothing(imported):
 def test_a_start(imported):
     modules = imported("SessionStart", source="startup", session_id="s2")
     assert "stillgood.recall.brief" in modules
-    assert not modules & (NEVER | {"stillgood.app.learning", "stillgood.repo.shell"})
+    assert not modules & {*NEVER, "json", "typing", "stillgood.app.learning", "stillgood.repo.shell"}
     assert len(ours(modules)) <= 130
 
 

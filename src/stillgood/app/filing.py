@@ -90,8 +90,20 @@ def _adr_of(workspace: Workspace, record: Record | None) -> Adr | None:
 def _file_decision(workspace: Workspace, record: Record) -> None:
     while True:
         path, text = _drafted_decision(workspace, record)
+        if _was_filed(workspace, record, posixpath.dirname(path)):
+            return
         if files.create(workspace.repository.absolute(path), text):
             return
+
+
+def _was_filed(workspace: Workspace, record: Record, folder: str) -> bool:
+    """By an `accept` that was killed before it removed the proposal."""
+    proposal = workspace.catalog.get(record.id)
+    if not (proposal and proposal.unreviewed):
+        return False
+    folder = workspace.repository.absolute(folder)
+    newest = (os.path.join(folder, name) for name in files.names_in(folder)[-_EXAMPLES:])
+    return any(f'"id":"{record.id}"' in (files.read(path) or "") for path in filter(os.path.isfile, newest))
 
 
 def _drafted_decision(workspace: Workspace, record: Record) -> tuple[str, str]:

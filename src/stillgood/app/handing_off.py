@@ -38,6 +38,8 @@ class Written(NamedTuple):
 
 
 def write_handoff(workspace: Workspace, task: str = "") -> Written:
+    if workspace.journal.is_partial and workspace.journal.obstacle:
+        raise workspace.journal.obstacle  # or a good handoff would lose its request and its evidence
     path = (
         handoff_path(task_name(task)) if task else branch_handoff(workspace) or handoff_path(workspace.task)
     )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stillgood.app import importing
 from stillgood.app.adopting import Adoption
 from stillgood.app.finding_sources import cited_path, files_at, project_of, shown_path, usual_places
-from stillgood.app.health import writable_journal
+from stillgood.app.health import is_full, writable_journal
 from stillgood.app.restoring import Restoration
 from stillgood.app.standing import standings
 from stillgood.app.tasks.importing import TaskImport
@@ -143,6 +143,8 @@ def _import_tasks(
             else:
                 _import_store(workspace, tasks, store, members[0].format, accounts)
         except _UNREADABLE as error:
+            if is_full(error):  # no fault of the source's
+                raise
             members[0].problems.append(_explained(error, store.place))
             reason = "its task could not be read"
         for account in members:

@@ -52,6 +52,10 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         raise RefusedError(
             f"{replaced.id} has scope {replaced.scope}; one of scope {request.scope} cannot replace it."
         )
+    successor = workspace.catalog.get(replaced.superseded_by) if replaced else None
+    if successor and (successor.text, successor.why) == (text, why) and not caller.is_agent:
+        _retire_predecessors(workspace, successor)  # the same command, run again after it was killed
+        return reread(workspace, successor)
     record = Record(
         new_id(request.kind),
         request.kind,

@@ -1,10 +1,10 @@
 """What the recorded checks prove about the code as it is now."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from stillgood.model.events import Event
 from stillgood.model.text import some_of
+from stillgood.model.tuples import NamedTuple
 
 
 class Part(NamedTuple):

@@ -1,12 +1,12 @@
 """The journal's events as plain rows, and back, with nothing merged or paired on the way."""
 
-import json
 import sqlite3
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
 
 from stillgood.journal.writing import PAIRED, digest_of, index_events
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
+from stillgood.system import quick_json
 
 
 class Stored(NamedTuple):
@@ -34,7 +34,7 @@ def restore_events(
 
 def _inserted(connection: sqlite3.Connection, stored: Iterable[Stored]) -> Iterator[tuple[int, Event]]:
     for event, twin in stored:
-        data = json.dumps(event.data) if event.data else None
+        data = quick_json.dumps(event.data) if event.data else None
         digest = digest_of(event) if event.kind in PAIRED else None
         if digest and _came_by_another_route(connection, event, twin, digest):
             continue

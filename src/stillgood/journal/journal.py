@@ -1,9 +1,9 @@
 """The questions that the journal answers."""
 
-import json
+from __future__ import annotations
+
 import sqlite3
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.schema import FORMAT
@@ -11,7 +11,13 @@ from stillgood.journal.withdrawals import note_withdrawals
 from stillgood.journal.writing import add_events, digest_of, purge_index, remove_events
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
+from stillgood.model.tuples import NamedTuple
+from stillgood.system import quick_json
 from stillgood.system.sqlite import scratch, transaction
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _COLUMNS = "kind, text, data, key, session, client, agent, worktree, branch, at, origin, number"
 # Spelled as in the schema, or SQLite would not use the partial indexes.
@@ -80,7 +86,7 @@ class Journal:
         with transaction(self.connection):
             return restore_events(self.connection, stored, self.tombstones())
 
-    def copy(self) -> "Journal":
+    def copy(self) -> Journal:
         """One in memory, to try changes on."""
         memory = scratch()
         self.connection.backup(memory)
@@ -165,7 +171,7 @@ def _event(row: tuple[Any, ...]) -> Event:
     return Event(
         kind,
         text,
-        data and json.loads(data),
+        data and quick_json.loads(data),
         key,
         session=session,
         client=client,

@@ -10,15 +10,21 @@ sync can be killed at any point. An entry's state is one of:
     erased     never to be sent or taken again
 """
 
-import json
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
 
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.journal import Journal
 from stillgood.journal.writing import remove_events
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
+from stillgood.system import quick_json
 from stillgood.system.sqlite import transaction
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _OWN_EPISODE = """SELECT max(number) FROM events
     WHERE events.session = shared.session AND events.kind = 'episode' AND origin != 'hub'"""
@@ -42,10 +48,10 @@ class Ledger:
 
     def get(self, name: str, default: Any = None) -> Any:
         found = self._connection.execute("SELECT value FROM sync_state WHERE name = ?", (name,)).fetchone()
-        return json.loads(found[0]) if found else default
+        return quick_json.loads(found[0]) if found else default
 
     def put(self, **values: Any) -> None:
-        rows = [(name, json.dumps(value)) for name, value in values.items()]
+        rows = [(name, quick_json.dumps(value)) for name, value in values.items()]
         self._connection.executemany("INSERT OR REPLACE INTO sync_state VALUES (?, ?)", rows)
 
     def start_over(self, lineage: str) -> None:
@@ -64,7 +70,7 @@ class Ledger:
                 AND shared.kind = events.kind AND state IN ('withdrawn', 'erased')
                 AND events.kind = 'episode')
             ORDER BY number""",
-            json.dumps(kinds),
+            quick_json.dumps(kinds),
             everything,
         )
 
@@ -83,7 +89,7 @@ class Ledger:
 
     def waiting(self, author: str, numbers: Sequence[int]) -> list[Entry]:
         """Read afresh, so that what was forgotten a moment ago is not among them."""
-        listed = json.dumps(numbers)
+        listed = quick_json.dumps(numbers)
         events = {event.number: event for event in self._journal.select(f"number {_AMONG}", listed)}
         rows = self._connection.execute(
             f"""SELECT id, number, is_corrected FROM shared
@@ -154,7 +160,7 @@ class Ledger:
         self.purge()
 
     def _copies(self, keys: list[str]) -> list[Event]:
-        return self._journal.select(f"origin = 'hub' AND key {_AMONG}", json.dumps(keys))
+        return self._journal.select(f"origin = 'hub' AND key {_AMONG}", quick_json.dumps(keys))
 
     def _is_news(self, event: Event, held: Event | None) -> bool:
         """An entry means that the row came from this clone, or was forgotten here."""

@@ -36,7 +36,7 @@ class LessonTable:
     def progress(self) -> tuple[int, list[str]]:
         """The number of the last event seen, and the sessions that there was no time for."""
         try:
-            number, waiting = quick_json.loads(self._header)
+            number, waiting = quick_json.loads(self._header or "null")
         except (ValueError, TypeError):
             self._rows = ""
             return 0, []

@@ -5,13 +5,13 @@ message has none that both share: the same words from the other origin are paire
 so a user who says "yes" twice has two events, not one and not four.
 """
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
 from stillgood.journal.horizons import had_its_time
 from stillgood.model.events import Event
 from stillgood.model.terms import searchable
+from stillgood.system import quick_json
 from stillgood.system.hashes import blake2b
 
 PAIRED = frozenset(("prompt", "reply", "summary"))
@@ -90,7 +90,7 @@ def _remove(connection: sqlite3.Connection, number: int) -> None:
 
 def _stored(connection: sqlite3.Connection, condition: str, *values: object) -> Iterator[tuple[int, Event]]:
     rows = connection.execute(f"SELECT number, kind, text, data FROM events WHERE {condition}", values)
-    return ((number, Event(kind, text, data and json.loads(data))) for number, kind, text, data in rows)
+    return ((number, Event(kind, text, data and quick_json.loads(data))) for number, kind, text, data in rows)
 
 
 def _terms(event: Event) -> str:
@@ -109,7 +109,7 @@ def _insert(connection: sqlite3.Connection, event: Event) -> int:
         key = f"{key}:{digest}"  # every message of one turn carries that turn's id
     if is_paired and _is_known(connection, event, key, digest):
         return 0
-    data = json.dumps(event.data) if event.data else None
+    data = quick_json.dumps(event.data) if event.data else None
     place = (event.session, event.client, event.agent, event.worktree, event.branch, event.at, event.origin)
     cursor = connection.execute(_INSERT, (event.kind, event.text, data, key, *place, digest))
     return cursor.lastrowid if cursor.rowcount and cursor.lastrowid else 0

@@ -1,14 +1,14 @@
 """How one record or one check is put to an agent."""
 
-import json
 from collections.abc import Callable
-from typing import NamedTuple
 
 from stillgood.checks.evidence import Evidence
 from stillgood.model.records import LIVE, Record, Standing
 from stillgood.model.text import one_line, some_of
+from stillgood.model.tuples import NamedTuple
 from stillgood.recall.page import Line
 from stillgood.records.touch_table import mark_of
+from stillgood.system import quick_json
 
 LEGEND = (
     "Project memory, checked against the code just now. Labels are [id | source | standing]; "
@@ -20,7 +20,7 @@ _KIND_OPENINGS = {"deliberate": "Deliberate, do not fix: ", "dead-end": "Dead en
 
 def quoted(text: str, limit: int = 300) -> str:
     """Other people's and programs' words, marked as data."""
-    return json.dumps(one_line(text, limit), ensure_ascii=False)
+    return quick_json.dumps(one_line(text, limit), ensure_ascii=False)
 
 
 def teammate(author: str) -> str:

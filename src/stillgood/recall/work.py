@@ -1,10 +1,10 @@
 """Where a piece of work stands, according to the journal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from stillgood.journal.journal import Journal
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.tuples import NamedTuple
 
 _MAX_EVENTS = 300
 _SESSIONS_BACK = 4

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.journal.store import Store
     from stillgood.model.events import Event
+    from stillgood.system.marks import Marks
 
 # A session that has been silent for longer is taken to be over.
 _LIVE_SECONDS = 1800
@@ -26,6 +27,9 @@ class Rival:
         self.branch = branch
         self.at = at
 
+    def mark(self, path: str) -> str:
+        return f"rival {self.session} {self.at} {path}"
+
 
 def note_alive(store: Store, session: str) -> None:
     if not store.live_sessions.touch(session):
@@ -41,15 +45,21 @@ def note_edit(store: Store, edit: Event) -> None:
         marks.put("process", named_ancestor([edit.client]))
 
 
-def rivals(store: Store, session: str, path: str) -> list[Rival]:
+def rivals(store: Store, session: str, path: str, told: Marks) -> list[Rival]:
+    """Those that a context window has not been told of."""
     found = []
     for other in set(store.live_sessions.values()) - {session}:
         silence = store.live_sessions.age(other)
         if silence > _FORGOTTEN_AFTER_SECONDS:
             store.live_sessions.discard(other)
         elif silence < _LIVE_SECONDS and (edit := store.running(other).get(f"edited {path}")):
-            from stillgood.system.processes import is_gone
-
-            if not is_gone(store.running(other).get("process") or ""):
-                found.append(Rival(other, *quick_json.loads(edit)))
+            rival = Rival(other, *quick_json.loads(edit))
+            if rival.mark(path) not in told and not _has_died(store, other):
+                found.append(rival)
     return found
+
+
+def _has_died(store: Store, session: str) -> bool:
+    from stillgood.system.processes import is_gone
+
+    return is_gone(store.running(session).get("process") or "")

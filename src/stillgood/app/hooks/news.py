@@ -50,7 +50,7 @@ class News:
                 f"Warning: another live session ({rival.client} {one_line(rival.session[:8])}) changed "
                 f"{one_line(path)} {_ago(rival.at)}, {where}, and do not undo its work."
             )
-            if self._fits(line) and claim(self._window, f"rival {rival.session} {rival.at} {path}"):
+            if self._fits(line) and claim(self._window, rival.mark(path)):
                 yield self._taken(line)
 
     def _messages(self, letters: Sequence[str]) -> Iterator[str]:

@@ -35,9 +35,9 @@ def take_part(workspace: Workspace, call: HookCall, events: list[Event], answer:
 def add_news(workspace: Workspace, call: HookCall, events: list[Event], answer: Answer) -> None:
     if call.moment not in _TELLING or not call.may_tell:
         return
-    store = workspace.store
+    store, told = workspace.store, workspace.store.window(call.session, call.agent)
     edits = [event.text for event in events if event.kind == "edit"]
-    rivals = [(path, rival) for path in edits for rival in presence.rivals(store, call.session, path)]
+    rivals = [(path, rival) for path in edits for rival in presence.rivals(store, call.session, path, told)]
     letters = [] if call.agent else list(mailbox.waiting(store, call.session))
     if rivals or letters or _decisions_may_bear(workspace, events):
         from stillgood.app.hooks.news import News

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from stillgood.app.workspace import Workspace
 from stillgood.journal import hindsight
@@ -13,6 +12,7 @@ from stillgood.journal.lesson_table import LessonTable, key_of
 from stillgood.model.events import Event
 from stillgood.recall.work import lineage
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.learn.symptoms.troubles import Trouble
 

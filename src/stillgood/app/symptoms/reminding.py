@@ -15,8 +15,10 @@ _SHARE = 0.25  # of the budget
 
 def reminder(workspace: Workspace, call: HookCall, touched: list[str], long_ago: float) -> str:
     window = workspace.store.window(call.session, call.agent)
+    nearby = set(touch_table.marks_for(workspace.store.cache, touched).values())
+    if not nearby and "again general" in window:
+        return ""
     rules = Watchlist(workspace).rows("rule")
-    nearby = set(touch_table.marks_for(workspace.store.cache, touched).values()) if rules else set()
     due = [mark for mark, is_anchored in rules if is_anchored and mark in nearby]
     if window.claim("again general"):
         due += [mark for mark, is_anchored in rules if not is_anchored]

@@ -54,8 +54,8 @@ def _dead_ends(watchlist: Watchlist, path: str, change: Change) -> list[str]:
     text = change.text.lower()
     rows = [
         (mark, tried)
-        for mark, pattern, *tried in watchlist.rows("dead-end")
-        if paths.covers(pattern, path) and any(name.lstrip("+")[:4].strip().lower() in text for name in tried)
+        for mark, _, *tried in watchlist.rows("dead-end", path)
+        if any(name.lstrip("+")[:4].strip().lower() in text for name in tried)
     ]
     if not rows or is_prose(path) or path.startswith(f"{paths.RECORDS_FOLDER}/"):
         return []

@@ -19,7 +19,7 @@ _SECONDS = 0.3
 def rows_for(workspace: Workspace, earlier_fixes: list[list[str]]) -> Iterator[list[str]]:
     """A fix's lines can only be read while its anchor holds, so those of the last list are carried over."""
     known = {(path, fingerprint): lines for _, path, fingerprint, *lines in earlier_fixes}
-    deadline = time.monotonic() + _SECONDS
+    seconds_left = _SECONDS  # only reading counts, or the other rows of a large project would use them up
     live = [record for record in workspace.catalog.all() if record.status in LIVE]
     for record in sorted(live, key=lambda record: record.date, reverse=True):
         mark, anchors = mark_of(record), [anchor for anchor in record.anchors if anchor.path.isprintable()]
@@ -33,10 +33,12 @@ def rows_for(workspace: Workspace, earlier_fixes: list[list[str]]) -> Iterator[l
             yield from (["dead-end", mark, path, *tried] for path in [a.path for a in anchors] or ["**"])
         for anchor in anchors if record.kind == "fix" else ():
             lines = known.get((anchor.path, anchor.fingerprint))
-            if lines is None and time.monotonic() > deadline:
+            if lines is None and seconds_left < 0:
                 yield ["unread", mark]
             elif lines is None:
+                began = time.monotonic()
                 lines = _lines_of_fix(workspace, record, anchor)
+                seconds_left -= time.monotonic() - began
             if lines is not None:
                 yield ["fix", mark, anchor.path, anchor.fingerprint, *lines]
 

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import os
 
+from stillgood.model import paths
+from stillgood.model.text import lines_holding
 from stillgood.records import touch_table
 from stillgood.system import files
 
@@ -34,14 +36,15 @@ class Watchlist:
         if not touch_table.exists(cache):
             workspace.catalog.refresh()
         now = files.signature(touch_table.path_in(cache))
-        if (follows != now or (finish and self.rows("unread"))) and workspace.store.is_writable:
+        if (follows != now or (finish and "\nunread\t" in self._text)) and workspace.store.is_writable:
             from stillgood.app.symptoms.watching import rows_for
 
             self._text = "".join("\n" + "\t".join(row) for row in rows_for(workspace, self.rows("fix")))
             files.write(path, f"{now}\n{self._text}", durable=False)
 
-    def rows(self, kind: str, first: str = "") -> list[list[str]]:
-        """Each as its mark and fields; with `first`, only those whose first field that is."""
+    def rows(self, kind: str, about: str = "") -> list[list[str]]:
+        """Each as its mark and fields; with `about`, only those whose first field covers that path."""
         opening = f"{kind}\t"
-        rows = (row for row in self._text.split("\n") if row.startswith(opening) and first in row)
-        return [fields for fields in (row.split("\t")[1:] for row in rows) if first in ("", *fields[1:2])]
+        lines = lines_holding(self._text, touch_table.clues_to(about)) if about else self._text.split("\n")
+        rows = (line.split("\t")[1:] for line in lines if line.startswith(opening))
+        return [row for row in rows if not about or (row[1:] and paths.covers(row[1], about))]

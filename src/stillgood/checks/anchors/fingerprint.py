@@ -7,9 +7,9 @@ to the tokens needs a new version.
 from __future__ import annotations
 
 import zlib
-from typing import NamedTuple
 
 from stillgood.model.records import Anchor
+from stillgood.model.tuples import NamedTuple
 
 FILE, SYMBOL, SPAN, COMMENT = "f", "s", "l", "c"
 CONTENT_DIGITS = 16

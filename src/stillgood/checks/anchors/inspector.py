@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 from stillgood.checks.anchors.fingerprint import clue_for, fingerprint_of, short_name
 from stillgood.checks.anchors.sources import Source, Sources
@@ -16,7 +15,9 @@ from stillgood.checks.anchors.verdict import HOLDS, NO_FINGERPRINT, UNCHECKED, V
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.model.records import Anchor
+from stillgood.model.tuples import NamedTuple
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from stillgood.model.tuples import NamedTuple
 
 HOLDS, CHANGED, GONE, UNCHECKED = "holds", "changed", "gone", "unchecked"
 NO_FINGERPRINT = "no fingerprint to compare"

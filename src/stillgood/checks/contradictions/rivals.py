@@ -1,6 +1,6 @@
 """Things of which a project usually picks one. Hooks load this, so it is only a table."""
 
-from typing import NamedTuple
+from stillgood.model.tuples import NamedTuple
 
 
 class Option(NamedTuple):

@@ -1,11 +1,11 @@
 """Whether an edit undoes what fixed an error, or repeats what failed against it and was taken back."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from stillgood.capture.lines import Change
 from stillgood.learn.symptoms.troubles import Attempt, Patch, Trouble, patches
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
 
 _RESETS = ("git checkout", "git restore", "git reset", "git stash")
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from stillgood.checks.evidence import Part
 from stillgood.checks.guards.commands import brings_in_commits, may_write_unseen
 from stillgood.learn.symptoms.errors import Failure
 from stillgood.learn.symptoms.runs import has_failed, has_passed, plain_command, repeated_commands
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
 from stillgood.records.places import is_prose
 from stillgood.repo.shell import Command, commands
 

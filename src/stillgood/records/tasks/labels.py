@@ -1,7 +1,8 @@
 """The single lines of tasks.md, in the spellings that people give them."""
 
 import re
-from typing import NamedTuple
+
+from stillgood.model.tuples import NamedTuple
 
 BOX = r"\[([ xX✓✔~/-]?)\](?!\()"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]+"

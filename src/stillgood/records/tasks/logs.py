@@ -7,8 +7,8 @@ the rest, which shows an alteration even where git has no history.
 import json
 import re
 import time
-from typing import NamedTuple
 
+from stillgood.model.tuples import NamedTuple
 from stillgood.records.outline import lines_of, visible_lines
 from stillgood.records.tasks.labels import line_of, plain
 

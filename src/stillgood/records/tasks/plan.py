@@ -1,8 +1,8 @@
 """The eleven parts of plan.md."""
 
 import re
-from typing import NamedTuple
 
+from stillgood.model.tuples import NamedTuple
 from stillgood.records.outline import lines_of, sections_in, visible_lines
 from stillgood.records.tasks.labels import line_of, plain
 
