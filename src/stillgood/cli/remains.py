@@ -14,6 +14,10 @@ def remains_lines(remains: Remains, path: str) -> list[str]:
         lines.append(f"The same words are in {some_of(names, 10)}. Forget those too, if they should go.")
     if in_files := [file for file in remains.files if not file.startswith(":")]:
         lines.append(f"They are also in {some_of(in_files)}, which you can edit or delete.")
+    if backups := [file for file in remains.backups if file not in remains.files]:
+        lines.append(
+            f"They may also be in {some_of(backups)}, kept by `doctor --repair`, which you can delete."
+        )
     if staged := [file[1:] for file in remains.files if file.startswith(":")]:
         lines.append(f"git's index holds a copy of {some_of(staged)}, until you stage the change.")
     return lines + _history(remains, path)
@@ -24,6 +28,7 @@ def remains_fields(remains: Remains) -> dict[str, object]:
         "events": [event.id for event in remains.events],
         "records": [record.id for record in remains.records],
         "files": remains.files,
+        "backups": remains.backups,
         "commits": [
             {"commit": each.id, "date": each.date, "paths": each.paths, "pushed": each.is_pushed}
             for each in remains.commits

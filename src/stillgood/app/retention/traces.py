@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stillgood.app.retention.sweeping import caches_of, files_under
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool, thinning
+from stillgood.journal.backups import backups_in
 from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.repo.git import Git, GitError
@@ -29,6 +30,7 @@ class Remains(NamedTuple):
     files: list[str]
     commits: list[Commit]
     problem: str  # why git's history could not be searched
+    backups: list[str]  # of damaged files, where words may be split across pages and so not be found
 
 
 def phrases_of(texts: Iterable[str]) -> list[str]:
@@ -65,7 +67,7 @@ def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
 def remains(workspace: Workspace, phrases: Sequence[str], path: str) -> Remains:
     """`path` is a deleted record's file."""
     if not phrases and not path:
-        return Remains([], [], [], [], "the text is too short to be recognised")
+        return Remains([], [], [], [], "the text is too short to be recognised", backups_in(workspace.store))
     journal, store = workspace.journal, workspace.store
     kinds = thinning.kinds_in(journal)
     events = {
@@ -83,7 +85,7 @@ def remains(workspace: Workspace, phrases: Sequence[str], path: str) -> Remains:
         commits, problem = commits_holding(git, phrases, path), ""
     except GitError as error:
         commits, problem = [], str(error)
-    return Remains(list(events.values()), records, found, commits, problem)
+    return Remains(list(events.values()), records, found, commits, problem, backups_in(store))
 
 
 def _holding(paths: Iterable[str], phrases: Sequence[str]) -> list[str]:
