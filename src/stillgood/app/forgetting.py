@@ -79,9 +79,9 @@ def forget(workspace: Workspace, target: Forgettable) -> None:
             thinning.optimize_index(journal)  # of the episodes that were replaced
         _wipe_caches(workspace, target)
     for record in records:
-        files.remove(file_of(workspace, record))
         workspace.store.own_records.discard(record.id)
         workspace.store.lifts.discard(record.id)
+        files.remove(file_of(workspace, record))
     _wipe_caches(workspace, target)  # a hook may have filled them again meanwhile
     workspace.catalog.refresh()
     erase_orphaned_vectors(workspace)
