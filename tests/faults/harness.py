@@ -109,6 +109,7 @@ def sweep(project, act, kind="kill", only=""):
     """
     problems = []
     with project.saved() as restore:
+        restore()  # a copy's files are new to the caches, which adds steps
         before = project.users_files()
         done, steps = act(), project.steps
         assert done.returncode == 0, done.stdout + done.stderr

@@ -239,6 +239,7 @@ def task_archive(project):
 @scenario
 def hook_prompt(project):
     in_use(project)
+    project.run("repeats")  # or learning would catch up as the clock moves
     send = hook(project, "UserPromptSubmit", prompt="remember: totals are in cents", prompt_id="last")
 
     def type_it():

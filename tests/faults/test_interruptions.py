@@ -9,12 +9,15 @@ from faults.scenarios import SCENARIOS
 @pytest.mark.parametrize(
     ("name", "kind", "steps"),
     [
-        ("note decision", "kill", r"docs/decisions/"),
+        ("note superseding", "kill", r"rename .*0001"),
+        ("accept decision", "kill", r"remove .*proposals"),
         ("init", "kill", r"rename .*\.claude\.json"),
         ("uninstall", "kill", r"rename .*setups"),
+        ("doctor repair", "kill", r"remove .*spool/.*json"),
         ("task new", "kill", r"rename .*(provenance|tasks\.md)"),
         ("task archive", "kill", r"remove .*handoff|rename .*archive"),
         ("import tasks", "kill", r"rename .*(provenance|plan\.md)"),
+        ("import tasks", "full", r"open .*tasks\.md"),
     ],
 )
 def test_a_second_run_finishes_the_job(bare, name, kind, steps):
@@ -25,7 +28,10 @@ def test_a_second_run_finishes_the_job(bare, name, kind, steps):
 
 @pytest.mark.parametrize(
     ("name", "conditions"),
-    [("handoff", ["mid-rebase"]), ("task claim", ["newer claims", "clock back"])],
+    [
+        ("handoff", ["newer journal", "mid-rebase"]),
+        ("task claim", ["newer claims", "clock back"]),
+    ],
 )
 def test_a_command_works_or_names_the_cause(bare, name, conditions):
     assert list(problems_under(bare, SCENARIOS[name](bare), conditions)) == []

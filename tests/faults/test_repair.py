@@ -97,6 +97,12 @@ def test_what_is_saved_is_exact_and_the_loss_is_counted(project, journal, damage
     assert rows(journal, "SELECT seq >= 200 FROM sqlite_sequence") == [(1,)]
 
 
+@pytest.mark.parametrize("damage", ["format", "column"])
+def test_damage_that_sqlite_does_not_notice(project, journal, damage):
+    overwrite(journal, 60 if damage == "format" else journal.read_bytes().index(b"client TEXT"), b"x")
+    assert [repair["saved"] for repair in repairs(project)] == [199]
+
+
 def test_a_healthy_store_and_a_newer_one_are_not_touched(project, journal):
     identity = journal.stat().st_ino
     assert repairs(project) == []
@@ -132,6 +138,12 @@ def test_damaged_claims_are_named_and_saved(project):
     assert "doctor --repair" in refused
     assert [repair["saved"] for repair in repairs(project)] == [1]
     assert "ann" in str(steps_of(project)["1.1"])
+
+
+def test_forget_names_the_backup(project, journal):
+    overwrite(journal, 0, bytes(100))
+    [repair] = repairs(project)
+    assert repair["backup"] in project.run("forget", "e2", "--yes").stdout
 
 
 def test_a_killed_repair_can_be_run_again(project, journal):

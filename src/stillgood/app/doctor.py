@@ -1,6 +1,7 @@
 """Proving that capture works, rather than reporting that it is configured."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 
@@ -14,6 +15,8 @@ from stillgood.journal import spool
 from stillgood.journal.backups import backups_in
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted
+
+_PROBE_SESSION = re.compile(r"doctor-[0-9a-f]{8}")
 
 
 def examine(workspace: Workspace) -> list[Diagnosis]:
@@ -62,6 +65,9 @@ def _journal(workspace: Workspace) -> Iterator[Diagnosis]:
     except (sqlite3.Error, OSError, StillgoodError) as error:
         yield Diagnosis("journal", False, health.explain(workspace, error))
         return
+    for session in workspace.journal.sessions():
+        if _PROBE_SESSION.fullmatch(session.id):  # left by a `doctor` that was killed
+            workspace.journal.discard(session.id)
     sessions = counted(len(workspace.journal.sessions()), "session")
     size = f"{os.path.getsize(workspace.store.journal) / MB:.1f} of {workspace.config.journal_mb} MB"
     yield Diagnosis("journal", True, f"sound, with {sessions} in {size}")

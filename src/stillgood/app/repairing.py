@@ -25,6 +25,7 @@ from stillgood.tasks import leases
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _HEADER_BYTES = 100
+_HIGHEST_FORMAT = 255  # a higher number is damage, not a later release
 
 
 class Repair(NamedTuple):
@@ -74,7 +75,8 @@ def _format_of(path: str) -> int:
     if not os.path.exists(path):
         return 0
     with open(path, "rb") as file:
-        return sqlite_pages.user_version(file.read(_HEADER_BYTES))
+        stated = sqlite_pages.user_version(file.read(_HEADER_BYTES))
+    return stated if stated <= _HIGHEST_FORMAT else 0
 
 
 def _derived_databases(workspace: Workspace) -> Iterator[str]:

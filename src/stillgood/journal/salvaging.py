@@ -8,12 +8,14 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import chain
 from typing import NamedTuple
 
 from stillgood.journal import schema, spool
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.model.events import Event
+from stillgood.system.sqlite import scratch
 from stillgood.system.sqlite_damage import check_pages, corrupt
 from stillgood.system.sqlite_pages import Row, rows_in
 
@@ -36,10 +38,15 @@ class Salvage(NamedTuple):
 
 
 def check_journal(connection: sqlite3.Connection) -> None:
-    """Raise what is wrong with its pages, its events or its search index. Nothing is changed."""
+    """Raise what is wrong with its pages, its events or its search index. A newer format counts as wrong."""
     check_pages(connection)
-    if not schema.format_of(connection):
+    if not (stated := schema.format_of(connection)):
         return
+    with closing(scratch()) as model:
+        for statement in chain(*schema.MIGRATIONS[:stated]):
+            model.execute(statement)
+        if not 0 < stated <= schema.FORMAT or not _columns_of(model) <= _columns_of(connection):
+            raise corrupt("its tables are not those of its format")
     if bad := connection.execute(_BAD_DATA).fetchone():
         raise corrupt(f"event e{bad[0]} cannot be read")
     for number, text in connection.execute("SELECT number, CAST(text AS BLOB) FROM events"):
@@ -48,6 +55,12 @@ def check_journal(connection: sqlite3.Connection) -> None:
         except UnicodeDecodeError:
             raise corrupt(f"event e{number} cannot be read") from None
     connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+
+
+def _columns_of(connection: sqlite3.Connection) -> set[tuple[bytes]]:
+    query = """SELECT CAST(t.name || '.' || c.name AS BLOB)
+        FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"""
+    return set(connection.execute(query))
 
 
 def salvage_journal(content: bytes, new: sqlite3.Connection) -> Salvage:
