@@ -68,7 +68,7 @@ def parse_options() -> argparse.Namespace:
         "--scenario", action="append", choices=SCENARIOS, help="may be repeated; default: all"
     )
     parser.add_argument("--explain", action="store_true", help="print what the model would have heard")
-    parser.add_argument("--rounds", type=int, default=7, help="timed runs of each hook")
+    parser.add_argument("--rounds", type=int, default=5, help="timed runs of each hook")
     parser.add_argument("--python", default="3.12", help="the version or path of the tools' interpreter")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -25,6 +25,7 @@ class ClaudeMem(Tool):
         "two-compactions",
         "decision-on-file-touch",
         "piped-failure-and-stale-pass",
+        "contradictions",
         "recurring-error",
     )
 
