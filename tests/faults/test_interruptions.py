@@ -9,8 +9,9 @@ from faults.scenarios import SCENARIOS
 @pytest.mark.parametrize(
     ("name", "kind", "steps"),
     [
+        ("note decision", "kill", r"docs/decisions/"),
         ("note superseding", "kill", r"rename .*0001"),
-        ("accept decision", "kill", r"remove .*proposals"),
+        ("accept decision", "kill", r"rename .*0001|remove .*proposals"),
         ("init", "kill", r"rename .*\.claude\.json"),
         ("uninstall", "kill", r"rename .*setups"),
         ("doctor repair", "kill", r"remove .*spool/.*json"),
@@ -30,6 +31,7 @@ def test_a_second_run_finishes_the_job(bare, name, kind, steps):
     ("name", "conditions"),
     [
         ("handoff", ["newer journal", "mid-rebase"]),
+        ("forget session", ["newer journal"]),
         ("task claim", ["newer claims", "clock back"]),
     ],
 )

@@ -61,7 +61,9 @@ def test_opencode_gets_the_server_and_the_block_until_uninstalled(bare, before):
 def test_skills_are_installed_on_request_and_removed(bare):
     bare.run("init", "--client", "claude", "--skills", "--yes")
     names = [path.parent.name for path in sorted(bare.home.glob(".claude/skills/*/SKILL.md"))]
-    assert names == ["stillgood-handoff", "stillgood-note", "stillgood-recover"]
+    assert names == [
+        f"stillgood-{name}" for name in ("archive", "execute", "handoff", "note", "plan", "recover", "verify")
+    ]
     bare.run("uninstall", "--yes")
     assert list(bare.home.rglob("*.md")) == []
 

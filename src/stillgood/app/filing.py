@@ -102,7 +102,8 @@ def _was_filed(workspace: Workspace, record: Record, folder: str) -> bool:
     if not (proposal and proposal.unreviewed):
         return False
     folder = workspace.repository.absolute(folder)
-    newest = (os.path.join(folder, name) for name in files.names_in(folder)[-_EXAMPLES:])
+    names = [name for name in files.names_in(folder) if name.lower().endswith(SUFFIXES)]  # and not a draft
+    newest = (os.path.join(folder, name) for name in names[-_EXAMPLES:])
     return any(f'"id":"{record.id}"' in (files.read(path) or "") for path in filter(os.path.isfile, newest))
 
 
@@ -117,7 +118,8 @@ def _drafted_decision(workspace: Workspace, record: Record) -> tuple[str, str]:
     history = workspace.git.line(
         "log", "--all", "--format=", "--name-only", "-z", "--", f":(literal){folder}"
     )
-    present = [f"{folder}/{name}" for name in files.names_in(workspace.repository.absolute(folder))]
+    names = files.names_in(workspace.repository.absolute(folder))
+    present = [f"{folder}/{name}" for name in names if not name.endswith(".tmp")]  # a draft takes no number
     taken = [*present, *filter(None, history.replace("\n", "\0").split("\0"))]
     path, text = new_adr(folder, _examples(workspace, present), taken, draft)
     return path, with_metadata(text, record._replace(path=path))

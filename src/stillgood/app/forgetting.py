@@ -35,7 +35,7 @@ class Forgettable(NamedTuple):
 
 def forgettable(workspace: Workspace, name: str) -> Forgettable:
     """A record, one event, or a whole session."""
-    if event := workspace.journal.event(name):
+    if event := writable_journal(workspace).event(name):
         phrases = traces.phrases_of([event.text])
         return Forgettable(f"{event.kind} {event.id}: {event.text}", None, [event], phrases)
     if record := find_record(workspace, name):
