@@ -6,9 +6,8 @@ import subprocess
 from contextlib import closing, contextmanager
 from functools import partial
 
-from faults.harness import differences
+from faults.harness import NO_SPACE, differences
 
-_FULL = "is full|Out of diskspace|No space left"  # the last two are git's
 _YEAR = 365 * 24 * 3600
 
 
@@ -79,8 +78,8 @@ CONDITIONS = {
     "newer journal": (partial(newer_format, "journal.db"), "Upgrade stillgood"),
     "newer claims": (partial(newer_format, "leases.db"), "Upgrade stillgood"),
     "read-only": (read_only, "read-only"),
-    "full disk": (partial(full_disk, 0), _FULL),
-    "8 KB free": (partial(full_disk, 8192), _FULL),
+    "full disk": (partial(full_disk, 0), NO_SPACE),
+    "8 KB free": (partial(full_disk, 8192), NO_SPACE),
 }
 
 

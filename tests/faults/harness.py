@@ -12,6 +12,7 @@ from pathlib import Path
 
 from support.project import Project
 
+NO_SPACE = "is full|No space left|Out of diskspace"  # the last is git's
 # Ids, hashes and times differ from run to run.
 _VARYING = re.compile(
     r"\d{4}-\d\d-\d\d[T ][\d:]+Z?|\[[a-z2-7]{8}\]|\b[0-9a-f]{12,}\b|\b(?:fact|rule|decision)-[a-z2-7]{8}\b"
@@ -114,6 +115,7 @@ def sweep(project, act, kind="kill", only=""):
         done, steps = act(), project.steps
         assert done.returncode == 0, done.stdout + done.stderr
         after, expected = project.users_files(), project.state()
+        project.clock += 2  # within one second, two equal entries of a log are one
         act()
         repeated = project.state()  # a second `note` is a second record, also after a kill
         chosen = [(number, step) for number, step in enumerate(steps, 1) if re.search(only, step)]
@@ -124,7 +126,7 @@ def sweep(project, act, kind="kill", only=""):
             wrong = _half_written(before, project.users_files(), after)
             # A hook always exits 0. Otherwise that is an acknowledgement, which must hold without a second run.
             if met.returncode or met.args[0].endswith("-hook"):
-                if kind == "full" and met.returncode and "is full" not in met.stderr:
+                if kind == "full" and met.returncode and not re.search(NO_SPACE, met.stdout + met.stderr):
                     wrong.append(f"said {met.stderr!r}")
                 act()
             wrong += differences(project.state(), expected, repeated)
