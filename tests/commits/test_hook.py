@@ -96,7 +96,7 @@ def test_work_done_elsewhere_is_not_claimed(hooked):
     hooked.git("switch", "-q", "csv")
     hooked.git("merge", "--no-ff", "-m", "Merge", "other")
     editors = {"GIT_SEQUENCE_EDITOR": "sed -i.bak s/^pick/reword/", "GIT_EDITOR": "sed -i.bak s/^Un/Not-/"}
-    assert hooked.git("log", "-2", "--format=%B").split() == ["Merge", "Unrelated"]
+    assert hooked.git("show", "-s", "--format=%B", "HEAD", "HEAD^2").split() == ["Merge", "Unrelated"]
     assert hooked.call("git", "rebase", "-i", "main", env=editors).returncode == 0
     assert hooked.git("log", "-1", "--format=%B") == "Not-related"
 
