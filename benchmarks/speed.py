@@ -266,7 +266,10 @@ class Bench:
             "session start with a task": Case(
                 BUSY, lambda: given(self.begin_task, fresh().start()), speaks=True
             ),
-            "first read with a task": Case(QUIET, lambda: given(self.begin_task, fresh().read(plain))),
+            # Extra guards cover every file, and a new session is told of them.
+            "first read with a task": Case(
+                QUIET, lambda: given(self.begin_task, fresh().read(plain)), speaks=None
+            ),
             "prompt with a task": Case(
                 PROMPT, lambda: given(self.begin_task, live.prompt(sentence(12))), speaks=None
             ),
