@@ -19,9 +19,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from stillgood.app.importing import import_transcripts
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.learning.repeating import repeats
+from stillgood.app.transfer.transcripts import import_transcripts
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event
 from stillgood.model.records import Record

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from stillgood.app.statistics import Total, stats
+from stillgood.app.sessions.statistics import Total, stats
 from stillgood.app.workspace import Workspace
 from stillgood.hook.main import respond
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from stillgood.app.guarding import armed
+from stillgood.app.records.guarding import armed
 from stillgood.app.workspace import Workspace
 from stillgood.model.records import Anchor, Record
 from stillgood.records.notes import write_note

@@ -19,9 +19,9 @@ from unittest.mock import patch
 
 from speed import ROOT, VOCABULARY, Bench
 
-from stillgood.app.collecting import MB, collect_if_due
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.learning.digesting import digest
+from stillgood.app.retention.collecting import MB, collect_if_due
 from stillgood.app.workspace import Workspace
 from stillgood.importers.transcripts import TranscriptImport
 from stillgood.journal import schema

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from support.transcripts import Transcript
 
-from stillgood.app.collecting import collect_if_due
+from stillgood.app.retention.collecting import collect_if_due
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event
 

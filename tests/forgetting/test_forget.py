@@ -89,7 +89,8 @@ def test_a_killed_one_is_done_or_can_be_run_again(project, step):
     name = id_of(project, "prompt", "s1")
     script = f"""
 import os
-from stillgood.app import forgetting, workspace
+from stillgood.app.retention import forgetting
+from stillgood.app import workspace
 forgetting.{step} = lambda *_: os._exit(9)
 opened = workspace.Workspace.at(os.getcwd())
 forgetting.forget(opened, forgetting.forgettable(opened, "{name}"))

@@ -3,7 +3,7 @@
 import pytest
 from hub.team import add, check, opened, received, sync
 
-from stillgood.app.forgetting import forget, forgettable
+from stillgood.app.retention.forgetting import forget, forgettable
 from stillgood.model.events import Event
 
 WORD = "zanzibar"

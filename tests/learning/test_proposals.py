@@ -9,7 +9,7 @@ from support.transcripts import Transcript
 
 from stillgood.app.learning.proposing import propose
 from stillgood.app.learning.repeating import draft_of
-from stillgood.app.reviewing import settle
+from stillgood.app.review.reviewing import settle
 from stillgood.journal.store import Store
 from stillgood.model.events import Event
 from stillgood.model.records import Anchor, Record

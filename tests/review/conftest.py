@@ -1,7 +1,7 @@
 import pytest
 
 from stillgood.app.callers import Caller
-from stillgood.app.noting import Note, note
+from stillgood.app.records.noting import Note, note
 from stillgood.app.workspace import Workspace
 from stillgood.clients.claude.settings import project_name
 

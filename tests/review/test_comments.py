@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillgood.app import reviewing
+from stillgood.app.review import reviewing
 from stillgood.app.review.comments import MAX_WAITING, propose_from_comments
 from stillgood.checks.deliberate_comments import remarks_in
 from stillgood.repo.syntax.comments import with_comment

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillgood.app import editing, noting
-from stillgood.app.records import is_own
+from stillgood.app.records import editing, noting
+from stillgood.app.records.lookup import is_own
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.records import Record
 from stillgood.records.notes import edit_note, read_note, write_note

@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from stillgood.app import reviewing
-from stillgood.app.editing import EditConflictError
+from stillgood.app.records.editing import EditConflictError
+from stillgood.app.review import reviewing
 from stillgood.checks.contradictions import likeness
 from stillgood.model.errors import RefusedError
 from stillgood.model.records import Record

@@ -5,9 +5,9 @@ import pytest
 import yaml
 from support.project import tool_call
 
-from stillgood.app.editing import EditConflictError
 from stillgood.app.promoting import promotion
 from stillgood.app.promoting.plans import Request
+from stillgood.app.records.editing import EditConflictError
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.records.instructions.adding import with_item
 from stillgood.records.instructions.imports import imports_in

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 from support.needs import need
 from support.project import SCRIPTS, Project
 
-from stillgood.app.semantic.choice import DEFAULT_EMBEDDER, DEFAULT_RERANKER, has_extra
+from stillgood.app.search.semantic.choice import DEFAULT_EMBEDDER, DEFAULT_RERANKER, has_extra
 
 CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
 _FOR_DOWNLOADS = ("HF_HUB_", "HF_ENDPOINT", "SSL_CERT_", "REQUESTS_CA_", "HTTPS_PROXY", "NO_PROXY")

@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from stillgood.app.filing import file_of
-from stillgood.app.records import require_record
-from stillgood.app.standing import standing
+from stillgood.app.records.filing import file_of
+from stillgood.app.records.lookup import require_record
+from stillgood.app.records.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
 from stillgood.checks.recovery.report import Recovery

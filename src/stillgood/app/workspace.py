@@ -91,7 +91,7 @@ class Workspace:
 
     @cached_property
     def catalog(self) -> Catalog:
-        from stillgood.app.shelving import shelves
+        from stillgood.app.records.shelving import shelves
         from stillgood.records.catalog import Catalog
 
         catalog = Catalog(self.root, self.store.cache, lambda: shelves(self), self._patience)

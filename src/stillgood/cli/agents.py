@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from stillgood.app import extras
+from stillgood.app.setup import extras
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import say
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stillgood.app import running
+from stillgood.app.evidence import running
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in
 from stillgood.cli.evidence import say_run, warn_if_unrecorded

@@ -6,7 +6,7 @@ import sys
 import click
 
 from stillgood.app.checking import report as checking
-from stillgood.app.noting import require_the_user
+from stillgood.app.records.noting import require_the_user
 from stillgood.cli import check_output
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.terminal import json_option, say

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from stillgood.app import distilling
-from stillgood.app.noting import require_the_user
+from stillgood.app.learning import distilling
+from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.terminal import can_ask, confirm, json_option, say, say_json, yes_option
 from stillgood.learn.distilling.client import Client

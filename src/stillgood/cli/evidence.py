@@ -5,8 +5,9 @@ import sys
 
 import click
 
-from stillgood.app import reports, running
-from stillgood.app.evidence import all_evidence, recent_evidence
+from stillgood.app import reports
+from stillgood.app.evidence import running
+from stillgood.app.evidence.freshness import all_evidence, recent_evidence
 from stillgood.app.health import explain
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words

@@ -5,7 +5,7 @@ import time
 
 import click
 
-from stillgood.app.collecting import MB, collect
+from stillgood.app.retention.collecting import MB, collect
 from stillgood.app.retention.report import Group, Report
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import json_option, say, say_json, say_table

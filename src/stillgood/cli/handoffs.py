@@ -6,8 +6,9 @@ from importlib import resources
 
 import click
 
-from stillgood.app import recovering, reports
-from stillgood.app.handing_off import write_handoff
+from stillgood.app import reports
+from stillgood.app.handoffs import recovering
+from stillgood.app.handoffs.writing import write_handoff
 from stillgood.app.workspace import Workspace
 from stillgood.cli.approved_runs import run_approved
 from stillgood.cli.context import open_workspace

@@ -219,7 +219,7 @@ def sync(yes: bool, dry_run: bool, start_over: bool, as_json: bool) -> None:
 
 
 def _users_workspace(action: str) -> Workspace:
-    from stillgood.app.noting import require_the_user
+    from stillgood.app.records.noting import require_the_user
 
     workspace = open_workspace()
     require_the_user(caller_in(workspace), action)

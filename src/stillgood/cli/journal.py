@@ -2,10 +2,11 @@
 
 import click
 
-from stillgood.app import briefing, reports
-from stillgood.app.catching_up import catch_up_on_branch
+from stillgood.app import reports
 from stillgood.app.config import MIN_BUDGET
-from stillgood.app.sessions import History, history
+from stillgood.app.sessions import briefing
+from stillgood.app.sessions.catching_up import catch_up_on_branch
+from stillgood.app.sessions.listing import History, history
 from stillgood.cli.context import open_workspace
 from stillgood.cli.search import open_with_journal
 from stillgood.cli.terminal import json_option, say, say_json, say_table

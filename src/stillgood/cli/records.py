@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from stillgood.app import noting, reports
+from stillgood.app import reports
 from stillgood.app.learning.consolidating import consolidate
-from stillgood.app.records import all_records, require_record
-from stillgood.app.standing import standings
-from stillgood.app.usage import note_shown
+from stillgood.app.records import noting
+from stillgood.app.records.lookup import all_records, require_record
+from stillgood.app.records.standing import standings
+from stillgood.app.retention.usage import note_shown
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
 from stillgood.model.records import KINDS, SCOPES, STATUSES
@@ -136,7 +137,7 @@ def forget(name: str, is_text: bool, yes: bool, as_json: bool) -> None:
     What was learned from it goes too. Then it says where the words still are, such as in git's history.
     """
     # Imported here, to keep the other commands quick to start.
-    from stillgood.app import forgetting
+    from stillgood.app.retention import forgetting
     from stillgood.app.sharing.withdrawing import follow_up_on_hub
     from stillgood.cli.remains import remains_fields, remains_lines
 

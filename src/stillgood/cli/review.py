@@ -6,8 +6,8 @@ import textwrap
 
 import click
 
-from stillgood.app import reviewing
-from stillgood.app.noting import require_the_user
+from stillgood.app.records.noting import require_the_user
+from stillgood.app.review import reviewing
 from stillgood.app.review.items import ACTIONS, Item, item_fields
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread

@@ -4,8 +4,8 @@ import os
 
 import click
 
-from stillgood.app.hits import hits_text
-from stillgood.app.searching import Request, search
+from stillgood.app.search.hits import hits_text
+from stillgood.app.search.searching import Request, search
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import json_option, say, say_json

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from stillgood.app.semantic import choice, indexing
+from stillgood.app.search.semantic import choice, indexing
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import json_option, say, say_json
 from stillgood.model.errors import StillgoodError

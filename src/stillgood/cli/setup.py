@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import click
 
 from stillgood import clients
-from stillgood.app import importing, installing, repairing
-from stillgood.app.doctor import examine
-from stillgood.app.extras import SKILL_FILE
-from stillgood.app.noting import require_the_user
+from stillgood.app.records.noting import require_the_user
+from stillgood.app.setup import installing, repairing
+from stillgood.app.setup.doctor import examine
+from stillgood.app.setup.extras import SKILL_FILE
+from stillgood.app.transfer import transcripts
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import ask, confirm, json_option, say, say_json, say_table, yes_option
@@ -79,10 +80,10 @@ def init(
 
 
 def _offer_import(workspace: Workspace, yes: bool) -> None:
-    past = importing.past_transcripts(workspace)
+    past = transcripts.past_transcripts(workspace)
     question = f"Import {counted(len(past), 'past session')} of this repository?"
     if past and (yes or ask(question, default=True)):
-        for path, message in importing.import_transcripts(workspace, past).problems:
+        for path, message in transcripts.import_transcripts(workspace, past).problems:
             say(f"stillgood: {path}: {message}", to_stderr=True)
 
 

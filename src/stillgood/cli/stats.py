@@ -4,9 +4,9 @@ import time
 
 import click
 
-from stillgood.app import statistics
 from stillgood.app.health import explain
-from stillgood.app.statistics import Delivered, Total
+from stillgood.app.sessions import statistics
+from stillgood.app.sessions.statistics import Delivered, Total
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import json_option, say, say_json, say_table
 from stillgood.model.text import counted, one_line, some_of

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from stillgood.app import exporting
-from stillgood.app.migrating import TRANSCRIPT, Outcome, Request, migrate
+from stillgood.app.transfer import exporting
+from stillgood.app.transfer.importing import TRANSCRIPT, Outcome, Request, migrate
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.terminal import ask, json_option, say, say_json, yes_option

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from stillgood.app import reports
-from stillgood.app.standing import standing
+from stillgood.app.records.standing import standing
 from stillgood.app.why.explaining import Explanation, explain_line
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace, warn_of_unread

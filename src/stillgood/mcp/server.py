@@ -11,13 +11,17 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from stillgood.app import briefing, noting, recovering, reports, searching
+from stillgood.app import reports
 from stillgood.app.callers import Caller
-from stillgood.app.evidence import recent_evidence
-from stillgood.app.handing_off import write_handoff
+from stillgood.app.evidence.freshness import recent_evidence
+from stillgood.app.handoffs import recovering
+from stillgood.app.handoffs.writing import write_handoff
 from stillgood.app.health import explain
-from stillgood.app.hits import hits_text
-from stillgood.app.usage import note_shown
+from stillgood.app.records import noting
+from stillgood.app.retention.usage import note_shown
+from stillgood.app.search import searching
+from stillgood.app.search.hits import hits_text
+from stillgood.app.sessions import briefing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.model.errors import StillgoodError

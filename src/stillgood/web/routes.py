@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from stillgood.app.noting import MAX_TEXT_BYTES
+from stillgood.app.records.noting import MAX_TEXT_BYTES
 from stillgood.web.pages import changes, graph, home, records, review, sessions, tasks, trends
 from stillgood.web.visits import Viewer, Visit
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from stillgood.app.checking.memory import Memory
-from stillgood.app.extras import block_drift
-from stillgood.app.guarding import violations
-from stillgood.app.importing import worktrees
+from stillgood.app.records.guarding import violations
+from stillgood.app.setup.extras import block_drift
 from stillgood.app.tasks.checking import task_findings
+from stillgood.app.transfer.transcripts import worktrees
 from stillgood.app.workspace import Workspace
 from stillgood.checks import instructions
 from stillgood.checks.contradictions.choices import names_an_option

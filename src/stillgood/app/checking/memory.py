@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from stillgood.app.handoff_files import handoffs
+from stillgood.app.handoffs.finding import handoffs
 from stillgood.app.workspace import Workspace
 from stillgood.checks.filed import Filed
 from stillgood.checks.mentions.source import Source

@@ -1,6 +1,6 @@
 """Noting where a task stood when the context was compacted."""
 
-from stillgood.app import recording
+from stillgood.app.sessions import recording
 from stillgood.app.tasks.binding import current_step
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event, HookCall

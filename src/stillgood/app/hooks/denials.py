@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from stillgood.app.deliveries import log_delivery
+from stillgood.app.sessions.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model.events import HookCall

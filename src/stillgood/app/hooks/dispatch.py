@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from stillgood.app import recording
 from stillgood.app.hooks import teamwork, upkeep
 from stillgood.app.hooks.locating import worktree_of
+from stillgood.app.sessions import recording
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.repo.layout import find_repository

@@ -28,7 +28,7 @@ def follow_moves(workspace: Workspace, *, may_have_moved: bool = False) -> None:
         files.write(memo, "\n".join([index, *missing]), durable=False)
     lost = set(missing) - set(known)
     if lost or edited:
-        from stillgood.app.standing import standings
+        from stillgood.app.records.standing import standings
 
         # An edit can move a symbol or a span out of its file, but not the file itself.
         records = filter(None, map(workspace.catalog.get, [*lost, *edited][:_MAX_RECORDS]))

@@ -22,7 +22,7 @@ def gate_denial(workspace: Workspace, call: HookCall) -> str:
     reason = next(reasons, "")
     if not reason:
         return ""
-    from stillgood.app.deliveries import log_delivery
+    from stillgood.app.sessions.deliveries import log_delivery
 
     denial = wrapped(f"Denied. {reason}\nDo not work around it: tell the user.")
     log_delivery(workspace, call, "gate", denial, [])

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from stillgood.app.deliveries import log_delivery
 from stillgood.app.hooks.telling import claim
+from stillgood.app.sessions.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event, HookCall

@@ -1,7 +1,7 @@
 """When the agent pauses: around a compaction, at the end of a turn, and at the end of the session."""
 
-from stillgood.app.catching_up import catch_up
-from stillgood.app.deliveries import log_delivery
+from stillgood.app.sessions.catching_up import catch_up
+from stillgood.app.sessions.deliveries import log_delivery
 from stillgood.app.symptoms.noticing import prepare_tables
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
@@ -43,7 +43,7 @@ def _objection(workspace: Workspace, call: HookCall, reply: str) -> str:
 
     if not claims_that_tests_pass(reply):
         return ""
-    from stillgood.app.evidence import recent_evidence
+    from stillgood.app.evidence.freshness import recent_evidence
     from stillgood.recall.wording import evidence_line
 
     doubt = doubt_about_tests(recent_evidence(workspace))

@@ -42,9 +42,9 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
 
 def _remember(workspace: Workspace, call: HookCall, rule: str) -> Answer:
     from stillgood.app.callers import Caller
-    from stillgood.app.deliveries import log_delivery
     from stillgood.app.health import explain
-    from stillgood.app.noting import Note, note
+    from stillgood.app.records.noting import Note, note
+    from stillgood.app.sessions.deliveries import log_delivery
 
     is_known = any(
         r.text == rule and r.status == "accepted" and r.kind == "rule" for r in workspace.catalog.all()

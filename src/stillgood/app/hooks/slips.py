@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from stillgood.app.harm import harm_to, harmed
+from stillgood.app.records.harm import harm_to, harmed
 from stillgood.model.guards import Breach, Guard
 from stillgood.model.text import some_of
 from stillgood.records.guard_table import NOTHING_SEALED

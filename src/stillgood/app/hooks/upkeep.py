@@ -31,11 +31,11 @@ def _at_a_pause(workspace: Workspace, call: HookCall) -> None:
 
     consolidate(workspace, _SECONDS_TO_LEARN[call.moment], ended=call.session if call.moment == "end" else "")
     if call.moment == "end":
-        from stillgood.app.collecting import end_session
+        from stillgood.app.retention.collecting import end_session
 
         end_session(workspace, call.session)
     elif call.moment == "stop":
-        from stillgood.app.collecting import collect_if_due
+        from stillgood.app.retention.collecting import collect_if_due
         from stillgood.app.viewing.samples import sample_if_due
 
         collect_if_due(workspace, _SECONDS_TO_COLLECT)

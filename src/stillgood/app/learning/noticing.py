@@ -7,7 +7,7 @@ from functools import cached_property
 from stillgood.app.learning.drafting import SAID, cited_in, habit_record, theme_record
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import gist, is_welcome, save
-from stillgood.app.usage import note_use
+from stillgood.app.retention.usage import note_use
 from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
 from stillgood.journal.learning import Indexed
@@ -90,7 +90,7 @@ class Noticer:
 
     def _confirm(self, known: Record, theme: Theme) -> None:
         """Said again, a proposal keeps its id and its words, and gains the new evidence."""
-        from stillgood.app.filing import amend
+        from stillgood.app.records.filing import amend
 
         note_use(self._workspace, [known.id])
         if known.path and known.provenance.startswith(SAID):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from stillgood.app.filing import amend, file_of
 from stillgood.app.learning.digesting import usual_habits
 from stillgood.app.learning.drafting import RAN, SAID, cited_in, habit_record
 from stillgood.app.learning.proposing import bury_meaning
+from stillgood.app.records.filing import amend, file_of
 from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
 from stillgood.journal.journal import Journal

@@ -1,8 +1,8 @@
 """To a comment on the code that a record is about."""
 
-from stillgood.app.noting import anchor_for
 from stillgood.app.promoting.plans import Change, Outcome, Site
-from stillgood.app.records import says
+from stillgood.app.records.lookup import says
+from stillgood.app.records.noting import anchor_for
 from stillgood.checks.anchors.pinning import take_fingerprint
 from stillgood.checks.anchors.sources import Source
 from stillgood.model.errors import RefusedError

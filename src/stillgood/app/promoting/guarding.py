@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from itertools import accumulate
 
-from stillgood.app.guarding import armed
-from stillgood.app.noting import anchor_for, new_id
 from stillgood.app.promoting.plans import Outcome, Site
+from stillgood.app.records.guarding import armed
+from stillgood.app.records.noting import anchor_for, new_id
 from stillgood.app.review.proposals import source_words
 from stillgood.capture.redact import redact
 from stillgood.checks.guards.deriving.walls import Wall, walls_in

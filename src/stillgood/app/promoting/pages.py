@@ -5,7 +5,7 @@ import posixpath
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import gist
 from stillgood.app.promoting.plans import Change, Outcome, Site
-from stillgood.app.records import says
+from stillgood.app.records.lookup import says
 from stillgood.model.errors import BadFileError, RefusedError
 from stillgood.model.records import Record
 from stillgood.model.terms import STOP_WORDS, words

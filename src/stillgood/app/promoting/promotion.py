@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from stillgood.app import filing, noting
-from stillgood.app.editing import EditConflictError
 from stillgood.app.learning.repeating import draft_of
 from stillgood.app.promoting import commenting, guarding, pages, testing, trimming
 from stillgood.app.promoting.plans import Change, Outcome, Request, Site, text_of
-from stillgood.app.records import find_record, is_told_elsewhere, require_record
-from stillgood.app.standing import standing
+from stillgood.app.records import filing, noting
+from stillgood.app.records.editing import EditConflictError
+from stillgood.app.records.lookup import find_record, is_told_elsewhere, require_record
+from stillgood.app.records.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model.errors import RefusedError, StillgoodError

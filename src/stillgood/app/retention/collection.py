@@ -5,13 +5,13 @@ import stat
 import time
 from contextlib import suppress
 
-from stillgood.app.filing import file_of
+from stillgood.app.records.filing import file_of
 from stillgood.app.retention.choosing import Choice, Clock
 from stillgood.app.retention.keeping import Needs
 from stillgood.app.retention.report import Report
 from stillgood.app.retention.shrinking import OutOfTimeError, Shrinking
 from stillgood.app.retention.sweeping import caches_of, unneeded_files
-from stillgood.app.semantic.indexing import erase_orphaned_vectors
+from stillgood.app.search.semantic.indexing import erase_orphaned_vectors
 from stillgood.app.workspace import Workspace
 from stillgood.journal import thinning
 from stillgood.journal.journal import Journal

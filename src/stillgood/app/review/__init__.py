@@ -1,1 +1,1 @@
-"""The parts of the inbox that `app.reviewing` puts together."""
+"""The inbox, and each kind of item in it."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from stillgood.app.learning.proposing import propose_some
-from stillgood.app.noting import fit_to_keep
-from stillgood.app.records import says
+from stillgood.app.records.lookup import says
+from stillgood.app.records.noting import fit_to_keep
 from stillgood.app.review.items import name_for
 from stillgood.app.review.proposals import FROM_A_COMMENT
 from stillgood.app.workspace import Workspace

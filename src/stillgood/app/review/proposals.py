@@ -5,7 +5,7 @@ import textwrap
 import time
 from collections.abc import Iterator, Sequence
 
-from stillgood.app.records import is_own
+from stillgood.app.records.lookup import is_own
 from stillgood.app.review.items import Item, Words, words_of
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from stillgood.app.checking.memory import Memory
-from stillgood.app.records import is_told_elsewhere
+from stillgood.app.records.lookup import is_told_elsewhere
+from stillgood.app.records.standing import standings
 from stillgood.app.review.items import Item, Words, dismissed, name_for
 from stillgood.app.review.proposals import source_words
-from stillgood.app.standing import standings
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model import paths

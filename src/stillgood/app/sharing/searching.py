@@ -1,7 +1,7 @@
 """Search on the hub, which also has what this clone never fetched or no longer keeps."""
 
-from stillgood.app.hits import Hit, hits_of
-from stillgood.app.searching import Request, scope_of
+from stillgood.app.search.hits import Hit, hits_of
+from stillgood.app.search.searching import Request, scope_of
 from stillgood.app.sharing.reaching import reach, require_link
 from stillgood.app.workspace import Workspace
 from stillgood.hub import exchange

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from stillgood.app.catching_up import catch_up_on_branch
-from stillgood.app.forgetting import Forgettable, forget
 from stillgood.app.health import writable_journal
 from stillgood.app.learning.consolidating import consolidate
+from stillgood.app.retention.forgetting import Forgettable, forget
+from stillgood.app.sessions.catching_up import catch_up_on_branch
 from stillgood.app.sharing.reaching import reach, require_link
 from stillgood.app.sharing.renewing import renew_claims
 from stillgood.app.tasks.messages import deliver_locally

@@ -4,8 +4,8 @@ import os
 import sqlite3
 import threading
 
-from stillgood.app import recording
 from stillgood.app.health import explain
+from stillgood.app.sessions import recording
 from stillgood.app.sharing.automatic import MOST_SECONDS, QUEUED, queue_of
 from stillgood.app.sharing.turns import turn
 from stillgood.app.tasks.messages import deliver_locally

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from stillgood.app.config import MIN_BUDGET
-from stillgood.app.deliveries import log_delivery
 from stillgood.app.hooks.telling import claim
-from stillgood.app.records import applies, wording
+from stillgood.app.records.lookup import applies, wording
+from stillgood.app.sessions.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import HookCall
 from stillgood.model.records import LIVE, Record

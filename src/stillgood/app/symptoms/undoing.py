@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stillgood.app.standing import standing
+from stillgood.app.records.standing import standing
 from stillgood.app.symptoms.lessons import history_of
 from stillgood.app.symptoms.speaking import Speech
 from stillgood.app.workspace import Workspace

@@ -5,8 +5,8 @@ import shutil
 from typing import NamedTuple
 
 from stillgood.app.callers import Caller
-from stillgood.app.handoff_files import handoffs
-from stillgood.app.noting import Note, note, require_the_user
+from stillgood.app.handoffs.finding import handoffs
+from stillgood.app.records.noting import Note, note, require_the_user
 from stillgood.app.tasks.logging import author, write_commits
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace

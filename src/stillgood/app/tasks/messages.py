@@ -2,8 +2,8 @@
 
 import os
 
-from stillgood.app import recording
 from stillgood.app.callers import Caller
+from stillgood.app.sessions import recording
 from stillgood.app.sharing.automatic import sync_later
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stillgood.app.evidence import recent_evidence
+from stillgood.app.evidence.freshness import recent_evidence
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.checks.recovery.report import Item, Recovery

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from stillgood.app.callers import Caller
-from stillgood.app.evidence import recent_evidence
+from stillgood.app.evidence.freshness import recent_evidence
 from stillgood.app.tasks.binding import bind
 from stillgood.app.tasks.logging import append, author, cleaned
 from stillgood.app.tasks.progress import Progress

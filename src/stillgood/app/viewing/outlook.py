@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from stillgood.app import briefing
-from stillgood.app.catching_up import catch_up_on_branch
+from stillgood.app.sessions import briefing
+from stillgood.app.sessions.catching_up import catch_up_on_branch
 from stillgood.app.workspace import Workspace
 from stillgood.model.text import CLOSING, OPENING, tokens
 from stillgood.recall.brief import session_brief

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from stillgood.app.records import session_note
-from stillgood.app.standing import standings
+from stillgood.app.records.lookup import session_note
+from stillgood.app.records.standing import standings
 from stillgood.app.workspace import Workspace
 from stillgood.checks.contradictions.repository import names_a_technology
 from stillgood.model import paths

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stillgood.app.sessions import Compaction
+from stillgood.app.sessions.listing import Compaction
 from stillgood.app.workspace import Workspace
 from stillgood.capture.summaries import kept_in
 from stillgood.checks.evidence import Evidence, assess, fingerprints_in

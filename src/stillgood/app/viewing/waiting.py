@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from stillgood.app.health import explain
-from stillgood.app.records import is_in_scope
+from stillgood.app.records.lookup import is_in_scope
 from stillgood.app.review.items import Item, dismissed
+from stillgood.app.review.reviewing import inbox, is_current
 from stillgood.app.review.staleness import stale_records
-from stillgood.app.reviewing import inbox, is_current
 from stillgood.app.viewing.survey import Entry
 from stillgood.app.viewing.watching import Watch
 from stillgood.app.workspace import Workspace

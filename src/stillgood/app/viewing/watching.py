@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
-from stillgood.app.shelving import shelves
+from stillgood.app.records.shelving import shelves
 from stillgood.app.viewing.survey import Entry, Surveyor, signature_of
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.cache import digest

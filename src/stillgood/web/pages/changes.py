@@ -3,10 +3,11 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from stillgood.app import editing, forgetting, noting
 from stillgood.app.callers import Caller
-from stillgood.app.editing import EditConflictError, version_of
-from stillgood.app.records import find_record
+from stillgood.app.records import editing, noting
+from stillgood.app.records.editing import EditConflictError, version_of
+from stillgood.app.records.lookup import find_record
+from stillgood.app.retention import forgetting
 from stillgood.app.sharing.withdrawing import follow_up_on_hub
 from stillgood.model.records import Record
 from stillgood.web.pages.records import named_record

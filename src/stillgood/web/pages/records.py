@@ -3,8 +3,8 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from stillgood.app.editing import version_of
-from stillgood.app.records import find_record
+from stillgood.app.records.editing import version_of
+from stillgood.app.records.lookup import find_record
 from stillgood.app.viewing.detail import detail_of
 from stillgood.app.viewing.paging import page_of
 from stillgood.app.viewing.survey import STANDINGS, Filters, matching, ranked, session_notes

@@ -4,8 +4,8 @@ from collections import Counter
 
 from starlette.responses import Response
 
-from stillgood.app.editing import EditConflictError
-from stillgood.app.reviewing import settle_item
+from stillgood.app.records.editing import EditConflictError
+from stillgood.app.review.reviewing import settle_item
 from stillgood.app.viewing.paging import page_of
 from stillgood.app.viewing.waiting import version_of_item
 from stillgood.web.rendering import link

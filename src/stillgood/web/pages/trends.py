@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from starlette.responses import Response
 
-from stillgood.app.statistics import DEFAULT_DAYS, stats
+from stillgood.app.sessions.statistics import DEFAULT_DAYS, stats
 from stillgood.app.viewing.samples import sample_of
 from stillgood.app.viewing.survey import STANDINGS, tally
 from stillgood.web.plots import plot

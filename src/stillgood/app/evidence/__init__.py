@@ -1,0 +1,1 @@
+"""Checks: running them, and whether their results still count."""

@@ -1,0 +1,1 @@
+"""Saving, finding and changing records, and how they stand."""

@@ -1,0 +1,1 @@
+"""`recall`: one search over the records and the journal."""

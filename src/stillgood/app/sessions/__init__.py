@@ -1,0 +1,1 @@
+"""What sessions put into the journal, and what they are told from it."""
