@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stillgood.model.events import Event
+from stillgood.model.sentences import sentences
 from stillgood.model.text import one_line, some_of
 from stillgood.recall.work import is_request
 from stillgood.repo.manifests.formats import reader_for
@@ -83,7 +84,7 @@ def _reason(topic: re.Pattern[str], events: Sequence[Event], place: int) -> str:
         sentence
         for event in nearest
         if event.kind in ("prompt", "answer", "reply", "decided") and topic.search(event.text)
-        for sentence in filter(topic.search, re.split(r"(?<=[.!?])\s+|\n", event.text))
+        for sentence in filter(topic.search, sentences(event.text))
     ]
     if said:
         return f": {one_line(next(filter(_GIVES_A_REASON.search, said), said[0]))}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from stillgood.learn.dependencies import dependency_changes
 from stillgood.learn.habits import runs_in
 from stillgood.model.events import Event
+from stillgood.model.sentences import sentences
 from stillgood.model.text import one_line
 from stillgood.recall.work import is_request, todos_in
 from stillgood.repo.shell import commands
@@ -109,6 +110,6 @@ def _setbacks(event: Event) -> Iterator[str]:
     elif event.kind == "rejection":
         yield f"The user declined {event.data.get('tool') or 'a tool call'}: {event.text}"
     elif event.kind == "reply" and any(cue in event.text for cue in _SETBACK_CUES):
-        yield from filter(_SETBACK.search, re.split(r"(?<=[.!?])\s+|\n", event.text))
+        yield from filter(_SETBACK.search, sentences(event.text))
     elif event.data.get("result") == "fail" or (event.kind == "command" and event.data.get("failures")):
         yield _outcome(event)

@@ -14,12 +14,12 @@ from stillgood.checks.contradictions.likeness import Pair
 from stillgood.checks.deliberate_comments import CUE
 from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Record
+from stillgood.model.sentences import wrapped_sentences
 from stillgood.model.terms import stems
 from stillgood.model.text import one_line
 
 FROM_A_COMMENT = "a comment at "
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n")
 _MAX_COMMENT_LINES = 20
 _MAX_SOURCES = 5
 _MAX_CHARACTERS = 20_000
@@ -73,7 +73,7 @@ def _comment_and_code(workspace: Workspace, record: Record) -> tuple[Words, ...]
 
 def _sentence(event: Event, record: Record) -> str:
     subject = stems(f"{record.text} {record.quote}")
-    sentences = _SENTENCE_END.split(event.text[:_MAX_CHARACTERS])
+    sentences = wrapped_sentences(event.text[:_MAX_CHARACTERS]) or [""]
     return one_line(max(sentences, key=lambda sentence: len(stems(sentence) & subject)), 500)
 
 
