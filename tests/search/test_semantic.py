@@ -71,7 +71,12 @@ def test_without_the_extra_search_goes_on_and_says_so(bare, past, tmp_path):
     bare.write({"../site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})
     without = {"PYTHONPATH": str(tmp_path / "site")}
     falls_back(bare, "extra is not installed", env=without)
-    assert "stillgood[semantic]" in bare.run("semantic", "on", env=without, code=2).stderr
+    advice = bare.run("semantic", "on", env=without, code=2).stderr
+    assert ("`semantic` extra" in advice, "onnxruntime" in advice, "stillgood[" in advice) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_meaning_finds_what_keywords_cannot_and_nothing_for_nonsense(switched_on, bare, recall):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stillgood.model.errors import StillgoodError
 from stillgood.system import files
+from stillgood.system.extras import how_to_install
 from stillgood.system.folders import user_data
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-INSTALL = "Install stillgood[semantic]"
+INSTALL = "Install the `semantic` extra"
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 _FORMAT = 1
 
@@ -54,13 +55,11 @@ def current_choice() -> Choice | None:
 def switch_on(embedder: str | None, reranker: str | None) -> Choice:
     """A model that is not named stays as it was. An empty `reranker` means none."""
     if not has_extra():
-        raise StillgoodError(f"Search by meaning needs the semantic extra. {INSTALL}.")
-    before = current_choice() or Choice()
-    if reranker is None:
-        reranker = (
-            DEFAULT_RERANKER if not before.embedder else before.reranker.source if before.reranker else ""
-        )
-    embedder = embedder or (before.embedder.source if before.embedder else DEFAULT_EMBEDDER)
+        raise StillgoodError(f"Search by meaning needs more libraries. {how_to_install('semantic')}.")
+    sources = [chosen.source if chosen else "" for chosen in current_choice() or Choice()]
+    usual_embedder, usual_reranker = sources if sources[0] else (DEFAULT_EMBEDDER, DEFAULT_RERANKER)
+    embedder = embedder or usual_embedder
+    reranker = usual_reranker if reranker is None else reranker
     return _save(Choice(_prepared(embedder), _prepared(reranker, reranks=True) if reranker else None))
 
 

@@ -4,13 +4,14 @@ import os
 import sqlite3
 import time
 
-from stillgood.app.search.semantic.choice import INSTALL, Choice, current_choice, has_extra
+from stillgood.app.search.semantic.choice import Choice, current_choice, has_extra
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.records import Record
 from stillgood.model.text import one_line
 from stillgood.recall.search.found import Found
 from stillgood.system import files
+from stillgood.system.extras import how_to_install
 
 _INDEXING_SECONDS = 10
 _SECONDS_BETWEEN_HINTS = 7 * 24 * 3600
@@ -32,7 +33,7 @@ class Meaning:
             if has_extra():
                 self._fall_back("no model is set up", "`stillgood semantic on` downloads one")
             else:
-                self._fall_back("the semantic extra is not installed", f"{INSTALL} to search by meaning too")
+                self._fall_back("the semantic extra is not installed", how_to_install("semantic"))
         elif not choice and workspace.store.is_writable:  # a sandboxed agent could not end it
             self.notice = "Searched by keywords only."
 
@@ -47,7 +48,7 @@ class Meaning:
             vectors, missing = bring_up_to_date(workspace, embedder, _INDEXING_SECONDS)
             measured = dict(zip(vectors, closeness(embedder, query, [*vectors.values()]), strict=False))
         except ImportError as error:
-            self._fall_back(f"the semantic extra is broken ({error})", f"{INSTALL} again")
+            self._fall_back(f"the semantic extra is broken ({error})", how_to_install("semantic"))
         except (OtherModelError, sqlite3.Error, OSError) as error:
             self._fall_back(f"the stored vectors cannot be used ({error})", "Run `stillgood semantic index`")
         except StillgoodError as error:
