@@ -1,8 +1,11 @@
-"""Commits as `git log` gives them."""
+"""Commits as `git log` gives them, and where the history begins."""
 
-from typing import NamedTuple
+import os
 
+from stillgood.model.tuples import NamedTuple
 from stillgood.repo.git import Git
+from stillgood.repo.layout import Repository
+from stillgood.system import files
 
 _FORMAT = "%n".join(("%H", "%an", "%ae", "%aI", "%at", "%ct", "%B"))
 _PLAIN = ("-z", "--no-show-signature", "--no-textconv", "--encoding=UTF-8")
@@ -30,3 +33,13 @@ def log(git: Git, *arguments: str) -> list[Logged]:
         Logged(name, author, email, date, int(authored or 0), int(committed or 0), message.strip())
         for name, author, email, date, authored, committed, message in rows
     ]
+
+
+def root_commit(git: Git, start: str = "HEAD") -> str:
+    """Along first parents, so that neither a rebase nor merging in another project changes it."""
+    return git.line("rev-list", "--first-parent", "--max-parents=0", start, "--")
+
+
+def shallow_boundary(repository: Repository) -> list[str]:
+    """The commits whose parents a shallow clone lacks. Empty in any other."""
+    return (files.read(os.path.join(repository.common_dir, "shallow")) or "").split()

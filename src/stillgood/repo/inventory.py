@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import accumulate
 
+from stillgood.repo.commits import shallow_boundary
 from stillgood.repo.git import Git, GitError, split_paths
 from stillgood.repo.layout import Repository
 from stillgood.repo.manifests.formats import LOCK_FILES, read_manifest, reader_for
@@ -16,9 +17,9 @@ MAX_FILE_BYTES = 1024 * 1024
 
 
 class Inventory:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, git_timeout: float | None = None) -> None:
         self.repository = repository
-        self.git = Git(repository.root)
+        self.git = Git(repository.root, git_timeout)
         self._is_real_folder = cache(self._leads_through_no_symlink)
 
     @cached_property
@@ -33,7 +34,7 @@ class Inventory:
 
     @cached_property
     def shallow(self) -> bool:
-        return os.path.exists(os.path.join(self.repository.common_dir, "shallow"))
+        return bool(shallow_boundary(self.repository))
 
     @cached_property
     def manifests(self) -> list[Manifest]:

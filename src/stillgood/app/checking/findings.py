@@ -6,7 +6,6 @@ from stillgood.app.checking.memory import Memory
 from stillgood.app.records.guarding import violations
 from stillgood.app.setup.extras import block_drift
 from stillgood.app.tasks.checking import task_findings
-from stillgood.app.transfer.transcripts import worktrees
 from stillgood.app.workspace import Workspace
 from stillgood.checks import instructions
 from stillgood.checks.contradictions.choices import names_an_option
@@ -27,7 +26,7 @@ from stillgood.model import paths
 from stillgood.model.findings import SEVERITIES, Finding
 from stillgood.records.instructions.startup import startups
 from stillgood.repo.inventory import Inventory
-from stillgood.repo.layout import require_repository
+from stillgood.repo.worktrees import worktrees_of
 
 
 def all_findings(workspace: Workspace, inventory: Inventory, memory: Memory) -> list[Finding]:
@@ -66,9 +65,9 @@ def _true_in_no_worktree(workspace: Workspace, memory: Memory, findings: list[Fi
     """Worktrees share one auto memory, so it may describe the branch of any of them."""
     doubted = {finding.path for finding in findings if paths.is_absolute(finding.path)}
     shared = [source for source in memory.sources if source.path in doubted]
-    for name, root in worktrees(workspace).items() if shared else ():
-        if name != workspace.repository.worktree:
-            there = set(map(_subject, _untrue(Inventory(require_repository(root)), shared, shared)))
+    for other in worktrees_of(workspace.repository, workspace.git) if shared else ():
+        if other is not workspace.repository:
+            there = set(map(_subject, _untrue(Inventory(other), shared, shared)))
             findings = [each for each in findings if each.path not in doubted or _subject(each) in there]
     return findings
 

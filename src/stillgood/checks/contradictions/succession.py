@@ -1,10 +1,10 @@
 """The superseded decisions that may have left something behind in the code."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from stillgood.checks.contradictions.identifiers import identifiers_in
 from stillgood.model.records import BINDING, Record
+from stillgood.model.tuples import NamedTuple
 
 _LONGEST_CHAIN = 50
 

@@ -1,6 +1,6 @@
 """One assertion in a handoff."""
 
-from typing import NamedTuple
+from stillgood.model.tuples import NamedTuple
 
 HASH = r"(?P<value>[0-9a-f]{7,64})\b"
 AFTER_LABEL = r"[\s*_`|:=]{1,8}"
