@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from stillgood.journal.store import Store
     from stillgood.repo.shell import Command
 
-_ONLY_FOR_THE_USER = ("accept", "forget", "lift", "uninstall")
+_ONLY_FOR_THE_USER = ("accept", "distill", "forget", "hub", "lift", "uninstall")
+_WITH_A_DRY_RUN = ("distill", "promote", "sync")
 # Of these commands, listings and previews are anyone's. Each has the words that make it the user's.
 _DECIDING_WORDS = {
     "check": ("--write-baseline",),
@@ -31,19 +32,23 @@ _OTHER_AGENTS = ("AI_AGENT", "CURSOR_AGENT")
 
 
 class Caller:
-    def __init__(self, *, is_agent: bool, session: str = "", was_announced: bool = False) -> None:
+    def __init__(self, *, is_agent: bool, session: str = "", is_permitted: bool = False) -> None:
         self.is_agent = is_agent
         self.session = session
-        self.was_announced = was_announced  # a hook saw the command, and had the user asked if need be
+        self.is_permitted = is_permitted  # a hook had the client ask the user about this very call
+        self.was_announced = is_permitted
 
 
 def identify(store: Store, arguments: Sequence[str]) -> Caller:
     # An agent's shell has no terminal. An announced call may have been denied, and so never collected.
     is_typed = sys.stdin is not None and sys.stdin.isatty()
-    beginnings = (_call_name([*arguments[:length], "*"]) for length in range(1, len(arguments) + 1))
-    for name in () if is_typed else (_call_name(arguments), *beginnings):
-        if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
-            return Caller(is_agent=True, session=store.agent_calls.get(name) or "", was_announced=True)
+    beginnings = ([*arguments[:length], "*"] for length in range(1, len(arguments) + 1))
+    for words in () if is_typed else (arguments, *beginnings):
+        for was_asked in (True, False):
+            name = _call_name(words, was_asked=was_asked)
+            if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
+                session = store.agent_calls.get(name)
+                return Caller(is_agent=True, session=session or "", is_permitted=was_asked)
     session = session_in_environment()
     is_agent = session is not None or any(map(os.environ.get, _OTHER_AGENTS))
     return Caller(is_agent=is_agent, session=session or "")
@@ -55,14 +60,16 @@ def session_in_environment() -> str | None:
 
 
 def is_for_the_user(arguments: Sequence[str]) -> bool:
+    """Whether the client should ask first. If this overlooks a spelling, the command itself refuses."""
     command, *rest = arguments
-    if "--help" in rest or ("--dry-run" in rest and command not in _ONLY_FOR_THE_USER):
-        return False
-    if command in (*_ONLY_FOR_THE_USER, "distill", "hub"):
-        return [command, *rest[:1]] != ["hub", "status"]
+    previews = ("--help", "-h", "--dry-run") if command in _WITH_A_DRY_RUN else ("--help", "-h")
     deciding = _DECIDING_WORDS.get(command, ())
+    if _has_option(arguments, previews, flags=(*deciding, "--json")):
+        return False
+    if command in _ONLY_FOR_THE_USER:
+        return [command, *rest[:1]] != ["hub", "status"]
     # A word that the shell expands may be any word, but agents give these two free text all day.
-    is_unknown = command not in ("task", "check") and any("$" in word or "`" in word for word in rest)
+    is_unknown = command not in ("task", "check") and any(map(_expands, rest))
     return bool(deciding) and (is_unknown or any(word.lower() in deciding for word in rest))
 
 
@@ -70,13 +77,29 @@ def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:
     """The calls of `stillgood` in a script: the name to announce each by, and its arguments."""
     calls = {}
     for command in commands:
-        if command.program == "stillgood" and command.words[1:]:
-            arguments = command.words[1:]
+        if command.program == "stillgood" and (arguments := command.words[1:]):
             vague = (n for n, word in enumerate(command.tokens[1:]) if word.expands or "*" in word.source)
             known = next(vague, None)
-            calls[_call_name(arguments if known is None else [*arguments[:known], "*"])] = arguments
+            words = arguments if known is None else [*arguments[:known], "*"]
+            calls[_call_name(words, was_asked=is_for_the_user(arguments))] = arguments
     return calls
 
 
-def _call_name(arguments: Sequence[str]) -> str:
-    return "\0".join(arguments)
+def _has_option(arguments: Sequence[str], options: Sequence[str], flags: Sequence[str]) -> bool:
+    """Only where it cannot be text: after `--`, or after an option that is not among the `flags`, it may."""
+    before = ""
+    for word in arguments:
+        if word == "--" or _expands(word):
+            return False
+        if word in options and (not before.startswith("-") or "=" in before or before in flags):
+            return True
+        before = word
+    return False
+
+
+def _expands(word: str) -> bool:
+    return "$" in word or "`" in word
+
+
+def _call_name(words: Sequence[str], *, was_asked: bool) -> str:
+    return "\0".join(["asked" if was_asked else "seen", *words])
