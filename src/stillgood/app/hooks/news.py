@@ -30,10 +30,16 @@ class News:
         self._room = CLIENT_LIMIT_BYTES - size(context) - cost(wrapped(""))
 
     def tell(self, rivals: Sequence[tuple[str, Rival]], letters: Sequence[str], events: list[Event]) -> str:
+        return self.of(rivals, letters, self._bearing_on(events))
+
+    def of(
+        self, rivals: Sequence[tuple[str, Rival]], letters: Sequence[str], decisions: dict[str, str]
+    ) -> str:
+        """The answer so far, followed by the news."""
         found = {
             "collision": list(self._collisions(rivals)),
             "message": list(self._messages(letters)),
-            "task-decision": list(self._decisions(events)),
+            "task-decision": list(self._decisions(decisions)),
         }
         for reason, lines in ((reason, lines) for reason, lines in found.items() if lines):
             log_delivery(self._workspace, self._call, reason, "\n".join(lines), [])
@@ -64,7 +70,12 @@ class News:
             if self._fits(line) and not is_unknown and mailbox.take(store, self._call.session, name) and line:
                 yield self._taken(line)
 
-    def _decisions(self, events: list[Event]) -> Iterator[str]:
+    def _decisions(self, lines: dict[str, str]) -> Iterator[str]:
+        for mark, line in lines.items():
+            if self._fits(line) and claim(self._window, mark):
+                yield self._taken(line)
+
+    def _bearing_on(self, events: list[Event]) -> dict[str, str]:
         from stillgood.app.tasks import bearing
         from stillgood.app.tasks.binding import task_in_hand
         from stillgood.app.tasks.finding import named_task
@@ -78,10 +89,7 @@ class News:
                     entries += bearing.about_words(task, event.text)[-_MAX_DECISIONS:]
                 elif task and event.kind in ("read", "edit"):
                     entries += bearing.about_files(task, [event.text])[-_MAX_DECISIONS * 2 :]
-        for entry in entries:
-            line = f"From the log of task {name}: {bearing.decision_line(entry)}"
-            if self._fits(line) and claim(self._window, f"entry {entry.id}"):
-                yield self._taken(line)
+        return {f"entry {e.id}": f"From the log of task {name}: {bearing.decision_line(e)}" for e in entries}
 
     def _fits(self, line: str) -> bool:
         return cost(line) <= self._room
