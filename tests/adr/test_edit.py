@@ -2,6 +2,7 @@ import pytest
 
 from stillgood.records.adr.edit import with_extra, with_status
 from stillgood.records.adr.read import read_adr
+from stillgood.system.files import Document
 
 PATH = "adr/db/0001-a.md"
 SUCCESSOR = read_adr("adr/0002-b.md", "# B")
@@ -52,7 +53,10 @@ def test_metadata_is_a_comment_in_each_markup(path, line):
     assert with_extra(path, "A\r\nB", {"a": 1}) == f"A\r\nB\r\n\r\n{line}\r\n"
 
 
-def test_bare_carriage_returns_end_lines_and_are_kept():
-    edited = with_extra(PATH, with_status(PATH, "# A\rStatus: Draft\r", "accepted"), {})
-    assert edited == "# A\rStatus: Accepted\r\r<!-- stillgood: {} -->\r"
-    assert read_adr(PATH, edited).status == "accepted"
+def test_bare_carriage_returns_end_lines_and_are_kept(tmp_path):
+    file = tmp_path / "a.md"
+    file.write_bytes(b"# A\rStatus: Draft\r")
+    document = Document(str(file))
+    document.save(with_extra(PATH, with_status(PATH, document.text, "accepted"), {}))
+    assert file.read_bytes() == b"# A\rStatus: Accepted\r\r<!-- stillgood: {} -->\r"
+    assert read_adr(PATH, Document(str(file)).text).status == "accepted"

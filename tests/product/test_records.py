@@ -302,3 +302,9 @@ def test_a_denied_call_does_not_make_the_users_next_note_the_agents(project, age
     agent.send("PreToolUse", **tool_call("Bash", command='stillgood note fact "$X"'))
     assert project.note("rule", "Use pnpm")["source"] == "user"
     assert project.note("fact", "Expanded")["source"] == "agent"
+
+
+def test_a_record_too_large_to_be_read_back_is_refused(bare):
+    files = [f"--file={'x' * 200}/{number}/*" for number in range(320)]
+    assert "over 64 KB" in bare.run("note", "fact", "Wide", *files, code=1).stderr
+    assert bare.json("list") == []

@@ -1,10 +1,15 @@
 """ADRs as records. What an ADR has no place for is kept in a comment on its last line."""
 
+from collections.abc import Mapping
+
 from stillgood.model.records import Record
 from stillgood.records import metadata
 from stillgood.records.adr.edit import with_extra, with_status
+from stillgood.records.adr.extra import read_comment
+from stillgood.records.adr.names import file_name
 from stillgood.records.adr.read import Adr
 from stillgood.records.adr.reword import with_words
+from stillgood.records.frontmatter import lines_of
 
 # The document itself says these, and a person may change them there.
 _STATED_IN_THE_DOCUMENT = ("kind", "status")
@@ -24,8 +29,7 @@ def record_of(adr: Adr) -> Record:
         label=adr.label,
         mentions=tuple(adr.mentions),
     )
-    extra = {name: value for name, value in adr.extra.items() if name not in _STATED_IN_THE_DOCUMENT}
-    record = metadata.with_fields(record, extra)
+    record = metadata.with_fields(record, _for_the_comment(adr.extra))
     record = record._replace(date=adr.date or record.date)  # some styles have no place for a date
     pinned = {anchor.path for anchor in record.anchors}
     declared = (
@@ -35,17 +39,24 @@ def record_of(adr: Adr) -> Record:
 
 
 def with_metadata(text: str, record: Record) -> str:
-    fields = metadata.fields_of(record)
-    kept = {name: value for name, value in fields.items() if name not in _STATED_IN_THE_DOCUMENT}
-    return with_extra(record.path, text, kept)
+    """For a new ADR."""
+    return with_extra(record.path, text, _for_the_comment(metadata.fields_of(record)))
 
 
 def edit_decision(text: str, before: Record, after: Record, successor: Adr | None) -> str:
-    """Raises ValueError with the cause if its words cannot be changed safely."""
+    """Raises ValueError with the cause if it cannot be changed safely."""
     text = with_words(before, after, text)
     if after.status != before.status:
         text = with_status(after.path, text, after.status, successor)
-    # A successor that is itself an ADR is named by a link in the status.
-    unsaid = after._replace(status=before.status, superseded_by="" if successor else after.superseded_by)
-    unsaid = unsaid._replace(title=before.title, text=before.text, why=before.why)
-    return text if unsaid == before else with_metadata(text, unsaid)
+    if successor:  # a link in the status names it
+        after = after._replace(superseded_by="")
+    changes = metadata.changes(before, after)
+    if changes.keys() <= set(_STATED_IN_THE_DOCUMENT):
+        return text
+    known = read_comment(lines_of(text), file_name(after.path).markup) or {"format": metadata.FORMAT}
+    return with_extra(after.path, text, _for_the_comment({**known, **changes}))
+
+
+def _for_the_comment(fields: Mapping[str, object]) -> dict[str, object]:
+    named = metadata.by_plain_name(fields).items()
+    return {name: value for name, value in named if value is not None and name not in _STATED_IN_THE_DOCUMENT}

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 100
@@ -10,8 +12,10 @@ MAX_ALIASES = 16
 
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_PLAIN_SCALAR = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)[^\W\d_][\w -]*(?<! )|\d{4}-\d\d-\d\d")
+_RESERVED = "(?i:true|false|yes|no|y|n|on|off|null)"
+_PLAIN_SCALAR = re.compile(rf"(?!{_RESERVED}$)[^\W\d_][\w -]*(?<! )|\d{{4}}-\d\d-\d\d")
 _FIRST_FIELD_LINE = 2
+_NULL = "tag:yaml.org,2002:null"
 
 
 def lines_of(text: str) -> list[str]:
@@ -35,7 +39,7 @@ def extent(lines: Sequence[str]) -> int:
 def split(text: str) -> tuple[dict[str, object], int]:
     """The fields, with lower-cased keys, and the number of lines they take.
 
-    Every scalar stays a string, or the hash `1234e56` would become a float.
+    Every scalar stays a string, or the hash `1234e56` would become a float. YAML's `null` is empty.
     Raises ValueError with the cause and the line.
     """
     lines = lines_of(text) if text[:3] in _CLOSERS else []
@@ -51,29 +55,19 @@ def split(text: str) -> tuple[dict[str, object], int]:
     return {key.lower(): value for key, value in fields.items()}, count
 
 
-def set_field(text: str, key: str, value: str) -> str:
-    """Change or add one top-level field, given as YAML. No other line changes."""
+def set_field(text: str, key: str, value: str | None) -> str:
+    """Change or add one top-level field, given as YAML, or with None remove it. No other line changes.
+
+    Raises ValueError if that would disturb the other fields.
+    """
     lines = lines_of(text)
-    count = extent(lines)
-    newline = newline_of(text)
-    if not count:
-        return f"---\n{key}: {value}\n---\n".replace("\n", newline) + text
-    separator, last = ":", count - 1
-    if _is_toml(text):
-        separator, value = " =", json.dumps(_load_yaml(value), ensure_ascii=False)
-        # A key below a table header would belong to that table.
-        last = next((index for index in range(last) if lines[index].startswith("[")), last)
-    opening = re.compile(rf"""(["']?{re.escape(key)}["']?)[ \t]*{separator.strip()}""", re.IGNORECASE)
-    ending = separator + ("" if value.startswith("\n") else " ") + f"{value}\n"
-    # Of duplicate keys the last one counts.
-    for start in reversed(range(1, last)):
-        if found := opening.match(lines[start]):
-            end = _end_of_field(lines, start, last)
-            lines[start:end] = [(found[1] + ending).replace("\n", newline_of(lines[end - 1]))]
-            break
-    else:
-        lines.insert(last, (key + ending).replace("\n", newline))
-    return "".join(lines)
+    if not extent(lines):
+        lines[:0] = [] if value is None else [f"---{newline_of(text)}"] * 2
+    edited = "".join(_with_field(lines, key, value))
+    others = _other_fields(text, key)
+    if others is not None and others != _other_fields(edited, key):
+        raise ValueError(f"{key} cannot be changed on a line of its own in this front matter")
+    return edited
 
 
 def scalar(text: str) -> str:
@@ -86,6 +80,38 @@ def scalar(text: str) -> str:
 
 def _is_toml(text: str) -> bool:
     return text.startswith("+++")
+
+
+def _with_field(lines: list[str], key: str, value: str | None) -> list[str]:
+    separator, limit = ":", extent(lines) - 1
+    if limit > 0 and _is_toml(lines[0]):
+        separator, value = " =", value and json.dumps(_load_yaml(value), ensure_ascii=False)
+        # A key below a table header would belong to that table.
+        limit = next((index for index in range(limit) if lines[index].startswith("[")), limit)
+    opening = re.compile(rf"""(["']?{_spellings(key)}["']?)[ \t]*{separator.strip()}""", re.IGNORECASE)
+    stated = [(index, found[1]) for index in range(1, limit) if (found := opening.match(lines[index]))]
+    result = list(lines)
+    for start, _ in stated:
+        end = _end_of_field(lines, start, limit)
+        result[start:end] = [""] * (end - start)
+    if value is not None:
+        start, name = stated[-1] if stated else (limit, key)
+        field = name + separator + ("" if value.startswith("\n") else " ") + f"{value}\n"
+        result.insert(start, field.replace("\n", newline_of(lines[start if stated else 0])))
+    return result
+
+
+def _spellings(key: str) -> str:
+    return "[-_]".join(map(re.escape, re.split("[-_]", key)))
+
+
+def _other_fields(text: str, key: str) -> dict[str, object] | None:
+    """None if the front matter does not parse."""
+    try:
+        fields, _ = split(text)
+    except ValueError:
+        return None
+    return {name: value for name, value in fields.items() if not re.fullmatch(_spellings(key.lower()), name)}
 
 
 def _end_of_field(lines: Sequence[str], start: int, limit: int) -> int:
@@ -103,7 +129,7 @@ def _end_of_field(lines: Sequence[str], start: int, limit: int) -> int:
 def _load_yaml(source: str) -> object:
     import yaml
 
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    loader = _yaml_loader()
     try:
         # Each level of nesting needs one of these marks, so most blocks are safe at a glance.
         if "&" in source or sum(map(source.count, "[{-?:")) > MAX_DEPTH:
@@ -116,6 +142,16 @@ def _load_yaml(source: str) -> object:
         lines = enumerate(source.split("\n"), _FIRST_FIELD_LINE)
         line = next((number for number, text in lines if not "".join(text.split()).isprintable()), 1)
         raise ValueError(f"the front matter holds an unprintable character at line {line}") from error
+
+
+@cache
+def _yaml_loader() -> Any:
+    import yaml
+
+    loader: Any = type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), {})
+    loader.add_implicit_resolver(_NULL, re.compile("(?:~|null|Null|NULL)$"), "~nN")
+    loader.add_constructor(_NULL, lambda *_: "")
+    return loader
 
 
 def _refuse_explosive(source: str, loader: type) -> None:

@@ -11,6 +11,7 @@ from stillgood.model.errors import BadFileError
 from stillgood.model.records import BINDING, Record
 from stillgood.records.adr.links import successors
 from stillgood.records.adr.read import Adr, read_adr
+from stillgood.records.citations import plain_label
 from stillgood.records.decisions import record_of
 from stillgood.records.notes import read_note
 from stillgood.records.shelves import Shelved
@@ -73,21 +74,42 @@ def _conflict_line(text: str) -> int:
 
 def link(loaded: Sequence[Loaded]) -> list[Record]:
     """The records, each with a unique id, and with supersession applied from either end."""
-    records = _named([item.record for item in loaded if item.record])
+    records = _with_whole_ids(_named([item.record for item in loaded if item.record]))
     by_path = {record.path: record.id for record in records}
-    ids = {record.label.lower(): record.id for record in records} | {r.id.lower(): r.id for r in records}
     links = successors([item.adr for item in loaded if item.adr])
-    replaced = {by_path[old]: by_path[new] for old, new in links.items()}
+    replaced = {record.id: record.superseded_by for record in records if record.superseded_by}
+    replaced |= {by_path[old]: by_path[new] for old, new in links.items()}
     for record in records:
         if record.status not in ("proposed", "rejected"):
-            replaced |= {ids[old.lower()]: record.id for old in record.supersedes if old.lower() in ids}
-    linked = []
-    for record in records:
-        successor = replaced.get(record.id) or ids.get(record.superseded_by.lower(), record.superseded_by)
-        if successor and (record.superseded_by or record.id in replaced) and record.status != "rejected":
-            record = record._replace(status="superseded", superseded_by=successor)
-        linked.append(record)
-    return linked
+            replaced |= {old: record.id for old in record.supersedes if old != record.id}
+    return [
+        record._replace(status="superseded", superseded_by=replaced[record.id])
+        if record.id in replaced and record.status != "rejected"
+        else record
+        for record in records
+    ]
+
+
+def _with_whole_ids(records: list[Record]) -> list[Record]:
+    """People write `adr-2` for ADR-0002. A label that two ADRs share is left as it is."""
+    labels = [(plain_label(record.label), record.id) for record in records if record.label]
+    uses = Counter(label for label, _ in labels)
+    by_label = {label: record_id for label, record_id in labels if uses[label] == 1}
+    by_id = {record.id.lower(): record.id for record in records}
+
+    def whole(name: str) -> str:
+        return name and (by_id.get(name.lower()) or by_label.get(plain_label(name), name))
+
+    return [
+        record._replace(
+            supersedes=tuple(map(whole, record.supersedes)),
+            superseded_by=whole(record.superseded_by),
+            enforces=whole(record.enforces),
+        )
+        if record.supersedes or record.superseded_by or record.enforces
+        else record
+        for record in records
+    ]
 
 
 def _named(records: list[Record]) -> list[Record]:

@@ -9,58 +9,44 @@ from stillgood.model.records import KINDS, SCOPES, SOURCES, STATUSES, Anchor, Re
 FORMAT = 1
 
 _CHOICES = {"kind": KINDS, "status": STATUSES, "scope": SCOPES, "source": SOURCES}
-_TEXTS = (
-    "id",
-    "date",
-    "commit",
-    "task",
-    "quote",
-    "provenance",
-    "superseded_by",
-    "forbid_command",
-    "enforces",
-    "seal",
-    "promoted_to",
-)
 _SWITCHES = ("protect", "generated", "lifted")
+# In the order in which they are written.
+_NAMES = (
+    *("id", "kind", "status", "scope", "task"),
+    *("source", "date", "commit", "quote", "provenance"),
+    *("supersedes", "superseded_by", "promoted_to"),
+    *("forbid", "forbid_command", "protect", "generated", "seal", "enforces", "lifted"),
+    "anchors",
+)
 
 
 def fields_of(record: Record) -> dict[str, Any]:
-    fields: dict[str, Any] = {"format": FORMAT, "id": record.id}
-    fields |= {name: getattr(record, name) for name in (*_CHOICES, *_TEXTS, "forbid", *_SWITCHES)}
+    """Those that are set. The usual scope goes without saying."""
+    fields = {"format": FORMAT} | {name: getattr(record, name) for name in _NAMES}
+    fields["scope"] = "" if record.scope == "repo" else record.scope
     fields["supersedes"] = list(record.supersedes)
-    fields["anchors"] = [
-        {name: value for name, value in anchor._asdict().items() if value} for anchor in record.anchors
-    ]
-    return {name: value for name, value in fields.items() if value}
+    fields["anchors"] = [_filled(anchor._asdict()) for anchor in record.anchors]
+    return _filled(fields)
+
+
+def changes(before: Record, after: Record) -> dict[str, Any]:
+    """The new value of each field that differs; None for one that is no longer set."""
+    old, new = fields_of(before), fields_of(after)
+    return {name: new.get(name) for name in _NAMES if new.get(name) != old.get(name)}
 
 
 def with_fields(record: Record, fields: Mapping[str, object]) -> Record:
     """The record with the fields that are given. Raises ValueError naming the one that is wrong."""
-    fields = {name.replace("-", "_"): value for name, value in fields.items()}
-    version = str(fields.get("format") or FORMAT)
-    if version.isdecimal() and int(version) > FORMAT:
-        raise ValueError(f"it has format {version}, which needs a newer stillgood; upgrade")
-    changes: dict[str, Any] = {name: _text(fields, name) for name in _TEXTS if fields.get(name)}
-    for name, choices in _CHOICES.items():
-        if value := _text(fields, name).lower().replace(" ", "-").replace("_", "-"):
-            if value not in choices:
-                raise ValueError(f"{name} is {value!r}, and must be one of {', '.join(choices)}")
-            changes[name] = value
-    changes |= {name: _switch(fields, name) for name in _SWITCHES}
-    if isinstance(pattern := fields.get("forbid"), str):  # its spaces count
-        changes["forbid"] = pattern
-    elif pattern:
-        raise ValueError("forbid must be one pattern, in quotes")
-    if "id" in changes and not is_id(changes["id"]):
-        raise ValueError("an id has at most 80 letters, digits, dots and dashes")
-    if fields.get("supersedes"):
-        changes["supersedes"] = tuple(
-            str(item) for item in _items(fields["supersedes"]) if isinstance(item, str)
-        )
-    if fields.get("anchors"):
-        changes["anchors"] = tuple(map(_anchor, _items(fields["anchors"])))
-    return record._replace(**changes)
+    given = _filled(by_plain_name(fields))
+    if (version := str(given.get("format", FORMAT))) != str(FORMAT):
+        advice = "which needs a newer stillgood; upgrade" if version.isdecimal() else f"and not {FORMAT}"
+        raise ValueError(f"it has format {version}, {advice}")
+    return record._replace(**{name: _value(name, given[name]) for name in _NAMES if name in given})
+
+
+def by_plain_name(fields: Mapping[str, object]) -> dict[str, object]:
+    """`Superseded-By` is `superseded_by`."""
+    return {str(name).lower().replace("-", "_"): value for name, value in fields.items()}
 
 
 def is_id(text: str) -> bool:
@@ -72,35 +58,64 @@ def parse_anchor(text: str) -> Anchor:
     for separator in ":#":
         path, _, span = text.rpartition(separator)
         first, _, last = span.upper().replace("L", "").partition("-")
-        if path and first.isdecimal() and (last or first).isdecimal():
+        if path and len(span) < 24 and first.isdecimal() and (last or first).isdecimal():
             return Anchor(path, lines=f"{int(first)}-{int(last or first)}")
     path, found, symbol = text.rpartition("#")
     return Anchor(path, symbol) if found and path and "/" not in symbol else Anchor(text)
 
 
+def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _value(name: str, value: object) -> Any:
+    if name in _SWITCHES:
+        return _switch(name, value)
+    if name in _CHOICES:
+        return _choice(name, value)
+    if name == "anchors":
+        return tuple(map(_anchor, _items(value)))
+    if name == "supersedes":
+        listed = (part.strip() for item in _items(value) for part in _text(name, item).split(","))
+        return tuple(filter(None, listed))
+    if name == "forbid":
+        if not isinstance(value, str):
+            raise ValueError("forbid must be one pattern, in quotes")
+        return value.removesuffix("\n")  # as a YAML block ends; its spaces count
+    if name == "id" and not is_id(_text(name, value)):
+        raise ValueError("an id has at most 80 letters, digits, dots and dashes")
+    return _text(name, value)
+
+
 def _anchor(item: object) -> Anchor:
-    if isinstance(item, dict) and item.get("path"):
-        anchor = Anchor(*(_text(item, name) for name in Anchor._fields))
-    elif isinstance(item, str):
+    if isinstance(item, str):
         anchor = parse_anchor(item)
+    elif isinstance(item, dict) and "path" in (fields := _filled(by_plain_name(item))):
+        anchor = Anchor(*(_text(name, fields.get(name, "")) for name in Anchor._fields))
     else:
         raise ValueError("each anchor needs a path")
     return anchor._replace(path=paths.normal(anchor.path))
 
 
-def _switch(fields: Mapping[str, object], name: str) -> bool:
-    value = str(fields.get(name) or "false").lower()
-    if value not in ("true", "yes", "on", "false", "no", "off"):
+def _choice(name: str, value: object) -> str:
+    word = "-".join(_text(name, value).lower().replace("_", " ").split())
+    if word not in _CHOICES[name]:
+        raise ValueError(f"{name} is {word!r}, and must be one of {', '.join(_CHOICES[name])}")
+    return word
+
+
+def _switch(name: str, value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "false", "no", "off"):
         raise ValueError(f"{name} must be true or false")
-    return value in ("true", "yes", "on")
+    return word in ("true", "yes", "on")
 
 
 def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _text(fields: Mapping[str, object], name: str) -> str:
-    value = fields.get(name) or ""
+def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{name} must be plain text")
     return value.strip()

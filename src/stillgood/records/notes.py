@@ -9,11 +9,13 @@ import yaml
 from stillgood.model.records import Record
 from stillgood.model.text import cut, slug
 from stillgood.records import frontmatter, metadata
-from stillgood.records.outline import lines_of
+from stillgood.records.adr.dates import first_date
+from stillgood.records.frontmatter import lines_of
 
 _WHY = re.compile(r"^#+ +why\??:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
 # Lines of the user's text that would otherwise be read as structure, or as a failed merge.
 _SPECIAL = r"\\*(?:#+ +why\??:?[ \t]*$|<{7}|>{7})"
+_MISPLACED_FRONT_MATTER = re.compile(r"(?im)\A\s*+--- *+\n\w++:|^--- *+\n(?:format|id|kind|forbid\w*+):")
 _TITLE_BYTES = 160
 
 
@@ -30,14 +32,16 @@ def read_note(path: str, text: str) -> Record:
     """Raises ValueError with the cause if the file is not a usable record."""
     fields, length = frontmatter.split(text)
     body = "".join(lines_of(text)[length:]).replace("\r\n", "\n")
-    if not fields and re.match(r"\s*---\n\w+:", body):
+    if not fields and _MISPLACED_FRONT_MATTER.search(body):
         raise ValueError("its front matter must begin on line 1 and end with a line of `---`")
     statement, why = (*map(_unescaped, _WHY.split(body, maxsplit=1)), "")[:2]
     if not statement:
         raise ValueError("it has no text")
     stem = slug(path.rpartition("/")[2].rpartition(".")[0], 80)
-    record = Record(stem, "fact", title_of(statement), statement, why, path=path)
-    return metadata.with_fields(record, fields)
+    record = metadata.with_fields(
+        Record(stem, "fact", title_of(statement), statement, why, path=path), fields
+    )
+    return record._replace(date=first_date(record.date))
 
 
 def write_note(record: Record) -> str:
@@ -45,15 +49,10 @@ def write_note(record: Record) -> str:
 
 
 def edit_note(text: str, before: Record, after: Record) -> str:
-    """Change only the lines of the fields that differ."""
-    old = metadata.fields_of(before)
-    new = metadata.fields_of(after) | ({"lifted": after.lifted} if before.lifted else {})
-    for name, value in new.items():
-        if value != old.get(name):
-            serialised = _yaml({name: value}).removeprefix(f"{name}:").strip(" ").rstrip("\n")
-            text = frontmatter.set_field(text, name, serialised)
-    for name in old.keys() - new.keys():
-        text = frontmatter.set_field(text, name, "''")
+    """Change only the lines of the fields that differ. Raises ValueError with the cause."""
+    for name, value in metadata.changes(before, after).items():
+        written = value and _yaml({name: value}).removeprefix(f"{name}:").strip(" ").rstrip("\n")
+        text = frontmatter.set_field(text, name, written)
     return text if (before.text, before.why) == (after.text, after.why) else _reworded(text, before, after)
 
 
@@ -83,6 +82,10 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
+# Other readers take these for numbers or switches, as they would the commit `1234e56`, so they get quotes.
+_Dumper.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|0o\d+|[yYnN])$"), None
+)
 
 
 def _yaml(fields: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.model.errors import RefusedError
 from stillgood.model.events import Event
 from stillgood.model.records import Record
-from stillgood.records import metadata, notes
+from stillgood.records import frontmatter, metadata, notes
 from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.adr.read import Adr, read_adr
 from stillgood.records.adr.write import Draft, new_adr
@@ -31,23 +31,19 @@ def file_record(workspace: Workspace, record: Record, session: str = "") -> Reco
     """Save a new record, and return it as it now reads."""
     if record.scope == "session":
         data = {"title": record.title, "why": record.why, "fields": metadata.fields_of(record)}
-        recording.keep(
-            workspace, [recording.stamp(workspace, Event("note", record.text, data, record.id), session, "")]
-        )
+        event = Event("note", record.text, data, record.id)
+        recording.keep(workspace, [recording.stamp(workspace, event, session, "")])
         return record
-    name = notes.file_name(record)
-    if record.unreviewed:
-        files.write(os.path.join(workspace.store.proposals, name), notes.write_note(record))
-    elif record.scope == "user":
-        files.write(os.path.join(user_records(), name), notes.write_note(record))
-    else:
+    is_for_the_tree = record.scope != "user" and not record.unreviewed
+    if is_for_the_tree:
         workspace.store.own_records.put(record.id, "")  # fails in a sandbox before the tree is touched
-        if record.kind == "decision":
-            _file_decision(workspace, record)
-        else:
-            files.write(workspace.repository.absolute(f"{NOTES_FOLDER}/{name}"), notes.write_note(record))
+    if _is_an_adr(record):
+        _file_decision(workspace, record)
+    else:
+        path, text = drafted(workspace, record)
+        files.write(workspace.repository.absolute(path) if is_for_the_tree else path, text)
     saved = reread(workspace, record)
-    if saved.scope != "user" and not saved.unreviewed:
+    if is_for_the_tree:
         workspace.store.own_records.put(saved.id, own_wording(saved))
     return saved
 
@@ -59,26 +55,36 @@ def amend(workspace: Workspace, before: Record, after: Record, successor: Record
 
 
 def amended(text: str, before: Record, after: Record, successor: Adr | None = None) -> str:
-    if not before.label:
-        return notes.edit_note(text, before, after)
     try:
-        return edit_decision(text, before, after, successor)
+        if before.label:
+            return edit_decision(text, before, after, successor)
+        return notes.edit_note(text, before, after)
     except ValueError as cause:
         raise RefusedError(f"{before.path}: {cause}. Edit the file itself, or supersede it.") from None
 
 
 def drafted(workspace: Workspace, record: Record) -> tuple[str, str]:
-    """The path and text that a new, accepted record would have."""
-    if record.kind == "decision" and record.scope != "user":
+    """The path and text that a new record would have. Only a path outside the tree is absolute."""
+    if _is_an_adr(record):
         return _drafted_decision(workspace, record)
-    folder = user_records().replace(os.sep, "/") if record.scope == "user" else NOTES_FOLDER
-    return f"{folder}/{notes.file_name(record)}", notes.write_note(record)
+    folder = user_records() if record.scope == "user" else NOTES_FOLDER
+    folder = workspace.store.proposals if record.unreviewed else folder
+    text = notes.write_note(record)
+    try:
+        frontmatter.split(text)
+    except ValueError as cause:
+        raise RefusedError(f"The record could not be read back: {cause}. Name fewer files.") from None
+    return f"{folder.replace(os.sep, '/')}/{notes.file_name(record)}", text
 
 
 def reread(workspace: Workspace, record: Record) -> Record:
     workspace.catalog.refresh()
     workspace.guards_from_records()
     return workspace.catalog.get(record.id) or record
+
+
+def _is_an_adr(record: Record) -> bool:
+    return record.kind == "decision" and record.scope != "user" and not record.unreviewed
 
 
 def _adr_of(workspace: Workspace, record: Record | None) -> Adr | None:
@@ -134,9 +140,7 @@ def _decision_folder(workspace: Workspace, replaced: Record | None) -> str:
         for record in workspace.catalog.all()
         if record.label and workspace.is_memory(record.path)
     )
-    return next(
-        iter([*chosen_folders(workspace), *(folder for folder, _ in used.most_common(1))]), DEFAULT_DECISIONS
-    )
+    return (chosen_folders(workspace) or [max(used, key=used.__getitem__, default=DEFAULT_DECISIONS)])[0]
 
 
 def _examples(workspace: Workspace, present: list[str]) -> list[tuple[str, str]]:

@@ -71,7 +71,7 @@ def note(workspace: Workspace, request: Note, caller: Caller, cwd: str = "") -> 
         quote=_users_sentence(workspace, request.quote),
         anchors=tuple(anchor_for(workspace, named, cwd) for named in request.files),
         supersedes=(replaced.id,) if replaced else (),
-        forbid=request.forbid,
+        forbid=request.forbid.replace("\n", r"\n"),
         protect=request.protect,
         forbid_command=_cleaned(request.forbid_command),
         enforces=require_record(workspace, request.enforces).id if request.enforces else "",
@@ -155,8 +155,9 @@ def require_the_user(caller: Caller, action: str) -> None:
 
 def _enter(workspace: Workspace, record: Record) -> Record:
     saved = file_record(workspace, record)
-    if not saved.unreviewed:
-        _retire_predecessors(workspace, saved)
+    if saved.unreviewed or not saved.supersedes:
+        return saved
+    _retire_predecessors(workspace, saved)
     return reread(workspace, saved)
 
 

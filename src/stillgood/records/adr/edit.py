@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stillgood.records import frontmatter
 from stillgood.records.adr.claims import Claim, references_in
-from stillgood.records.adr.document import Document, Entry, has_mac_line_ends
+from stillgood.records.adr.document import Document, Entry
 from stillgood.records.adr.extra import comment, find_comment
 from stillgood.records.adr.links import link_to
 from stillgood.records.adr.names import file_name
@@ -23,8 +23,6 @@ class _Splice(NamedTuple):
 
 def with_status(path: str, text: str, status: str, successor: Adr | None = None) -> str:
     """The record with a new status wherever it states one, linking to the successor if it is superseded."""
-    if has_mac_line_ends(text):
-        return with_status(path, text.replace("\r", "\n"), status, successor).replace("\n", "\r")
     document = Document(path, text)
     link = link_to(successor, path, document.markup) if successor and status == "superseded" else ""
     has_field = bool(document.entry("superseded_by")) or "superseded_by" in document.front_keys
@@ -49,12 +47,9 @@ def with_status(path: str, text: str, status: str, successor: Adr | None = None)
 
 def with_extra(path: str, text: str, extra: Mapping[str, object]) -> str:
     """The record with our metadata comment replaced, or added as its last line."""
-    if has_mac_line_ends(text):
-        return with_extra(path, text.replace("\r", "\n"), extra).replace("\n", "\r")
     markup = file_name(path).markup
     lines = frontmatter.lines_of(text)
-    if found := find_comment(lines, markup):
-        index, _ = found
+    if (index := find_comment(lines, markup)) is not None:
         lines[index] = comment(extra, markup) + lines[index][len(lines[index].rstrip("\r\n")) :]
         return "".join(lines)
     newline = frontmatter.newline_of(text)

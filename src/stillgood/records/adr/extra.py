@@ -20,17 +20,23 @@ def comment(extra: Mapping[str, object], markup: str) -> str:
     return opening + compact.replace("--", "-\\u002d") + closing
 
 
-def find_comment(lines: Sequence[str], markup: str) -> tuple[int, dict[str, object]] | None:
-    """The index of our comment and what it holds. People may have written more below it."""
-    opening, closing = _COMMENTS[markup]
+def find_comment(lines: Sequence[str], markup: str) -> int | None:
+    """The index of our comment. People may have written more below it."""
+    opening = _COMMENTS[markup][0] + "{"
     index = next((index for index in reversed(range(len(lines))) if lines[index].startswith(opening)), None)
-    if index is None or _is_example(lines, index, markup):
+    return None if index is None or _is_example(lines, index, markup) else index
+
+
+def read_comment(lines: Sequence[str], markup: str) -> dict[str, object] | None:
+    """Raises ValueError if it is damaged, which would otherwise switch a guard off unnoticed."""
+    index = find_comment(lines, markup)
+    if index is None:
         return None
+    opening, closing = _COMMENTS[markup]
     try:
-        extra = json.loads(lines[index].rstrip().removeprefix(opening).removesuffix(closing))
+        return dict(json.loads(lines[index].rstrip().removeprefix(opening).removesuffix(closing.strip())))
     except (ValueError, RecursionError):
-        extra = None
-    return index, extra if isinstance(extra, dict) else {}
+        raise ValueError(f"the stillgood comment at line {index + 1} is not one line of valid JSON") from None
 
 
 def _is_example(lines: Sequence[str], index: int, markup: str) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from stillgood.records.adr import paths
 from stillgood.records.adr.claims import claims_in, is_choice
 from stillgood.records.adr.dates import first_date
-from stillgood.records.adr.document import NOTICE, Document, has_mac_line_ends
-from stillgood.records.adr.extra import find_comment
+from stillgood.records.adr.document import NOTICE, Document
+from stillgood.records.adr.extra import read_comment
 from stillgood.records.adr.names import title_prefix
 from stillgood.records.adr.prose import excerpt, plain
 from stillgood.records.adr.status import predecessors, split_marker, status_and_successors
@@ -74,12 +74,15 @@ _LONGEST_TITLE = 1000
 
 
 def read_adr(path: str, text: str) -> Adr | None:
-    """The record in a document, or None for a template, an index or any other page."""
-    document = Document(path, text.replace("\r", "\n") if has_mac_line_ends(text) else text)
+    """The record in a document, or None for a template, an index or any other page.
+
+    Raises ValueError if our own comment in it is damaged.
+    """
+    document = Document(path, text)
     marked_title = _title(document)
     title = _bare_title(document, marked_title)
     status, superseded_by = status_and_successors(document, marked_title)
-    _, extra = find_comment(document.lines, document.markup) or (None, None)
+    extra = read_comment(document.lines, document.markup)
     if extra is None and not _is_record(document, title, status):
         return None
     scope = _scope(document)

@@ -24,8 +24,8 @@ def _with_section(document: Document, roles: tuple[str, ...], old: str, new: str
     if index is None:
         raise ValueError(f"it has no section for its {roles[0]}")
     section, lines = document.sections[index], document.lines
-    comment, _ = find_comment(lines, document.markup) or (-1, None)
-    end = comment if section.start <= comment < section.end else section.end
+    comment = find_comment(lines, document.markup)
+    end = comment if comment and section.start <= comment < section.end else section.end
     body = "".join(lines[section.start : end])
     if body.split() not in (old.split(), as_body(old, document.markup).split()):
         raise ValueError(f"its section {section.title!r} has markup or more text than is shown here")

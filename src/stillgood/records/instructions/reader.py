@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
-from stillgood.records.adr.document import has_mac_line_ends
 from stillgood.system.files import Document
 
 
@@ -15,8 +14,7 @@ class Page(NamedTuple):
 
 
 def read_page(root: str, path: str) -> Page:
-    text = Document(os.path.join(root, path), path).text
-    return Page(path, text.replace("\r", "\n") if has_mac_line_ends(text) else text)
+    return Page(path, Document(os.path.join(root, path), path).text)
 
 
 class Reader:
