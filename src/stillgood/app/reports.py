@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from stillgood.app.records.filing import file_of
@@ -19,6 +20,12 @@ from stillgood.system.files import Document
 
 def moment(at: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(at, 0)))
+
+
+def commit_fields(name: str, subject: str, authored: str) -> dict[str, Any]:
+    """`authored` is as git gives it, in the author's time zone."""
+    at = moment(datetime.fromisoformat(authored).timestamp()) if authored else None
+    return {"id": name, "subject": subject, "date": authored[:10], "at": at}
 
 
 def record_fields(workspace: Workspace, record: Record) -> dict[str, Any]:

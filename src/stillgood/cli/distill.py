@@ -10,7 +10,15 @@ import click
 from stillgood.app.learning import distilling
 from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import can_ask, confirm, json_option, say, say_json, yes_option
+from stillgood.cli.progress import Meter
+from stillgood.cli.terminal import (
+    confirm,
+    json_option,
+    say,
+    say_json,
+    warn,
+    yes_option,
+)
 from stillgood.learn.distilling.client import Client
 from stillgood.learn.distilling.endpoint import APIS, Endpoint, Usage, endpoint
 from stillgood.learn.distilling.excerpts import INSTRUCTIONS
@@ -55,16 +63,28 @@ def _setting(name: str, help: str, **more: Any) -> Callable[[_Command], _Command
 @_setting("price-out", "Dollars for a million tokens out.", type=_PRICE, metavar="PRICE")
 @click.option("--key-env", metavar="NAME", help=f"The variable that holds the key. Default: {_KEY}.")
 @click.option(
-    "--max-tokens", type=click.IntRange(1), default=50_000, help="The cap, in and out. Default: 50000."
+    "--max-tokens",
+    type=click.IntRange(1),
+    metavar="N",
+    default=50_000,
+    help="The cap, in and out. Default: 50000.",
 )
-@click.option("--reply-tokens", type=click.IntRange(1), default=800, help="For one reply. Default: 800.")
 @click.option(
-    "--timeout", type=click.FloatRange(0.1, 86_400), default=120, help="Seconds for one reply. Default: 120."
+    "--reply-tokens", type=click.IntRange(1), metavar="N", default=800, help="For one reply. Default: 800."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 86_400),
+    default=120,
+    metavar="SECONDS",
+    help="For one reply. Default: 120.",
 )
 @click.option(
     "--session", "sessions", multiple=True, metavar="ID", help="Only this session. May be repeated."
 )
-@click.option("--days", type=click.IntRange(1, 36_500), help="Only sessions of the last so many days.")
+@click.option(
+    "--days", type=click.IntRange(1, 36_500), metavar="N", help="Only sessions of the last so many days."
+)
 @click.option("--again", is_flag=True, help="Also send what was distilled before.")
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @yes_option
@@ -86,18 +106,15 @@ def distill(as_json: bool, dry_run: bool, yes: bool, **options: Any) -> None:
     require_the_user(caller_in(workspace), "send the journal to a model")
     say(_forecast(plan, target, prices), to_stderr=True)
     confirm("Send it?", yes=yes or not plan.excerpts)
-
-    def progress(number: int) -> None:
-        if can_ask():
-            say(f"Request {number} of {len(plan.excerpts)}", to_stderr=True)
-
-    outcome = distilling.distill(workspace, plan, budget, Client(target, options["timeout"]), progress)
+    client, total = Client(target, options["timeout"]), len(plan.excerpts)
+    with Meter("Request") as meter:
+        outcome = distilling.distill(workspace, plan, budget, client, lambda number: meter.at(number, total))
     if as_json:
-        say_json(_fields(outcome, prices) | {"estimate": prices.fields(plan.estimate)})
+        say_json(_fields(outcome, prices) | {"estimate": prices.fields(plan.estimate), "dry_run": False})
     elif outcome.requests:
         _report(outcome, prices)
     if outcome.problem:
-        say(f"stillgood: {outcome.problem}", to_stderr=True)
+        warn(f"{outcome.problem}")
         sys.exit(2)
     sys.exit(1 if outcome.unreadable else 0)
 
@@ -128,6 +145,7 @@ def _preview(plan: distilling.Plan, target: Endpoint | None, prices: Prices, as_
     if as_json:
         say_json(
             {
+                "dry_run": True,
                 "endpoint": target and str(target),
                 "instructions": INSTRUCTIONS,
                 "requests": [{"session": excerpt.session, "text": excerpt.text} for excerpt in plan.excerpts],

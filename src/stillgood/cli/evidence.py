@@ -1,7 +1,8 @@
-"""run and evidence."""
+"""run and evidence, and running what a file lists."""
 
 import os
 import sys
+from collections.abc import Iterable
 
 import click
 
@@ -12,7 +13,14 @@ from stillgood.app.health import explain
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.terminal import (
+    ask,
+    json_option,
+    say,
+    say_json,
+    warn,
+)
+from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line
 
 _TAIL_LINES = 20
@@ -34,12 +42,30 @@ def run(command: tuple[str, ...], as_json: bool) -> None:
         freshness = {"fresh": done.is_fresh, "changed": done.changed}
         say_json({"command": done.command, **fields, **freshness, "exit_code": done.exit_code})
     else:
-        say_run(done)
-    warn_if_unrecorded(workspace, done)
+        _say_run(done)
+    _warn_if_unrecorded(workspace, done)
     sys.exit(done.exit_code)
 
 
-def say_run(done: running.Run, *, to_stderr: bool = False) -> None:
+def run_approved(workspace: Workspace, scripts: Iterable[str], path: str) -> None:
+    """Run the commands that a file lists, as far as the user has approved them."""
+    caller = caller_in(workspace)
+    for script in scripts:
+        if not running.is_approved(workspace, script):
+            say(f"{path} lists a command that you have not approved:\n  {script}", to_stderr=True)
+            if caller.is_agent or not ask("Run it, now and from now on?"):
+                say("Not run. To approve it, run it yourself with `stillgood run`.", to_stderr=True)
+                continue
+        try:
+            done = running.run(workspace, [script], caller, workspace.root)
+        except StillgoodError as error:
+            warn(str(error))
+            continue
+        _say_run(done, to_stderr=True)
+        _warn_if_unrecorded(workspace, done)
+
+
+def _say_run(done: running.Run, *, to_stderr: bool = False) -> None:
     lines = list(done.data["failures"])
     if done.data["result"] != "pass" and not lines:
         lines = done.output.rstrip().splitlines()[-_TAIL_LINES:]
@@ -50,10 +76,10 @@ def say_run(done: running.Run, *, to_stderr: bool = False) -> None:
     say("\n".join(lines), to_stderr=to_stderr)
 
 
-def warn_if_unrecorded(workspace: Workspace, done: running.Run) -> None:
+def _warn_if_unrecorded(workspace: Workspace, done: running.Run) -> None:
     if done.obstacle:
         advice = "Run the check directly, and the hook records it; the MCP tool `evidence` shows it."
-        say(f"stillgood: not recorded. {explain(workspace, done.obstacle)} {advice}", to_stderr=True)
+        warn(f"not recorded. {explain(workspace, done.obstacle)} {advice}")
 
 
 @click.command()
@@ -64,8 +90,7 @@ def evidence(every_run: bool, as_json: bool) -> None:
     workspace = open_workspace()
     if as_json:
         say_json([reports.evidence_fields(run) for run in all_evidence(workspace)])
+    elif every_run:
+        say(reports.evidence_text(all_evidence(workspace)))
     else:
-        runs = (
-            all_evidence(workspace) if every_run else last_words(recent_evidence(workspace, any_branch=True))
-        )
-        say(reports.evidence_text(runs))
+        say(reports.evidence_text(last_words(recent_evidence(workspace, any_branch=True))))

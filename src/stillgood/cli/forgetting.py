@@ -1,14 +1,27 @@
-"""gc."""
+"""forget and gc."""
 
 import sys
 import time
 
 import click
 
+from stillgood.app.retention import forgetting
 from stillgood.app.retention.collecting import MB, collect
 from stillgood.app.retention.report import Group, Report
-from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json, say_table
+from stillgood.app.sharing.withdrawing import follow_up_on_hub
+from stillgood.cli.context import open_as_the_user, open_workspace
+from stillgood.cli.progress import Meter
+from stillgood.cli.remains import remains_fields, remains_lines
+from stillgood.cli.terminal import (
+    confirm,
+    dry_run_option,
+    json_option,
+    say,
+    say_json,
+    say_table,
+    warn,
+    yes_option,
+)
 from stillgood.learn.curve import PROPOSAL_DAYS
 from stillgood.model.text import counted, one_line
 
@@ -16,7 +29,40 @@ _EXPIRED = f"unused for {PROPOSAL_DAYS} days"
 
 
 @click.command()
-@click.option("--dry-run", is_flag=True, help="Say what would go and why, and change nothing.")
+@click.argument("name", metavar="[ID]", required=False)
+@click.option("--text", help="In place of ID: erase every event and proposal that holds this text.")
+@yes_option
+@json_option
+def forget(name: str | None, text: str | None, yes: bool, as_json: bool) -> None:
+    """Erase a record, an event or a whole session.
+
+    What was learned from it goes too. Then it says where the words still are, such as in git's history.
+    """
+    if (name is None) == (text is None):
+        raise click.UsageError("Give either an ID or --text.")
+    workspace = open_as_the_user("erase memory")
+    target = (
+        forgetting.forgettable(workspace, name or "") if text is None else forgetting.holding(workspace, text)
+    )
+    if not yes:
+        say(f"This will erase {one_line(target.description)}", to_stderr=True)
+    confirm("Go ahead?", yes=yes)
+    with Meter("Erasing, and looking for copies"):
+        forgetting.forget(workspace, target)
+        on_hub = follow_up_on_hub(workspace, target.events)
+        remains = forgetting.remains_of(workspace, target)
+    path = target.record.path if target.record else ""
+    forgotten = target.record.id if target.record else name or target.description
+    if as_json:
+        erased = {"forgotten": forgotten, "path": path or None, "events": len(target.events)}
+        say_json(erased | {"remains": remains_fields(remains), "hub": on_hub})
+    else:
+        say(f"Deleted {path}." if path else f"Erased {forgotten}.")
+        say("\n".join([*remains_lines(remains, path), *on_hub]))
+
+
+@click.command()
+@dry_run_option
 @json_option
 def gc(dry_run: bool, as_json: bool) -> None:
     """Remove what has faded, and fit the journal to its cap.
@@ -25,19 +71,17 @@ def gc(dry_run: bool, as_json: bool) -> None:
     the journal would exceed its cap otherwise. The working tree is left alone.
     """
     workspace = open_workspace()
-    report = collect(workspace, dry_run=dry_run)
+    with Meter("Finding what has faded"):
+        report = collect(workspace, dry_run=dry_run)
     if as_json:
         say_json(_fields(report, dry_run))
     else:
         _explain(report, dry_run)
     if workspace.config.problem:
-        say(f"stillgood: the cap was not applied. {workspace.config.problem}", to_stderr=True)
+        warn(f"the cap was not applied. {workspace.config.problem}")
         sys.exit(1)
     if report.size_after > report.cap:
-        say(
-            "stillgood: what is left may not go yet. Raise journal_mb in .stillgood/config.toml.",
-            to_stderr=True,
-        )
+        warn("what is left may not go yet. Raise journal_mb in .stillgood/config.toml.")
         sys.exit(1)
 
 
@@ -68,7 +112,11 @@ def _fields(report: Report, dry_run: bool) -> dict[str, object]:
         "proposals": [{"id": r.id, "title": r.title, "reason": _EXPIRED} for r in report.proposals],
         "files": [{"reason": what, "count": count} for what, count in report.files.items()],
         "kept": [{"reason": why, "count": count} for why, count in report.kept.items()],
-        "journal": {"bytes_before": report.size_before, "bytes_after": report.size_after, "cap": report.cap},
+        "journal": {
+            "bytes_before": report.size_before,
+            "bytes_after": report.size_after,
+            "bytes_cap": report.cap,
+        },
     }
 
 

@@ -10,9 +10,13 @@ from stillgood.app import reports
 from stillgood.app.handoffs import recovering
 from stillgood.app.handoffs.writing import write_handoff
 from stillgood.app.workspace import Workspace
-from stillgood.cli.approved_runs import run_approved
 from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.evidence import run_approved
+from stillgood.cli.terminal import (
+    json_option,
+    report,
+    say,
+)
 from stillgood.records.tasks.places import LOGS, PLAN, REFERENCE, STATE
 
 _TEMPLATES = {name: f"{name}.md" for name in ("decision", "handoff", "recovery-checklist")} | {
@@ -30,10 +34,7 @@ def handoff(task: str, as_json: bool) -> None:
     kept. The result is printed, because it quotes your request: read it before you commit it.
     """
     written = write_handoff(open_workspace(), task)
-    if as_json:
-        say_json(written._asdict())
-    else:
-        say(f"{written.text}\nWritten to {written.path}")
+    report(as_json, written._asdict(), f"{written.text}\nWritten to {written.path}")
 
 
 @click.command()
@@ -51,12 +52,9 @@ def recover(task: str, rerun: bool, as_json: bool) -> None:
     if rerun:
         run_approved(workspace, recovering.listed_checks(workspace, path), path)
     with Workspace(workspace.repository) as afterwards:
-        report = recovering.recover(afterwards, path)
-    if as_json:
-        say_json(reports.recovery_fields(report))
-    else:
-        say(reports.recovery_text(report))
-    sys.exit(1 if report.contradictions else 0)
+        found = recovering.recover(afterwards, path)
+    report(as_json, reports.recovery_fields(found), reports.recovery_text(found))
+    sys.exit(1 if found.contradictions else 0)
 
 
 @click.command()

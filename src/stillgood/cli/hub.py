@@ -1,4 +1,4 @@
-"""hub and sync. Their use cases are imported late, so that the help needs no psycopg."""
+"""hub. Its use cases are imported late, so that the help needs no psycopg."""
 
 from __future__ import annotations
 
@@ -9,19 +9,30 @@ import click
 
 from stillgood.app.reports import moment
 from stillgood.app.sharing.reaching import require_link
-from stillgood.app.sharing.turns import turn
-from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.sync_output import outcome_text, preview_text, row_fields
-from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
+from stillgood.cli.context import open_as_the_user, open_workspace
+from stillgood.cli.sections import SectionedGroup
+from stillgood.cli.terminal import (
+    confirm,
+    json_option,
+    report,
+    say,
+    say_json,
+    say_table,
+    yes_option,
+)
 from stillgood.model.text import counted, one_line
 
 if TYPE_CHECKING:
-    from stillgood.app.workspace import Workspace
+    from stillgood.app.sharing.joining import Status
     from stillgood.hub.links import Link
-    from stillgood.hub.shapes import Row
+
+_SECTIONS = {
+    "For each member": ("join", "status", "set", "forget", "leave"),
+    "For the owner": ("init", "add", "remove", "prune"),
+}
 
 
-@click.group()
+@click.group(cls=SectionedGroup, sections=_SECTIONS)
 def hub() -> None:
     """Share episodes, evidence, messages and claims through PostgreSQL."""
 
@@ -59,10 +70,8 @@ def join(url: str, repository: str, as_json: bool) -> None:
     from stillgood.app.sharing import joining
 
     link = joining.join(open_workspace(), url, repository)
-    if as_json:
-        say_json(_link_fields(link))
-    else:
-        say(f"Joined {link.repository} at {link.place} as {link.role}. Next, run `stillgood sync`.")
+    text = f"Joined {link.repository} at {link.place} as {link.role}. Next, run `stillgood sync`."
+    report(as_json, _link_fields(link), text)
 
 
 @hub.command()
@@ -72,56 +81,39 @@ def status(as_json: bool) -> None:
     from stillgood.app.sharing import joining
 
     found = joining.status(open_workspace())
-    members = [{"role": m.role, "last_sync": m.last_sync and moment(m.last_sync)} for m in found.members]
-    last_sync = found.last_sync and moment(found.last_sync)
     if as_json:
-        held = [{**claim._asdict(), "seconds_left": round(claim.seconds_left)} for claim in found.claims]
-        here = {"last_sync": last_sync, "to_erase": found.withdrawals_due, "problem": found.problem or None}
-        say_json({**_link_fields(found.link), **here, "members": members, "claims": held})
+        say_json(_status_fields(found))
     else:
-        _say_link(found.link)
-        due = f"; {found.withdrawals_due} forgotten, not yet erased there" if found.withdrawals_due else ""
-        say(f"Last sync: {last_sync or 'never'}{due}\n")
-        if found.problem:
-            say(found.problem)
-        else:
-            say_table(
-                [
-                    ("MEMBER", "LAST SYNC"),
-                    *((str(m["role"]), str(m["last_sync"] or "never")) for m in members),
-                ]
-            )
-        for claim in found.claims:
-            minutes = counted(round(claim.seconds_left / 60), "more minute")
-            say(one_line(f"{claim.author} ({claim.holder}) holds {claim.task} {claim.step} for {minutes}."))
-    sys.exit(bool(found.problem))
+        _say_status(found)
+    sys.exit(1 if found.problem else 0)
 
 
 @hub.command("set")
 @click.option("--auto-sync/--no-auto-sync", default=None, help="Sync in the background as sessions go.")
 @click.option("--share-prompts/--no-share-prompts", default=None, help="Share all your prompts too.")
-def choose(auto_sync: bool | None, share_prompts: bool | None) -> None:
+@json_option
+def choose(auto_sync: bool | None, share_prompts: bool | None, as_json: bool) -> None:
     """Change this clone's settings. Both are off at first."""
     from stillgood.app.sharing import joining
 
-    workspace = _users_workspace("share their prompts") if share_prompts else open_workspace()
+    workspace = open_as_the_user("share their prompts") if share_prompts else open_workspace()
     link = joining.choose(workspace, share_prompts=share_prompts, automatic=auto_sync)
-    _say_link(link)
+    report(as_json, _link_fields(link), _link_text(link))
     if link.agreed != link.terms:
-        say("Nothing leaves until `stillgood sync` has shown it to you.")
+        say("Nothing leaves until `stillgood sync` has shown it to you.", to_stderr=as_json)
 
 
 @hub.command()
 @click.argument("role")
 @json_option
 def add(role: str, as_json: bool) -> None:
-    """Let a role, or a group role, into this repository. For the hub's owner.
+    """Let a role, or a group role, into this repository.
 
     A role that does not exist is created, and its password is shown once.
     """
     from stillgood.app.sharing.administering import add_member
 
-    workspace = _users_workspace("add a member")
+    workspace = open_as_the_user("add a member")
     password, link = add_member(workspace, role), require_link(workspace)
     if as_json:
         say_json({"role": role, "repository": link.repository, "password": password or None})
@@ -133,97 +125,76 @@ def add(role: str, as_json: bool) -> None:
 
 @hub.command()
 @click.argument("role")
-def remove(role: str) -> None:
-    """End a role's access to this repository, and its claims. For the hub's owner."""
+@json_option
+def remove(role: str, as_json: bool) -> None:
+    """End a role's access to this repository, and its claims."""
     from stillgood.app.sharing.administering import remove_member
 
-    remove_member(_users_workspace("remove a member"), role)
-    say(f"{role} is no longer a member. What they shared stays, as does what they fetched.")
+    workspace = open_as_the_user("remove a member")
+    remove_member(workspace, role)
+    text = f"{role} is no longer a member. What they shared stays, as does what they fetched."
+    report(as_json, {"role": role, "repository": require_link(workspace).repository}, text)
 
 
 @hub.command()
 @click.argument("name", metavar="ID")
 @yes_option
-def forget(name: str, yes: bool) -> None:
+@json_option
+def forget(name: str, yes: bool, as_json: bool) -> None:
     """Erase a row that `recall --team` found: your own, or anyone's if you own the hub."""
     from stillgood.app.sharing import administering
 
-    workspace = _users_workspace("erase memory")
+    workspace = open_as_the_user("erase memory")
     row = administering.erasable(workspace, name)
-    say(f"{row.kind} from {row.author}: {one_line(row.text)}")
+    say(f"{row.kind} from {row.author}: {one_line(row.text)}", to_stderr=as_json)
     confirm("Erase it on the hub and in every clone?", yes=yes)
     administering.erase(workspace, row)
-    say("Erased on the hub. Each clone, this one too, erases it at its next sync.")
+    text = "Erased on the hub. Each clone, this one too, erases it at its next sync."
+    report(as_json, {"forgotten": name}, text)
 
 
 @hub.command()
-@click.option("--days", type=click.IntRange(1, 36_500), required=True, help="Keep this many days.")
+@click.option(
+    "--keep-days",
+    "--days",
+    "days",
+    type=click.IntRange(1, 36_500),
+    required=True,
+    metavar="N",
+    help="Older rows go.",
+)
 @yes_option
-def prune(days: int, yes: bool) -> None:
-    """Delete this repository's old rows from the hub. Clones keep theirs. For the hub's owner."""
+@json_option
+def prune(days: int, yes: bool, as_json: bool) -> None:
+    """Delete this repository's old rows from the hub. Clones keep theirs."""
     from stillgood.app.sharing import administering
 
-    workspace = _users_workspace("erase memory")
+    workspace = open_as_the_user("erase memory")
     link = require_link(workspace)
     confirm(
         f"Delete what is older than {counted(days, 'day')} from {link.repository} at {link.place}?", yes=yes
     )
-    say(f"Deleted {counted(administering.prune(workspace, days), 'row')}.")
+    deleted = administering.prune(workspace, days)
+    report(as_json, {"deleted": deleted}, f"Deleted {counted(deleted, 'row')}.")
 
 
 @hub.command()
 @yes_option
-def leave(yes: bool) -> None:
+@json_option
+def leave(yes: bool, as_json: bool) -> None:
     """Disconnect this clone: delete its saved URL, and teammates' events. The hub is not changed."""
     from stillgood.app.sharing import leaving
 
     workspace = open_workspace()
     link = require_link(workspace)
     if due := leaving.withdrawals_due(workspace):
-        say(f"{counted(due, 'forgotten event')} will stay on the hub unless you run `stillgood sync` first.")
+        say(
+            f"{counted(due, 'forgotten event')} will stay on the hub unless you run `stillgood sync` first.",
+            to_stderr=as_json,
+        )
     confirm(f"Leave {link.repository} at {link.place}?", yes=yes)
     leaving.leave(workspace)
-    say("Left. What you shared stays on the hub.")
-
-
-@click.command()
-@yes_option
-@click.option("--dry-run", is_flag=True, help="Show what would leave, without asking the hub.")
-@click.option("--all", "start_over", is_flag=True, help="Offer and fetch everything again.")
-@json_option
-def sync(yes: bool, dry_run: bool, start_over: bool, as_json: bool) -> None:
-    """Fetch teammates' work from the hub, and send yours. The first time, show what leaves and ask."""
-    workspace = open_workspace()
-    link = require_link(workspace)
-    from stillgood.app.sharing import syncing
-
-    def approve(rows: list[Row]) -> None:
-        if not (as_json and yes):
-            say(preview_text(link, rows), to_stderr=as_json)
-        confirm("Share this, and the like from now on?", yes=yes)
-
-    if dry_run:
-        rows = syncing.leaving(workspace)
-        if as_json:
-            say_json({"leaving": row_fields(rows)})
-        else:
-            say(preview_text(link, rows))
-        return
-    with turn(workspace):
-        outcome = syncing.sync(workspace, approve, start_over=start_over)
-    if as_json:
-        say_json(outcome._asdict())
-    else:
-        say(outcome_text(outcome))
-    sys.exit(bool(outcome.lost_claims))
-
-
-def _users_workspace(action: str) -> Workspace:
-    from stillgood.app.records.noting import require_the_user
-
-    workspace = open_workspace()
-    require_the_user(caller_in(workspace), action)
-    return workspace
+    report(as_json, _link_fields(link), "Left. What you shared stays on the hub.")
 
 
 def _link_fields(link: Link) -> dict[str, object]:
@@ -231,7 +202,36 @@ def _link_fields(link: Link) -> dict[str, object]:
     return {"hub": link.place, "repository": link.repository, "role": link.role, **settings}
 
 
-def _say_link(link: Link) -> None:
-    say(f"Hub: {link.repository} at {link.place}, as {link.role}")
-    say(f"Automatic sync: {'on' if link.automatic else 'off'}")
-    say(f"Prompts shared: {'all' if link.share_prompts else 'only the request in each episode'}")
+def _link_text(link: Link) -> str:
+    return (
+        f"Hub: {link.repository} at {link.place}, as {link.role}\n"
+        f"Automatic sync: {'on' if link.automatic else 'off'}\n"
+        f"Prompts shared: {'all' if link.share_prompts else 'only the request in each episode'}"
+    )
+
+
+def _status_fields(found: Status) -> dict[str, object]:
+    return _link_fields(found.link) | {
+        "last_sync": _when(found.last_sync),
+        "to_erase": found.withdrawals_due,
+        "problem": found.problem or None,
+        "members": [{"role": each.role, "last_sync": _when(each.last_sync)} for each in found.members],
+        "claims": [claim._asdict() | {"seconds_left": round(claim.seconds_left)} for claim in found.claims],
+    }
+
+
+def _say_status(found: Status) -> None:
+    due = f"; {found.withdrawals_due} forgotten, not yet erased there" if found.withdrawals_due else ""
+    say(f"{_link_text(found.link)}\nLast sync: {_when(found.last_sync) or 'never'}{due}\n")
+    if found.problem:
+        say(found.problem)
+    else:
+        members = [(each.role, _when(each.last_sync) or "never") for each in found.members]
+        say_table([("MEMBER", "LAST SYNC"), *members])
+    for claim in found.claims:
+        minutes = counted(round(claim.seconds_left / 60), "more minute")
+        say(one_line(f"{claim.author} ({claim.holder}) holds {claim.task} {claim.step} for {minutes}."))
+
+
+def _when(at: float | None) -> str | None:
+    return moment(at) if at else None

@@ -7,26 +7,31 @@ from stillgood.app.config import MIN_BUDGET
 from stillgood.app.sessions import briefing
 from stillgood.app.sessions.catching_up import catch_up_on_branch
 from stillgood.app.sessions.listing import History, history
-from stillgood.cli.context import open_workspace
-from stillgood.cli.search import open_with_journal
-from stillgood.cli.terminal import json_option, say, say_json, say_table
+from stillgood.cli.context import open_with_journal, open_workspace
+from stillgood.cli.terminal import (
+    json_option,
+    report,
+    say,
+    say_json,
+    say_table,
+)
 from stillgood.model.events import USER_WORDS
 from stillgood.model.text import counted, one_line, tokens
 from stillgood.recall.brief import session_brief
 
 
 @click.command()
-@click.option("--budget", type=click.IntRange(min=MIN_BUDGET), help="In tokens. Default: 2000.")
+@click.option(
+    "--budget", type=click.IntRange(min=MIN_BUDGET), metavar="N", help="In tokens. Default: the config's."
+)
 @json_option
 def brief(budget: int | None, as_json: bool) -> None:
     """Show what the next session will be told."""
     workspace = open_workspace()
     catch_up_on_branch(workspace)
     delivery = session_brief(briefing.at_start(workspace), budget or workspace.config.budget)
-    if as_json:
-        say_json({"text": delivery.text, "tokens": tokens(delivery.text), "omitted": delivery.omitted})
-    else:
-        say(delivery.text)
+    fields = {"text": delivery.text, "tokens": tokens(delivery.text), "omitted": delivery.omitted}
+    report(as_json, fields, delivery.text)
 
 
 @click.group(invoke_without_command=True)
@@ -35,6 +40,7 @@ def brief(budget: int | None, as_json: bool) -> None:
 def sessions(context: click.Context, as_json: bool) -> None:
     """List the sessions in the journal, latest first."""
     if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"as_json": as_json}}
         return
     found = open_with_journal().journal.sessions()
     if as_json:
@@ -49,26 +55,30 @@ def sessions(context: click.Context, as_json: bool) -> None:
 @sessions.command("show")
 @click.argument("name", metavar="ID")
 @json_option
-@click.pass_context
-def show_session(context: click.Context, name: str, as_json: bool) -> None:
+def show_session(name: str, as_json: bool) -> None:
     """Show a session: your messages in full, and what each compaction lost."""
     found = history(open_with_journal(), name)
-    if as_json or (context.parent and context.parent.params["as_json"]):
-        compactions = [
-            {
-                "id": c.summary.id,
-                "report": c.tally,
-                "kept": [e.text for e in c.kept],
-                "lost": [e.text for e in c.lost],
-            }
-            for c in found.compactions
-        ]
-        events = [reports.event_fields(event) for event in found.events if event.kind != "episode"]
-        episode = next((reports.event_fields(e) for e in found.events if e.kind == "episode"), None)
-        fields = {"compactions": compactions, "events": events, "episode": episode}
-        say_json(reports.session_fields(found.session) | fields)
+    if as_json:
+        say_json(_history_fields(found))
     else:
         _say_history(found)
+
+
+def _history_fields(found: History) -> dict[str, object]:
+    episodes = (event for event in found.events if event.kind == "episode")
+    return reports.session_fields(found.session) | {
+        "compactions": [
+            {
+                "id": compaction.summary.id,
+                "report": compaction.tally,
+                "kept": [message.text for message in compaction.kept],
+                "lost": [message.text for message in compaction.lost],
+            }
+            for compaction in found.compactions
+        ],
+        "events": [reports.event_fields(event) for event in found.events if event.kind != "episode"],
+        "episode": next(map(reports.event_fields, episodes), None),
+    }
 
 
 def _say_history(found: History) -> None:

@@ -11,7 +11,15 @@ from stillgood.app.promoting import promotion
 from stillgood.app.promoting.plans import TARGETS, Change, Request
 from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import ask, confirm, json_option, say, say_json, yes_option
+from stillgood.cli.terminal import (
+    ask,
+    confirm,
+    dry_run_option,
+    json_option,
+    say,
+    say_json,
+    yes_option,
+)
 from stillgood.model.errors import RefusedError
 from stillgood.model.text import some_of
 
@@ -32,7 +40,7 @@ from stillgood.model.text import some_of
 @click.option(
     "--trim", is_flag=True, help="Also take out the instruction lines that the guard or skill holds."
 )
-@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@dry_run_option
 @yes_option
 @json_option
 def promote(name: str, trim: bool, dry_run: bool, yes: bool, as_json: bool, **fields: Any) -> None:

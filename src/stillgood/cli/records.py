@@ -1,4 +1,4 @@
-"""note, list, show, accept, lift and forget."""
+"""note, list, show, accept and lift."""
 
 import os
 import sys
@@ -12,8 +12,14 @@ from stillgood.app.records import noting
 from stillgood.app.records.lookup import all_records, require_record
 from stillgood.app.records.standing import standings
 from stillgood.app.retention.usage import note_shown
-from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
-from stillgood.cli.terminal import confirm, json_option, say, say_json, say_table, yes_option
+from stillgood.cli.context import caller_in, open_as_the_user, open_workspace, warn_of_unread
+from stillgood.cli.terminal import (
+    json_option,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
 from stillgood.model.records import KINDS, SCOPES, STATUSES
 from stillgood.model.text import one_line
 
@@ -48,12 +54,10 @@ def note(as_json: bool, **fields: Any) -> None:
         request = request._replace(text=typed.decode("utf-8-sig", "replace"))
     record = noting.note(workspace, request, caller_in(workspace), os.getcwd())
     if request.quote and not record.quote:
-        say("stillgood: the quote is in none of the user's messages, so it was left out.", to_stderr=True)
+        warn("the quote is in none of the user's messages, so it was left out.")
     for old in filter(None, map(workspace.catalog.get, record.supersedes)):
         if old.has_a_wall and not record.has_a_wall:
-            say(
-                f"stillgood: {old.id} was a guard. Its successor is none, and denies nothing.", to_stderr=True
-            )
+            warn(f"{old.id} was a guard. Its successor is none, and denies nothing.")
     if as_json:
         say_json(reports.record_fields(workspace, record))
     else:
@@ -61,15 +65,23 @@ def note(as_json: bool, **fields: Any) -> None:
 
 
 @click.command("list")
-@click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="Only this kind.")
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="Only this kind. May be repeated.",
+)
 @click.option("--status", type=click.Choice(STATUSES, case_sensitive=False), help="Only this status.")
 @json_option
-def list_records(kind: str | None, status: str | None, as_json: bool) -> None:
+def list_records(kinds: tuple[str, ...], status: str | None, as_json: bool) -> None:
     """List the records, with how each stands against the code."""
     workspace = open_workspace()
     if workspace.store.enabled:
         consolidate(workspace, _SECONDS_TO_LEARN)  # from sessions that never reached a pause
-    records = [r for r in all_records(workspace) if kind in (None, r.kind) and status in (None, r.status)]
+    records = [
+        r for r in all_records(workspace) if (not kinds or r.kind in kinds) and status in (None, r.status)
+    ]
     found = standings(workspace, records)
     if as_json:
         say_json([reports.record_fields(workspace, record) for record in records])
@@ -79,7 +91,7 @@ def list_records(kind: str | None, status: str | None, as_json: bool) -> None:
         ]
         say_table([("ID", "STATUS", "STANDING", "TITLE"), *rows])
     else:
-        say("No such records." if kind or status else 'No records yet. Try: stillgood note rule "…"')
+        say("No such records." if kinds or status else 'No records yet. Try: stillgood note rule "…"')
     warn_of_unread(workspace)
 
 
@@ -103,8 +115,7 @@ def show(name: str, as_json: bool) -> None:
 @json_option
 def accept(name: str, as_json: bool) -> None:
     """Accept a proposal, or confirm a record whose code has changed."""
-    workspace = open_workspace()
-    noting.require_the_user(caller_in(workspace), "accept a record")
+    workspace = open_as_the_user("accept a record")
     record = noting.accept(workspace, name)
     if as_json:
         say_json(reports.record_fields(workspace, record))
@@ -115,53 +126,14 @@ def accept(name: str, as_json: bool) -> None:
 @click.command()
 @click.argument("name", metavar="ID")
 @click.option("--for-good", is_flag=True, help="Stop enforcing it, until `accept`.")
-def lift(name: str, for_good: bool) -> None:
+@json_option
+def lift(name: str, for_good: bool, as_json: bool) -> None:
     """Let the agent past a guard, once or for good."""
-    workspace = open_workspace()
-    noting.require_the_user(caller_in(workspace), "lift a guard")
+    workspace = open_as_the_user("lift a guard")
     record = noting.lift(workspace, name, for_good=for_good)
-    if for_good:
+    if as_json:
+        say_json(reports.record_fields(workspace, record))
+    elif for_good:
         say(f"{record.id} is no longer enforced. `stillgood accept {record.id}` enforces it again.")
     else:
         say(f"The next call that breaks {record.id} will be let through.")
-
-
-@click.command()
-@click.argument("name", metavar="ID")
-@click.option("--text", "is_text", is_flag=True, help="ID is a text: erase every event and proposal with it.")
-@yes_option
-@json_option
-def forget(name: str, is_text: bool, yes: bool, as_json: bool) -> None:
-    """Erase a record, an event or a whole session.
-
-    What was learned from it goes too. Then it says where the words still are, such as in git's history.
-    """
-    # Imported here, to keep the other commands quick to start.
-    from stillgood.app.retention import forgetting
-    from stillgood.app.sharing.withdrawing import follow_up_on_hub
-    from stillgood.cli.remains import remains_fields, remains_lines
-
-    workspace = open_workspace()
-    noting.require_the_user(caller_in(workspace), "erase memory")
-    target = (forgetting.holding if is_text else forgetting.forgettable)(workspace, name)
-    if not yes:
-        say(f"This will erase {one_line(target.description)}", to_stderr=True)
-    confirm("Go ahead?", yes=yes)
-    forgetting.forget(workspace, target)
-    on_hub = follow_up_on_hub(workspace, target.events)
-    remains = forgetting.remains_of(workspace, target)
-    path = target.record.path if target.record else ""
-    forgotten = target.record.id if target.record else target.description if is_text else name
-    if as_json:
-        erased = {"forgotten": forgotten, "path": path or None, "events": len(target.events)}
-        say_json(erased | {"remains": remains_fields(remains), "hub": on_hub})
-    else:
-        say(
-            "\n".join(
-                [
-                    f"Deleted {path}." if path else f"Erased {forgotten}.",
-                    *remains_lines(remains, path),
-                    *on_hub,
-                ]
-            )
-        )

@@ -4,7 +4,12 @@ import click
 
 from stillgood.app.learning import repeating
 from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json, say_table
+from stillgood.cli.terminal import (
+    json_option,
+    say,
+    say_json,
+    say_table,
+)
 from stillgood.model.text import one_line
 
 _SHOWN = 20

@@ -12,7 +12,14 @@ from stillgood.app.review.items import ACTIONS, Item, item_fields
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.keys import discard_typed, read_key
-from stillgood.cli.terminal import can_ask, json_option, say, say_json
+from stillgood.cli.terminal import (
+    can_ask,
+    json_option,
+    report,
+    say,
+    say_json,
+    warn,
+)
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted, cut
 
@@ -39,7 +46,7 @@ def review(name: str | None, action: str | None, text: str, as_json: bool) -> No
     if name and action:
         require_the_user(caller_in(workspace), "settle what waits for review")
         outcome = reviewing.settle(workspace, name, action, text)
-        say_json({"id": name, "action": action, "outcome": outcome}) if as_json else say(outcome)
+        report(as_json, {"id": name, "action": action, "outcome": outcome}, outcome)
         return
     reviewing.gather(workspace)
     items = [reviewing.require_item(workspace, name)] if name else reviewing.inbox(workspace)
@@ -53,8 +60,8 @@ def review(name: str | None, action: str | None, text: str, as_json: bool) -> No
         for item in items:
             _show(item, "")
             choices = (
-                name if effect.startswith(name) else f"{name} ({effect})"
-                for name, effect in item.actions.items()
+                verb if effect.startswith(verb) else f"{verb} ({effect})"
+                for verb, effect in item.actions.items()
             )
             say(_indented(f"Actions: {', '.join(choices)}") + "\n")
         say(f"{counted(len(items), 'item')} to review. To settle one: stillgood review ID ACTION")
@@ -89,7 +96,7 @@ def _settle(workspace: Workspace, item: Item) -> bool:
                 say(reviewing.settle_item(workspace, item, keys[key], text))
                 break
             except StillgoodError as error:
-                say(f"stillgood: {error}", to_stderr=True)
+                warn(str(error))
     say()
     return key != _QUIT
 
@@ -103,7 +110,7 @@ def _edited(text: str) -> str | None:
     try:
         edited = click.edit(text + "\n", extension=".md")
     except click.ClickException as error:
-        say(f"stillgood: {error.message}. Set EDITOR to your editor.", to_stderr=True)
+        warn(f"{error.message}. Set EDITOR to your editor.")
         return None
     if not edited or not edited.strip():
         say("Nothing was saved. Choose again.")

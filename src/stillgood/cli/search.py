@@ -6,9 +6,13 @@ import click
 
 from stillgood.app.search.hits import hits_text
 from stillgood.app.search.searching import Request, search
-from stillgood.app.workspace import Workspace
-from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.context import open_with_journal, open_workspace
+from stillgood.cli.terminal import (
+    json_option,
+    say,
+    say_json,
+    warn,
+)
 
 
 @click.command()
@@ -19,11 +23,11 @@ from stillgood.cli.terminal import json_option, say, say_json
     "kinds",
     multiple=True,
     metavar="KIND",
-    help="Only this kind, such as fix or prompt. Repeatable.",
+    help="Only this kind, such as fix or prompt. May be repeated.",
 )
 @click.option("--since", default="", metavar="WHEN", help="Such as 2026-03-14, '14 March', yesterday or 3d.")
 @click.option("--until", default="", metavar="WHEN", help="Up to the end of this day, month or year.")
-@click.option("--limit", type=click.IntRange(1, 10_000), default=10, help="Default: 10.")
+@click.option("--limit", type=click.IntRange(1, 10_000), default=10, metavar="N", help="Default: 10.")
 @click.option(
     "--semantic/--keywords", default=None, help="Search by meaning too, or say why not; or by words alone."
 )
@@ -58,13 +62,4 @@ def recall(
     else:
         say(hits_text(hits, request.query))
     if notice:
-        say(f"stillgood: {notice}", to_stderr=True)
-
-
-def open_with_journal() -> Workspace:
-    workspace = open_workspace()
-    if (obstacle := workspace.journal.obstacle) and workspace.journal.is_partial:
-        from stillgood.app.health import explain
-
-        say(f"stillgood: {explain(workspace, obstacle)}", to_stderr=True)
-    return workspace
+        warn(notice)

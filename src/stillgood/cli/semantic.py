@@ -1,13 +1,18 @@
 """semantic."""
 
 import os
-import sys
 
 import click
 
 from stillgood.app.search.semantic import choice, indexing
 from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.progress import Meter
+from stillgood.cli.terminal import (
+    json_option,
+    report,
+    say,
+    say_json,
+)
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted
 from stillgood.repo.layout import find_repository
@@ -17,17 +22,16 @@ from stillgood.repo.layout import find_repository
 @json_option
 @click.pass_context
 def semantic(context: click.Context, as_json: bool) -> None:
-    """Show whether recall also searches by meaning, and with which models."""
+    """Show whether recall also searches by meaning, or switch that on or off."""
     if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"as_json": as_json}}
         return
     chosen = choice.current_choice() or choice.Choice()
-    sources = {role: model and model.source for role, model in chosen._asdict().items()}
-    if as_json:
-        say_json({"on": bool(chosen.embedder), "extra_installed": choice.has_extra(), **sources})
-    elif not choice.has_extra():
-        say(f"Off. {choice.INSTALL}, then run `stillgood semantic on`.")
+    if not choice.has_extra():
+        text = f"Off. {choice.INSTALL}, then run `stillgood semantic on`."
     else:
-        say(_described(chosen) if chosen.embedder else "Off. `stillgood semantic on` downloads the models.")
+        text = _described(chosen) if chosen.embedder else "Off. `stillgood semantic on` downloads the models."
+    report(as_json, _fields(chosen), text)
 
 
 @semantic.command()
@@ -35,41 +39,53 @@ def semantic(context: click.Context, as_json: bool) -> None:
 @click.option(
     "--reranker", metavar="MODEL", help=f"A name, a folder or none. Default: {choice.DEFAULT_RERANKER}."
 )
-def on(embedder: str | None, reranker: str | None) -> None:
+@json_option
+def on(embedder: str | None, reranker: str | None, as_json: bool) -> None:
     """Download the models from Hugging Face (180 MB), or read them from folders.
 
     This holds for all your repositories. Searching never uses the network.
     """
-    say(_described(choice.switch_on(embedder, "" if reranker == "none" else reranker)))
+    chosen = choice.switch_on(embedder, "" if reranker == "none" else reranker)
+    say(_described(chosen), to_stderr=as_json)
     if find_repository(os.getcwd()):
-        _index()
+        say(_indexed_text(_index()), to_stderr=as_json)
+    if as_json:
+        say_json(_fields(chosen))
 
 
 @semantic.command()
-def off() -> None:
+@json_option
+def off(as_json: bool) -> None:
     """Search by keywords only. Deletes our copy of the models, and this repository's vectors."""
     choice.switch_off()
     if find_repository(os.getcwd()):
         indexing.drop_vectors(open_workspace())
-    say("Off. Searches use keywords only.")
+    report(as_json, _fields(choice.Choice()), "Off. Searches use keywords only.")
 
 
 @semantic.command()
-def index() -> None:
+@json_option
+def index(as_json: bool) -> None:
     """Embed all of this repository's memory now. A search spends at most 10 seconds on that."""
-    _index()
+    vectors = _index()
+    report(as_json, {"vectors": vectors}, _indexed_text(vectors))
 
 
-def _index() -> None:
-    def progress(done: int, total: int) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\rIndexing {done} of {total}", nl=done == total, err=True)
-
+def _index() -> int:
     chosen = choice.current_choice()
     if not chosen or not chosen.embedder or not choice.has_extra():
         raise StillgoodError("Search by meaning is off. Run `stillgood semantic on`.")
-    count = indexing.index_fully(open_workspace(), chosen.embedder.load(), progress)
-    say(f"This repository is indexed, with {counted(count, 'vector')}.")
+    with Meter("Indexing") as meter:
+        return indexing.index_fully(open_workspace(), chosen.embedder.load(), meter.at)
+
+
+def _indexed_text(vectors: int) -> str:
+    return f"This repository is indexed, with {counted(vectors, 'vector')}."
+
+
+def _fields(chosen: choice.Choice) -> dict[str, object]:
+    sources = {role: model and model.source for role, model in chosen._asdict().items()}
+    return {"on": bool(chosen.embedder), "extra_installed": choice.has_extra(), **sources}
 
 
 def _described(chosen: choice.Choice) -> str:

@@ -1,5 +1,6 @@
 """init, doctor and uninstall."""
 
+import itertools
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -7,14 +8,25 @@ from collections.abc import Sequence
 import click
 
 from stillgood import clients
-from stillgood.app.records.noting import require_the_user
 from stillgood.app.setup import installing, repairing
 from stillgood.app.setup.doctor import examine
 from stillgood.app.setup.extras import SKILL_FILE
 from stillgood.app.transfer import transcripts
 from stillgood.app.workspace import Workspace
-from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
-from stillgood.cli.terminal import ask, confirm, json_option, say, say_json, say_table, yes_option
+from stillgood.cli.context import open_as_the_user, open_workspace, warn_of_unread
+from stillgood.cli.progress import Meter
+from stillgood.cli.terminal import (
+    ask,
+    confirm,
+    dry_run_option,
+    json_option,
+    report,
+    say,
+    say_json,
+    say_table,
+    warn,
+    yes_option,
+)
 from stillgood.install.changes import Change, is_hook, name_of
 from stillgood.model.text import counted, some_of
 
@@ -31,18 +43,20 @@ from stillgood.model.text import counted, some_of
 @click.option("--skills", is_flag=True, help="Also give each agent the skills for notes, handoffs and tasks.")
 @click.option("--git-hook", is_flag=True, help="Also name the task and step in commit messages.")
 @click.option("--plugin", is_flag=True, help="Change no settings: the Claude Code plugin has the hooks.")
-@yes_option
-@click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 @click.option("--no-import", is_flag=True, help="Leave past sessions out.")
+@dry_run_option
+@yes_option
+@json_option
 def init(
     chosen: tuple[str, ...],
     team: bool,
     skills: bool,
     git_hook: bool,
     plugin: bool,
-    yes: bool,
-    dry_run: bool,
     no_import: bool,
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     """Switch stillgood on in this repository.
 
@@ -53,43 +67,57 @@ def init(
     setups = [] if plugin else installing.setups_for(workspace, chosen, is_team=team)
     setups, left_out = installing.without_obstructed(workspace, setups)
     for reason in left_out:
-        say(f"stillgood: {reason}", to_stderr=True)
+        warn(reason)
     optional = installing.optional_entries(workspace, setups, skills=skills, trailers=git_hook)
     planned = installing.plan_init(workspace, setups, optional)
     if planned or not workspace.store.enabled:
-        say("This will:")
-        say(f"  keep a private journal in {workspace.store.folder}")
-        _say_changes(planned)
-        if dry_run:
-            return
-        confirm("Go ahead?", yes=yes, default=True)
+        steps = [f"keep a private journal in {workspace.store.folder}", *map(_change_text, planned)]
+        _say_plan(steps, to_stderr=as_json)
+        confirm("Go ahead?", yes=yes or dry_run, default=True)
     else:
-        say("Already set up; nothing to change.")
-        if dry_run:
-            return
-    installing.init(workspace, setups, planned)
-    if plugin:
-        installing.expect_plugin(workspace)
-    if not no_import:
-        _offer_import(workspace, yes)
-    for setup in setups:
-        for obstacle in installing.obstacles_to(workspace, setup):
-            say(f"stillgood: {obstacle}", to_stderr=True)
-    _say_findings(workspace)
-    sys.exit(1 if left_out else 0)
+        say("Already set up; nothing to change.", to_stderr=as_json)
+    obstacles = []
+    if not dry_run:
+        installing.init(workspace, setups, planned)
+        if plugin:
+            installing.expect_plugin(workspace)
+        if not no_import:
+            _offer_import(workspace, yes)
+        obstacles = [each for setup in setups for each in installing.obstacles_to(workspace, setup)]
+    for obstacle in obstacles:
+        warn(obstacle)
+    if as_json:
+        changes = [_change_fields(workspace, change) for change in planned]
+        say_json({"dry_run": dry_run, "changes": changes, "obstacles": [*left_out, *obstacles]})
+    elif not dry_run:
+        _say_findings(workspace)
+    sys.exit(1 if left_out and not dry_run else 0)
 
 
 def _offer_import(workspace: Workspace, yes: bool) -> None:
     past = transcripts.past_transcripts(workspace)
     question = f"Import {counted(len(past), 'past session')} of this repository?"
     if past and (yes or ask(question, default=True)):
-        for path, message in transcripts.import_transcripts(workspace, past).problems:
-            say(f"stillgood: {path}: {message}", to_stderr=True)
+        read = itertools.count(1)
+        with Meter("Importing") as meter:
+            outcome = transcripts.import_transcripts(
+                workspace, past, lambda _: meter.at(next(read), len(past))
+            )
+        for path, message in outcome.problems:
+            warn(f"{path}: {message}")
 
 
-def _say_changes(changes: Sequence[Change]) -> None:
-    for change in changes:
-        say(f"  {'remove from' if change.is_removal else 'add to'} {change.file}: {_described(change)}")
+def _say_plan(steps: Sequence[str], *, to_stderr: bool) -> None:
+    say("\n  ".join(["This will:", *steps]), to_stderr=to_stderr)
+
+
+def _change_text(change: Change) -> str:
+    return f"{'remove from' if change.is_removal else 'add to'} {change.file}: {_described(change)}"
+
+
+def _change_fields(workspace: Workspace, change: Change) -> dict[str, str]:
+    path = workspace.repository.relative(change.file) or change.file
+    return {"path": path, "action": "remove" if change.is_removal else "add", "text": _described(change)}
 
 
 def _described(change: Change) -> str:
@@ -130,43 +158,50 @@ def _say_findings(workspace: Workspace) -> None:
 def doctor(repair: bool, as_json: bool) -> None:
     """Send a real event through the installed hook and read it back."""
     workspace = open_workspace()
-    repairs = []
-    for done in repairing.repair(workspace) if repair else ():
-        repairs.append(done._asdict())
-        if not as_json:  # at once, as the next one may fail
-            say(f"Repaired {done.file}\n  {done.message}")
-            say(f"  The damaged file is kept as {done.backup}\n" if done.backup else "")
-    if repair and not repairs and not as_json:
-        say("Nothing to repair.\n")
+    repairs = _repair(workspace, as_json) if repair else []
     diagnoses = examine(workspace)
     is_well = all(diagnosis.ok for diagnosis in diagnoses)
     if as_json:
         checks = [diagnosis._asdict() for diagnosis in diagnoses]
-        say_json({"ok": is_well, "checks": checks} | ({"repairs": repairs} if repair else {}))
+        say_json({"ok": is_well, "checks": checks, "repairs": repairs})
     else:
         say_table([("ok" if found.ok else "PROBLEM", found.name, found.message) for found in diagnoses])
     sys.exit(0 if is_well else 1)
 
 
+def _repair(workspace: Workspace, as_json: bool) -> list[dict[str, object]]:
+    repairs = []
+    with Meter("Repairing") as meter:
+        for done in repairing.repair(workspace):
+            repairs.append(done._asdict())
+            if not as_json:  # at once, as the next one may fail
+                with meter.paused():
+                    say(f"Repaired {done.file}\n  {done.message}")
+                    say(f"  The damaged file is kept as {done.backup}\n" if done.backup else "")
+    if not repairs and not as_json:
+        say("Nothing to repair.\n")
+    return repairs
+
+
 @click.command()
 @yes_option
-def uninstall(yes: bool) -> None:
+@json_option
+def uninstall(yes: bool, as_json: bool) -> None:
     """Switch stillgood off here and restore the settings.
 
     Records and the journal are kept.
     """
-    workspace = open_workspace()
-    require_the_user(caller_in(workspace), "uninstall stillgood")
+    workspace = open_as_the_user("uninstall stillgood")
     removal = installing.plan_uninstall(workspace)
-    if not removal.changes and not workspace.store.enabled:
-        installing.uninstall(workspace, removal)  # or a team's committed hooks would switch it on
-        say("stillgood is not switched on here; nothing to change.")
-        return
-    say("This will:")
-    say("  stop capturing in this repository")
-    _say_changes(removal.changes)
-    if removal.still_used_by:
-        say(f"  leave the hooks in your settings, which are still used by {some_of(removal.still_used_by)}")
-    confirm("Go ahead?", yes=yes)
-    installing.uninstall(workspace, removal)
-    say(f"\nDone. Your records are kept, and so is the journal in {workspace.store.folder}")
+    if removal.changes or workspace.store.enabled:
+        steps = ["stop capturing in this repository", *map(_change_text, removal.changes)]
+        if users := some_of(removal.still_used_by):
+            steps.append(f"leave the hooks in your settings, which are still used by {users}")
+        _say_plan(steps, to_stderr=as_json)
+        confirm("Go ahead?", yes=yes)
+        text = f"\nDone. Your records are kept, and so is the journal in {workspace.store.folder}"
+    else:
+        text = "stillgood is not switched on here; nothing to change."
+    installing.uninstall(workspace, removal)  # even then, or a team's committed hooks would switch it on
+    changes = [_change_fields(workspace, change) for change in removal.changes]
+    report(as_json, {"changes": changes, "still_used_by": removal.still_used_by}, text)

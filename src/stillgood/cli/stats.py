@@ -4,11 +4,15 @@ import time
 
 import click
 
-from stillgood.app.health import explain
 from stillgood.app.sessions import statistics
 from stillgood.app.sessions.statistics import Delivered, Total
-from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import json_option, say, say_json, say_table
+from stillgood.cli.context import open_with_journal
+from stillgood.cli.terminal import (
+    json_option,
+    say,
+    say_json,
+    say_table,
+)
 from stillgood.model.text import counted, one_line, some_of
 
 _ROWS = 10
@@ -19,19 +23,21 @@ _ROWS = 10
     "--days",
     type=click.IntRange(1, 3650),
     default=statistics.DEFAULT_DAYS,
+    metavar="N",
     help=f"How far back, today included. Default: {statistics.DEFAULT_DAYS}.",
 )
 @click.option("--session", default="", metavar="ID", help="Only this session.")
 @click.option(
-    "--latest", type=click.IntRange(min=0), default=_ROWS, help=f"Deliveries to list. Default: {_ROWS}."
+    "--limit",
+    type=click.IntRange(min=0),
+    default=_ROWS,
+    metavar="N",
+    help=f"Deliveries to list. Default: {_ROWS}.",
 )
 @json_option
-def stats(days: int, session: str, latest: int, as_json: bool) -> None:
+def stats(days: int, session: str, limit: int, as_json: bool) -> None:
     """Show what agents were told, when and why, and its cost in tokens."""
-    workspace = open_workspace()
-    found = statistics.stats(workspace, days, latest, session)
-    if (obstacle := workspace.journal.obstacle) and workspace.journal.is_partial:
-        say(f"stillgood: {explain(workspace, obstacle)}", to_stderr=True)
+    found = statistics.stats(open_with_journal(), days, limit, session)
     if as_json:
         say_json(statistics.stats_fields(found))
         return

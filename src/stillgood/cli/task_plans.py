@@ -8,7 +8,12 @@ from stillgood.app.tasks.planning import new_task
 from stillgood.cli import task_text
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.task_context import open_task, task_argument, task_option
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.terminal import (
+    json_option,
+    report,
+    say,
+    say_json,
+)
 from stillgood.records.tasks import places
 from stillgood.tasks.clearance import ANGLES, SEVERITIES
 
@@ -48,10 +53,7 @@ def verify(name: str, as_json: bool) -> None:
     workspace, caller, task, _ = open_task(name)
     verdict = verifying.verify(workspace, task, caller)
     fields = verifying.verdict_fields(task, verdict)
-    if as_json:
-        say_json(fields)
-    else:
-        say(task_text.verdict(fields))
+    report(as_json, fields, task_text.verdict(fields))
     sys.exit(1 if verdict.obstacles else 0)
 
 
@@ -71,20 +73,18 @@ def finding(angle: str, severity: str, text: str, name: str, as_json: bool) -> N
 
     workspace, caller, task, _ = open_task(name)
     entry = file_finding(workspace, task, caller, angle, severity, text)
-    if as_json:
-        say_json(task_text.entry_fields(entry))
-    else:
-        say(f"Filed {entry.id}.")
+    report(as_json, task_text.entry_fields(entry), f"Filed {entry.id}.")
 
 
 @click.command()
 @click.argument("finding_id", metavar="FINDING")
 @click.argument("how")
 @task_option
-def resolve(finding_id: str, how: str, name: str) -> None:
+@json_option
+def resolve(finding_id: str, how: str, name: str, as_json: bool) -> None:
     """Close a reviewer's finding, saying how the plan was changed for it."""
     from stillgood.app.tasks import verifying
 
     workspace, caller, task, _ = open_task(name)
     verifying.resolve(workspace, task, caller, finding_id, how)
-    say(f"Resolved {finding_id}.")
+    report(as_json, {"task": task.name, "resolved": finding_id}, f"Resolved {finding_id}.")

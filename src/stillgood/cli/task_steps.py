@@ -12,7 +12,15 @@ from stillgood.app.tasks.progress import Progress
 from stillgood.cli import task_text
 from stillgood.cli.context import open_workspace
 from stillgood.cli.task_context import as_option, open_task, task_argument, task_option
-from stillgood.cli.terminal import ask, can_ask, json_option, say, say_json
+from stillgood.cli.terminal import (
+    ask,
+    can_ask,
+    json_option,
+    report,
+    say,
+    say_json,
+    warn,
+)
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line, some_of
 
@@ -63,13 +71,10 @@ def claim(
         messages.take_role(workspace, caller, role)
     claimed = claiming.claim(workspace, task, Worker.of(caller, worker_name), step_name, seconds)
     fields = step_context(claimed.progress, claimed.step)
-    fields |= {"holder": claimed.lease.holder, "local_only": claimed.local_only_because}
+    fields |= {"holder": claimed.lease.holder, "local_only": claimed.local_only_because or None}
     if claimed.local_only_because:
-        say(f"stillgood: this claim is local only. {claimed.local_only_because}", to_stderr=True)
-    if as_json:
-        say_json(fields)
-    else:
-        say(f"Claimed by {claimed.lease.holder}.\n{task_text.one_step(fields)}")
+        warn(f"this claim is local only. {claimed.local_only_because}")
+    report(as_json, fields, f"Claimed by {claimed.lease.holder}.\n{task_text.one_step(fields)}")
 
 
 @click.command()
@@ -81,10 +86,8 @@ def release(words: tuple[str, ...], name: str, worker_name: str, as_json: bool) 
     """Give up a claim; without STEP, all of yours. The user may release anyone's."""
     workspace, caller, task, step_name = open_task(name, words)
     released = claiming.release(workspace, task, Worker.of(caller, worker_name), step_name)
-    if as_json:
-        say_json({"task": task.name, "released": released})
-    else:
-        say(f"Released step {some_of(released)}." if released else "There was no such claim.")
+    text = f"Released step {some_of(released)}." if released else "There was no such claim."
+    report(as_json, {"task": task.name, "released": released}, text)
 
 
 @click.command()
@@ -106,7 +109,7 @@ def done(
 ) -> None:
     """Finish a step, given fresh passing evidence for its criteria. STEP defaults to the one in hand."""
     from stillgood.app.tasks import finishing
-    from stillgood.cli.approved_runs import run_approved
+    from stillgood.cli.evidence import run_approved
 
     opened = open_task(name, words)
     workspace, caller, task, step_name = opened
@@ -122,10 +125,7 @@ def done(
     asking = _ask_at_the_gate if can_ask() and not caller.is_agent else None
     finished = finishing.finish(workspace, task, step, worker, finishing.Report(observed, confirmed), asking)
     fields = finishing.finished_fields(opened.progress, finished)
-    if as_json:
-        say_json(fields)
-    else:
-        say(task_text.finished(fields))
+    report(as_json, fields, task_text.finished(fields))
 
 
 def _ask_at_the_gate(milestone: str) -> bool:

@@ -12,7 +12,14 @@ _MARKS = {"done": "[x]", "skipped": "[-]", "in-progress": "[~]", "blocked": "[!]
 
 
 def entry_fields(entry: Entry) -> Fields:
-    return {"id": entry.id, "date": entry.date, "kind": entry.kind, "text": entry.text, **entry.fields}
+    return {
+        "id": entry.id,
+        "kind": entry.kind,
+        "text": entry.text,
+        "at": entry.date,
+        **{name: entry.field(name) or None for name in ("by", "step", "angle", "severity")},
+        "files": list(filter(None, entry.field("files").split(", "))),
+    }
 
 
 def offer(kind: str, text: str) -> str:
@@ -28,9 +35,7 @@ def whole_task(task: Fields) -> str:
     ]
     blocks += ["\n".join(task["obstacles"])] if task["status"] not in ("archived", "finished") else []
     blocks += ["\n".join(_milestone_lines(milestone)) for milestone in task["milestones"]]
-    commits = [
-        f"{c['id'][:9]} {c['date'][:10]} {some_of(c['steps']):<5} {c['subject']}" for c in task["commits"]
-    ]
+    commits = [f"{c['id'][:9]} {c['date']} {some_of(c['steps']):<5} {c['subject']}" for c in task["commits"]]
     return "\n\n".join(
         filter(None, [*blocks, _listed("Commits", commits, "  "), task.get("plan", "").strip()])
     )
@@ -38,7 +43,7 @@ def whole_task(task: Fields) -> str:
 
 def _milestone_lines(milestone: Fields) -> Iterator[str]:
     approval = f"approved by {milestone['approved_by']}" if milestone["approved_by"] else "not approved"
-    gate = {"HARD": f" (HARD gate, {approval})", "SOFT": " (SOFT gate)", "": ""}[milestone["gate"]]
+    gate = {"HARD": f" (HARD gate, {approval})", "SOFT": " (SOFT gate)"}.get(milestone["gate"], "")
     yield f"Milestone {milestone['id']}: {milestone['title']}".rstrip(": ") + gate
     yield from (f"  {flaw}" for flaw in [milestone["approval_flaw"]] if flaw)
     yield from (f"  Holds `{command}`" for command in milestone["holds"])

@@ -1,4 +1,4 @@
-"""task: the group, and its commands that start, show and put away a task."""
+"""task: the group, with list, show, use, log, message and archive."""
 
 import os
 
@@ -9,24 +9,21 @@ from stillgood.app.tasks.finding import active_tasks
 from stillgood.app.tasks.logging import log_entry, write_checkpoints
 from stillgood.cli import task_gates, task_plans, task_steps, task_text
 from stillgood.cli.context import caller_in, open_workspace
+from stillgood.cli.sections import SectionedGroup
 from stillgood.cli.task_context import open_task, task_argument, task_option
-from stillgood.cli.terminal import ask, can_ask, json_option, say, say_json, say_table
+from stillgood.cli.terminal import (
+    ask,
+    can_ask,
+    json_option,
+    report,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.records.tasks import places
 from stillgood.records.tasks.logs import WORTH_KEEPING
-
-
-class InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group(cls=InOrder)
-def task() -> None:
-    """Plan, verify and carry out work that lasts many sessions.
-
-    TASK defaults to the session's task, else the branch's, else the only one.
-    """
 
 
 @click.command("list")
@@ -47,7 +44,7 @@ def list_tasks(with_archived: bool, as_json: bool) -> None:
     else:
         say("No tasks. Start one with `stillgood task new NAME`; a small job needs only a handoff.")
     for each in (each for each in found if each["status"] == "unreadable"):
-        say(f"stillgood: {each['obstacles'][0]}", to_stderr=True)
+        warn(each["obstacles"][0])
 
 
 @click.command()
@@ -56,32 +53,35 @@ def list_tasks(with_archived: bool, as_json: bool) -> None:
 @json_option
 def show(name: str, with_plan: bool, as_json: bool) -> None:
     """Show a task's steps, gates, claims and commits."""
+    from stillgood.app import reports
     from stillgood.app.tasks.commits import commits_of
 
     opened = open_task(name)
     fields = board.task_fields(opened.progress)
-    fields["commits"] = [commit._asdict() for commit in commits_of(opened.workspace, opened.task.name)]
+    fields["commits"] = [
+        reports.commit_fields(commit.id, commit.subject, commit.date) | {"steps": commit.steps}
+        for commit in commits_of(opened.workspace, opened.task.name)
+    ]
     fields |= {"plan": opened.task.text(places.PLAN)} if with_plan else {}
-    if as_json:
-        say_json(fields)
-    else:
-        say(task_text.whole_task(fields))
+    report(as_json, fields, task_text.whole_task(fields))
 
 
 @click.command()
 @task_argument
 @click.option("--role", default="", metavar="ROLE", help="Also take the messages for this role.")
 @click.option("--none", "unbinds", is_flag=True, help="Work on no task.")
-def use(name: str, role: str, unbinds: bool) -> None:
+@json_option
+def use(name: str, role: str, unbinds: bool, as_json: bool) -> None:
     """Bind this session, and new ones on this branch, to a task."""
     workspace = open_workspace()
     caller = caller_in(workspace)
+    lines = []
     if role:
         messages.take_role(workspace, caller, role)
-        say(f"This session gets the messages for {messages.role_named(role)}.")
+        lines.append(f"This session gets the messages for {messages.role_named(role)}.")
     if unbinds:
         binding.unbind(workspace, caller.session)
-        say("No task is in hand.")
+        lines.append("No task is in hand.")
     elif name or not role:
         chosen = open_task(name).task
         if chosen.is_archived:
@@ -89,7 +89,9 @@ def use(name: str, role: str, unbinds: bool) -> None:
                 f"{chosen.name} is archived. Move its folder back to docs/tasks to work on it."
             )
         binding.bind(workspace, caller.session, chosen.name)
-        say(f"Working on {chosen.name}.")
+        lines.append(f"Working on {chosen.name}.")
+    in_hand = None if unbinds else binding.current_step(workspace, caller.session)[0] or None
+    report(as_json, {"task": in_hand, "role": messages.role_named(role) if role else None}, "\n".join(lines))
 
 
 @click.command()
@@ -105,20 +107,18 @@ def log(kind: str, text: str, named: tuple[str, ...], name: str, as_json: bool) 
     if None in files:
         raise StillgoodError(f"{named[files.index(None)]}: outside the repository. Name a path inside it.")
     entry = log_entry(workspace, chosen, caller, kind, text, list(filter(None, files)))
-    if as_json:
-        say_json(task_text.entry_fields(entry))
-    else:
-        say(f"Logged {entry.id} in {chosen.path(places.CONTEXT_LOG)}")
+    report(as_json, task_text.entry_fields(entry), f"Logged {entry.id} in {chosen.path(places.CONTEXT_LOG)}")
 
 
 @click.command()
 @click.argument("text")
 @click.option("--to", default="all", metavar="ROLE", help="Default: all.")
-def message(text: str, to: str) -> None:
+@json_option
+def message(text: str, to: str, as_json: bool) -> None:
     """Leave a message for other agents. Their next hook delivers it, once."""
     workspace = open_workspace()
     sent = messages.send(workspace, caller_in(workspace), text, to)
-    say(f"Left for {sent.data['to']}.")
+    report(as_json, {"text": sent.text, **sent.data}, f"Left for {sent.data['to']}.")
 
 
 @click.command()
@@ -154,10 +154,21 @@ def archive(name: str, force: bool, yes: bool, as_json: bool) -> None:
         say("`stillgood review` accepts or rejects the proposals.")
 
 
-for _command in (
-    *(task_plans.new, list_tasks, show, use, log),
-    *(task_plans.verify, task_plans.finding, task_plans.resolve, task_gates.waive),
-    *(task_steps.next_step, task_steps.claim, task_steps.release, task_steps.done),
-    *(task_gates.approve, task_gates.gate, message, archive),
-):
-    task.add_command(_command)
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Plan": [task_plans.new, task_plans.verify, task_plans.finding, task_plans.resolve],
+    "Work": [use, task_steps.next_step, task_steps.claim, task_steps.release, task_steps.done, log, message],
+    "Gates": [task_gates.approve, task_gates.waive, task_gates.gate],
+    "Oversee": [list_tasks, show, archive],
+}
+
+
+@click.group(
+    cls=SectionedGroup,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    sections={title: [command.name for command in section] for title, section in _SECTIONS.items()},
+)
+def task() -> None:
+    """Plan, verify and carry out work that lasts many sessions.
+
+    TASK defaults to the session's task, else the branch's, else the only one.
+    """

@@ -13,6 +13,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
 
 
 def say(text: str = "", *, to_stderr: bool = False) -> None:
@@ -24,6 +25,17 @@ def say(text: str = "", *, to_stderr: bool = False) -> None:
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
+
+
+def report(as_json: bool, fields: object, text: str) -> None:
+    if as_json:
+        say_json(fields)
+    else:
+        say(text)
+
+
+def warn(message: str) -> None:
+    say(f"stillgood: {message}", to_stderr=True)
 
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:

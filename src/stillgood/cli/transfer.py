@@ -1,5 +1,6 @@
 """import and export."""
 
+import itertools
 import sys
 from collections import Counter
 from typing import Any
@@ -10,7 +11,16 @@ from stillgood.app.transfer import exporting
 from stillgood.app.transfer.importing import TRANSCRIPT, Outcome, Request, migrate
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
-from stillgood.cli.terminal import ask, json_option, say, say_json, yes_option
+from stillgood.cli.progress import Meter
+from stillgood.cli.terminal import (
+    ask,
+    dry_run_option,
+    json_option,
+    say,
+    say_json,
+    warn,
+    yes_option,
+)
 from stillgood.importers.accounts import Account
 from stillgood.model.text import counted, some_of
 
@@ -24,7 +34,7 @@ from stillgood.model.text import counted, some_of
     metavar="NAME",
     help="What the other tool calls this repository. Default: its folder's name. May be repeated.",
 )
-@click.option("--dry-run", is_flag=True, help="Show what would be imported, and change nothing.")
+@dry_run_option
 @yes_option
 @json_option
 def import_(
@@ -69,8 +79,9 @@ def export(path: str, form: str, force: bool, as_json: bool) -> None:
     `stillgood import PATH` restores it. The other formats hold only records.
     """
     workspace = open_workspace()
-    written = exporting.FORMATS[form](workspace, path)
-    exporting.save(written, force=force)
+    with Meter("Exporting"):
+        written = exporting.FORMATS[form](workspace, path)
+        exporting.save(written, force=force)
     problems = workspace.catalog.problems()
     if as_json:
         totals = {"exported": written.counts.total(), "imported": 0, "skipped": written.skipped}
@@ -86,7 +97,9 @@ def export(path: str, form: str, force: bool, as_json: bool) -> None:
 
 
 def _run(workspace: Workspace, request: Request, as_json: bool) -> Outcome:
-    outcome = migrate(workspace, request, _show_progress)
+    transcripts_read = itertools.count(1)
+    with Meter("Reading") as meter:
+        outcome = migrate(workspace, request, lambda _: meter.at(next(transcripts_read)))
     if as_json:
         say_json(_fields(outcome, request))
     else:
@@ -94,16 +107,12 @@ def _run(workspace: Workspace, request: Request, as_json: bool) -> Outcome:
     return outcome
 
 
-def _show_progress(transcript: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(".", nl=False, err=True)
-
-
 def _fields(outcome: Outcome, request: Request) -> dict[str, Any]:
     return {
         "imported": 0 if request.dry_run else outcome.imported,
         "skipped": outcome.skipped,
         "problems": [problem._asdict() for problem in outcome.problems],
+        "dry_run": request.dry_run,
         **({"would_import": outcome.imported} if request.dry_run else {}),
         "audit": outcome.audit,
         "tasks": [task._asdict() for account in outcome.accounts for task in account.tasks],
@@ -141,7 +150,7 @@ def _say_outcome(outcome: Outcome, request: Request) -> None:
     if not request.dry_run and any(account.tasks for account in outcome.accounts):
         say("The tasks are in the working tree. See `stillgood task list`; `task verify` comes next.")
     for path, message in outcome.problems:
-        say(f"stillgood: {path}: {message}", to_stderr=True)
+        warn(f"{path}: {message}")
 
 
 def _account_text(account: Account) -> str:

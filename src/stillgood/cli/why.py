@@ -11,7 +11,11 @@ from stillgood.app.records.standing import standing
 from stillgood.app.why.explaining import Explanation, explain_line
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace, warn_of_unread
-from stillgood.cli.terminal import json_option, say, say_json
+from stillgood.cli.terminal import (
+    json_option,
+    say,
+    say_json,
+)
 from stillgood.model.events import Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.text import one_line
@@ -49,7 +53,13 @@ def _fields(workspace: Workspace, found: Explanation) -> dict[str, Any]:
         ],
         "records": [reports.record_fields(workspace, record) for record in found.records],
         "decisions": [
-            {"task": task, "id": entry.id, "date": entry.date, "kind": entry.kind, "text": entry.text}
+            {
+                "task": task,
+                "id": entry.id,
+                "date": entry.date[:10] or None,
+                "kind": entry.kind,
+                "text": entry.text,
+            }
             for task, entry in found.decisions
         ],
         "words": list(map(reports.event_fields, found.words)),
@@ -58,8 +68,9 @@ def _fields(workspace: Workspace, found: Explanation) -> dict[str, Any]:
 
 
 def _commit_fields(origin: Origin) -> dict[str, Any]:
-    stated = {name: getattr(origin.commit, name) for name in ("id", "subject", "author", "date")}
-    return stated | {"path": origin.path, "line": origin.line}
+    commit, path, line = origin
+    stated = reports.commit_fields(commit.id, commit.subject, commit.date)
+    return stated | {"author": commit.author, "path": path, "line": line}
 
 
 def _lines(workspace: Workspace, found: Explanation) -> Iterator[str]:
