@@ -16,10 +16,9 @@ from stillgood.system.caching import cached_property
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from tempfile import TemporaryDirectory
-    from threading import Thread
 
     from stillgood.app.config import Config
+    from stillgood.app.fingerprinter import Fingerprinter
     from stillgood.checks.anchors.inspector import Inspector
     from stillgood.checks.guards.scan import Hits, Scan
     from stillgood.journal.journal import Journal
@@ -44,8 +43,6 @@ class Workspace:
         self.is_hurried = False  # as a hook does, it may skip the search for new untracked ADR folders
         self._patience = _HOOK_LOCK if in_hook else _COMMAND_LOCK
         self._git_timeout = _HOOK_GIT if in_hook else None
-        self._fingerprinting: Thread | None = None
-        self._early_fingerprint = ""
 
     @classmethod
     def at(cls, folder: str) -> Workspace:
@@ -59,13 +56,9 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._fingerprinting:
-            self._fingerprinting.join()  # no git process may outlive us
-        for name in ("journal", "catalog"):
+        for name in ("_fingerprinter", "journal", "catalog"):
             if name in vars(self):
                 vars(self).pop(name).close()
-        if "_scratch" in vars(self):
-            self._scratch.cleanup()
 
     @cached_property
     def branch(self) -> str:
@@ -99,52 +92,37 @@ class Workspace:
         return catalog
 
     @cached_property
-    def content(self) -> Content:
-        from stillgood.repo.content import Content
+    def _fingerprinter(self) -> Fingerprinter:
+        from stillgood.app.fingerprinter import Fingerprinter
 
-        cache, trees = self.store.cache, self.store.trees
-        if not self.store.is_writable:  # as in an agent's sandbox
-            cache, trees = self._scratch.name, os.path.join(self._scratch.name, "trees")
-        return Content(self.repository, cache, trees, self.is_memory, self._git_timeout, self.store.trees)
+        return Fingerprinter(self, self._git_timeout)
+
+    @property
+    def content(self) -> Content:
+        return self._fingerprinter.content
 
     @cached_property
     def fingerprint(self) -> str:
         """Of the working tree when first asked. Empty if it cannot be had; nothing is fresh then."""
-        if self._fingerprinting is None:
-            return self._take_fingerprint(self.content)
-        self._fingerprinting.join()
-        return self._early_fingerprint
+        return self._fingerprinter.result()
+
+    def begin_fingerprint(self) -> None:
+        """Ahead of need, if one was ever needed here."""
+        if os.path.isdir(self.store.trees) and "fingerprint" not in vars(self):
+            self._fingerprinter.begin()
+
+    def _required_fingerprint(self) -> str:
+        return self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
 
     def changed_since(self, earlier: str) -> list[str] | None:
         """The files that differ from an earlier fingerprint. None if this clone does not know it."""
         return self.content.changes([earlier], self.fingerprint).get(earlier)
 
-    def begin_fingerprint(self) -> None:
-        """Let git scan the tree while the caller reads records, if a fingerprint was ever needed here."""
-        from threading import Thread
-
-        def take(content: Content) -> None:
-            self._early_fingerprint = self._take_fingerprint(content)
-
-        if os.path.isdir(self.store.trees):
-            self._fingerprinting = Thread(target=take, args=[self.content])
-            self._fingerprinting.start()
-
-    def _take_fingerprint(self, content: Content) -> str:
-        from stillgood.repo.git import GitError
-
-        try:
-            return content.fingerprint()
-        except (GitError, OSError) as error:
-            if self.in_hook and isinstance(error, GitError):
-                self.store.report_trouble(f"No check can be shown to be fresh, because {error}")
-            return ""
-
     @cached_property
     def changes(self) -> Changes:
         from stillgood.repo.changes import Changes
 
-        now = self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
+        now = self._required_fingerprint()
         return Changes(self.git, self.branch, lambda commit: self.content.since(commit, now))
 
     @cached_property
@@ -195,7 +173,7 @@ class Workspace:
     def scan(self) -> Scan:
         from stillgood.checks.guards.scan import Scan
 
-        return Scan(self.root, self.store.cache, self.content, self.fingerprint or self.content.fingerprint())
+        return Scan(self.root, self.store.cache, self.content, self._required_fingerprint())
 
     @cached_property
     def guard_hits(self) -> dict[str, Hits]:
@@ -203,12 +181,6 @@ class Workspace:
         scanned = [guard for guard in self.guards if guard.forbid or guard.protect]
         seconds = _HOOK_SCAN if self.in_hook else float("inf")
         return self.scan.hits(scanned, seconds) if scanned and self.fingerprint else {}
-
-    @cached_property
-    def _scratch(self) -> TemporaryDirectory[str]:
-        from tempfile import TemporaryDirectory
-
-        return TemporaryDirectory(prefix="stillgood-")
 
     @cached_property
     def inspector(self) -> Inspector:

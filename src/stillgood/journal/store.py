@@ -92,7 +92,10 @@ class Store:
 
     def report_trouble(self, message: str) -> None:
         """Keep a hook's failure for the next brief or `doctor`, since a hook must not fail aloud."""
-        files.write(self._trouble, message, durable=False)
+        try:  # noqa: SIM105 - contextlib is not worth its import on the hook's path
+            files.write(self._trouble, message, durable=False)
+        except OSError:
+            pass  # then the next brief meets the same obstacle, and names it
 
     def trouble(self) -> str:
         return files.read(self._trouble) or ""
