@@ -19,6 +19,7 @@ def postponed_brief(workspace: Workspace, call: HookCall) -> str:
     marks = workspace.store.running(call.session)
     if not call.may_tell or _name(call) not in marks or not (moment := marks.take(_name(call))):
         return ""
+    workspace.begin_fingerprint()
     from stillgood.app.hooks.starts import on_start
 
     due = HookCall(moment, call.session, call.cwd)

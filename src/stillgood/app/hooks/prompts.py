@@ -20,11 +20,11 @@ def on_prompt(workspace: Workspace, call: HookCall, events: list[Event]) -> Answ
         return Answer()
     if typed.lower().startswith(_REMEMBER):
         return _remember(workspace, call, typed[len(_REMEMBER) :].strip())
+    catalog = workspace.catalog
+    follow_moves(workspace, may_have_moved=True)
     if brief := postponed_brief(workspace, call):
         return Answer(context=brief)
-    catalog = workspace.catalog
     prompt = Prompt(typed, catalog.count)
-    follow_moves(workspace, may_have_moved=True)
     named_files = [name for name in prompt.names if "/" in name or "." in name][:20]
     about_files = touch_table.marks_for(workspace.store.cache, named_files, exact=True) if named_files else {}
     matches = [

@@ -10,7 +10,7 @@ from stillgood.tasks import mailbox, presence
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
-    from stillgood.model.events import Answer, Event, HookCall
+    from stillgood.model.events import Event, HookCall
 
 _TELLING = ("start", "resume", "compacted", "prompt", "after-tool")
 
@@ -19,7 +19,7 @@ def has_tasks(workspace: Workspace) -> bool:
     return os.path.isdir(os.path.join(workspace.root, TASKS_FOLDER))
 
 
-def take_part(workspace: Workspace, call: HookCall, events: list[Event], answer: Answer) -> None:
+def take_part(workspace: Workspace, call: HookCall, events: list[Event]) -> None:
     if call.moment == "end":
         _leave(workspace, call)
         return
@@ -32,17 +32,19 @@ def take_part(workspace: Workspace, call: HookCall, events: list[Event], answer:
         checkpoint(workspace, call)
 
 
-def add_news(workspace: Workspace, call: HookCall, events: list[Event], answer: Answer) -> None:
+def with_news(workspace: Workspace, call: HookCall, events: list[Event], context: str) -> str:
+    """`context`, and after it messages, warnings of other sessions' edits, and the task's decisions."""
     if call.moment not in _TELLING or not call.may_tell:
-        return
+        return context
     store, told = workspace.store, workspace.store.window(call.session, call.agent)
     edits = [event.text for event in events if event.kind == "edit"]
     rivals = [(path, rival) for path in edits for rival in presence.rivals(store, call.session, path, told)]
     letters = [] if call.agent else list(mailbox.waiting(store, call.session))
-    if rivals or letters or _decisions_may_bear(workspace, events):
-        from stillgood.app.hooks.news import News
+    if not (rivals or letters or _decisions_may_bear(workspace, events)):
+        return context
+    from stillgood.app.hooks.news import News
 
-        answer.context = News(workspace, call, answer.context).tell(rivals, letters, events)
+    return News(workspace, call, context).tell(rivals, letters, events)
 
 
 def _decisions_may_bear(workspace: Workspace, events: list[Event]) -> bool:

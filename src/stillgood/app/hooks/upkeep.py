@@ -7,7 +7,7 @@ from stillgood.app.sharing.automatic import sync_later
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.app.workspace import Workspace
-    from stillgood.model.events import Answer, Event, HookCall
+    from stillgood.model.events import HookCall
 
 # Clients cancel the hook of a session's end after about a second. A session that crashed is
 # learned from at the next pause of any other.
@@ -16,7 +16,7 @@ _SECONDS_TO_COLLECT, _SECONDS_TO_SAMPLE = 1.0, 0.3
 _SECONDS_BETWEEN_SYNCS = 300
 
 
-def keep_up(workspace: Workspace, call: HookCall, events: list[Event], answer: Answer) -> None:
+def keep_up(workspace: Workspace, call: HookCall) -> None:
     is_a_pause = call.moment in _SECONDS_TO_LEARN
     if is_a_pause and not workspace.journal.obstacle:
         _at_a_pause(workspace, call)

@@ -1,7 +1,11 @@
-"""Around each tool call: a look at the precomputed tables. The rest is imported only on a match."""
+"""Around each tool call: a look at the precomputed tables. The rest is imported only on a match.
+
+A fault here is contained: it must not cost the agent its brief, its records or a guard's question.
+"""
 
 from __future__ import annotations
 
+from stillgood.app.hooks.containing import Contained
 from stillgood.app.symptoms.drift import told_long_ago
 from stillgood.learn.symptoms.runs import has_failed, has_passed, plain_command, repeated_commands
 from stillgood.system import quick_json
@@ -19,18 +23,16 @@ def before_edits(workspace: Workspace, call: HookCall, named: list[str]) -> None
     from stillgood.app.symptoms.snapshots import take_snapshots
     from stillgood.app.symptoms.watchlist import Watchlist
 
-    try:
+    with Contained(workspace):
         take_snapshots(workspace, call, named)
         Watchlist(workspace)  # a fix noted a moment ago must be read while its code is still there
-    except Exception as error:
-        _report(workspace, error)
 
 
 def symptoms_after_tool(workspace: Workspace, call: HookCall, events: list[Event]) -> str:
     runs = [event for event in events if event.kind in ("command", "check")]
     edits = [event for event in events if event.kind == "edit"]
     touched = [event.text for event in events if event.kind in ("read", "edit")]
-    try:
+    with Contained(workspace):
         moment = told_long_ago(workspace, call)
         said = _about_runs(workspace, call, runs) or (_about_edits(workspace, call, edits) if edits else "")
         if said or not (moment and touched and call.may_tell):
@@ -38,9 +40,7 @@ def symptoms_after_tool(workspace: Workspace, call: HookCall, events: list[Event
         from stillgood.app.symptoms.reminding import reminder
 
         return reminder(workspace, call, touched, moment)
-    except Exception as error:
-        _report(workspace, error)
-        return ""
+    return ""
 
 
 def prepare_tables(workspace: Workspace, call: HookCall) -> None:
@@ -48,22 +48,10 @@ def prepare_tables(workspace: Workspace, call: HookCall) -> None:
     from stillgood.app.symptoms.lessons import learn_lessons
     from stillgood.app.symptoms.watchlist import Watchlist
 
-    try:
+    with Contained(workspace):
         learn_lessons(workspace)
         Watchlist(workspace, finish=True)
         workspace.store.running(call.session).claim(_PREPARED)
-    except Exception as error:
-        _report(workspace, error)
-
-
-def _report(workspace: Workspace, error: Exception) -> None:
-    """A fault here must not cost the agent its brief, its records or a guard's question."""
-    from contextlib import suppress
-
-    from stillgood.app.health import explain
-
-    with suppress(OSError):
-        workspace.store.report_trouble(explain(workspace, error))
 
 
 def _about_runs(workspace: Workspace, call: HookCall, runs: list[Event]) -> str:
