@@ -24,7 +24,7 @@ class Claude:
         return self.event("SessionStart", source="startup")
 
     def compaction(self) -> Payloads:
-        return self.event("SessionStart", source="compact")
+        return self.event("PreCompact", trigger="auto") + self.event("SessionStart", source="compact")
 
     def prompt(self, text: str) -> Payloads:
         return self.event("UserPromptSubmit", prompt=text)

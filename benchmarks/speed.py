@@ -257,7 +257,7 @@ class Bench:
             "after a check": Case(BUSY, check),
             "after a check, one file edited": Case(BUSY, check_after_an_edit),
             "second check after touching all": Case(BUSY, second_check_after_touching_all),
-            **(self.claude_cases(live, fresh, edited) if client == "claude" else {}),
+            **(self.claude_cases(live, fresh, check, edited) if client == "claude" else {}),
             "session start": Case(BUSY, lambda: fresh().start(), speaks=True),
             "after a compaction": Case(BUSY, lambda: check() + live.compaction(), speaks=True),
             "session start with a handoff": Case(
@@ -275,7 +275,9 @@ class Bench:
             ),
         }
 
-    def claude_cases(self, live: Claude, fresh: Callable[[], Claude], edited: str) -> dict[str, Case]:
+    def claude_cases(
+        self, live: Claude, fresh: Callable[[], Claude], check: Callable[[], Payloads], edited: str
+    ) -> dict[str, Case]:
         """Edits, errors and stops, which only this client's sender can make."""
         path = str(self.root / edited)
 
@@ -298,6 +300,7 @@ class Bench:
             "a new error": Case(QUIET, lambda: live.failure("git show", new_error())),
             "the pass that solves an error": Case(BUSY, lambda: solution(live, new_error()), speaks=None),
             "a solved error, delivered": Case(BUSY, recurrence, speaks=True),
+            "before a compaction": Case(BUSY, lambda: check() + live.compaction()[:1], speaks=True),
             "stop": Case(BUSY, lambda: live.prompt(sentence(12)) + live.stop(sentence(40))),
             "stop with a question": Case(BUSY, lambda: live.stop(f"Which {sentence(3)} do you want?")),
         }

@@ -1,7 +1,10 @@
 """What the journal can tell of errors and questions that came up before. Teammates' events are left out."""
 
+from collections.abc import Sequence
+
 from stillgood.journal.journal import Journal
 from stillgood.model.events import Event
+from stillgood.model.terms import match_expression
 
 _MAX_EVENTS = 3000
 
@@ -40,15 +43,15 @@ def talk_after(journal: Journal, event: Event, limit: int) -> list[Event]:
     )
 
 
-def latest_holding(journal: Journal, kind: str, parts: list[str]) -> list[Event]:
-    """Of the latest events of a kind, those whose text or question has one of the parts, newest first."""
-    recent = "SELECT number FROM events WHERE kind = ? ORDER BY at DESC LIMIT 20000"
-    searched = "text || json_extract(data, '$.question')" if kind == "answer" else "text"
-    holds = " OR ".join([f"{searched} LIKE ?"] * len(parts))
-    is_a_question = "AND instr(substr(text, -700), '?')" if kind == "reply" else ""
-    condition = f"number IN ({recent}) AND origin != 'hub' AND agent = '' {is_a_question} AND ({holds})"
-    patterns = (f"%{part}%" for part in parts)
-    return journal.select(f"{condition} ORDER BY at DESC LIMIT ?", kind, *patterns, _MAX_EVENTS)
+def latest_holding(journal: Journal, kinds: Sequence[str], words: Sequence[str]) -> list[Event]:
+    """The latest events that have one of the words, newest first. Of replies, only those that ask."""
+    if not words:
+        return []
+    matches = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT 20000"
+    condition = f"""number IN ({matches}) AND +kind IN ({", ".join("?" * len(kinds))})
+        AND origin != 'hub' AND agent = '' AND (kind != 'reply' OR instr(substr(text, -700), '?'))"""
+    any_word = match_expression(" ".join(words))
+    return journal.select(f"{condition} ORDER BY at DESC LIMIT ?", any_word, *kinds, _MAX_EVENTS)
 
 
 def deliveries_to(journal: Journal, session: str) -> list[Event]:

@@ -62,6 +62,26 @@ class Record(NamedTuple):
         return self.status in BINDING and not self.unreviewed
 
     @property
+    def is_standing_order(self) -> bool:
+        return self.kind == "rule" or (self.scope == "user" and not self.anchors)
+
+    @property
+    def is_about_the_work(self) -> bool:
+        """It bears on the work in hand, and no file will call it up."""
+        return self.scope in ("task", "session") or (self.kind == "dead-end" and not self.anchors)
+
+    @property
+    def is_briefed(self) -> bool:
+        """Other records wait until a file or a prompt calls for them."""
+        is_of_a_kind = self.is_standing_order or self.is_about_the_work or self.kind == "decision"
+        return is_of_a_kind and self.status in LIVE
+
+    @property
+    def is_waiting(self) -> bool:
+        """For the user's review."""
+        return self.unreviewed and self.status == "proposed" and self.scope != "session"
+
+    @property
     def has_a_wall(self) -> bool:
         guards_code = self.kind == "deliberate" and bool(self.anchors)
         return bool(self.forbid or self.protect or self.forbid_command) or guards_code

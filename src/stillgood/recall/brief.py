@@ -30,7 +30,7 @@ _CHECKS_SHOWN = 6
 class Memory(NamedTuple):
     """Everything that a brief can draw on."""
 
-    records: Sequence[Record]
+    records: Sequence[Record]  # those that are briefed or violated
     wording: Wording
     work: Work
     evidence: Sequence[Evidence] = ()
@@ -41,6 +41,8 @@ class Memory(NamedTuple):
     bank: Sequence[str] = ()  # excerpts from a Cline Memory Bank
     task: TaskBrief = TaskBrief()
     team: Sequence[str] = ()  # teammates' work, from the hub
+    needs_legend: bool = False  # for labels that are yet to come, when a file is read
+    proposals: int = 0  # that wait for review
 
 
 def session_brief(memory: Memory, budget: int) -> Delivery:
@@ -117,7 +119,7 @@ def subagent_brief(memory: Memory, budget: int) -> Delivery:
 def resume_brief(memory: Memory, budget: int, told: Container[str]) -> Delivery:
     """The conversation is still in the window, so only what is new or may have gone stale."""
     untold = [r for r in memory.records if mark_of(r) not in told and headline_mark(r) not in told]
-    memory = memory._replace(records=untold, conclusions=())
+    memory = memory._replace(records=untold, conclusions=(), needs_legend=False)
     page = Page(budget)
     legend, warnings, rules, preferences = _opening(page, memory)
     evidence = _evidence(page, memory)
@@ -133,10 +135,6 @@ def _fill(page: Page, *shares: tuple[Section, float]) -> None:
         page.fill(section, share)
 
 
-def _is_standing_order(record: Record) -> bool:
-    return record.kind == "rule" or (record.scope == "user" and not record.anchors)
-
-
 def _in_order(records: Sequence[Record]) -> list[Record]:
     """The live ones: accepted before proposed, general before anchored, and the newest first."""
     newest_first = sorted((r for r in records if r.status in LIVE), key=lambda r: r.date, reverse=True)
@@ -145,10 +143,10 @@ def _in_order(records: Sequence[Record]) -> list[Record]:
 
 def _opening(page: Page, memory: Memory) -> tuple[Section, Section, Section, Section]:
     violated = [record for record in memory.records if record.id in memory.violated]
-    orders = _in_order([r for r in memory.records if _is_standing_order(r) and r.id not in memory.violated])
+    orders = _in_order([r for r in memory.records if r.is_standing_order and r.id not in memory.violated])
     say = memory.wording.line
     return (
-        page.section("", [LEGEND] if any(record.status in LIVE for record in memory.records) else []),
+        page.section("", [LEGEND] if memory.needs_legend or memory.records else []),
         page.section("## Tell the user", [f"- {one_line(warning, 500)}" for warning in memory.warnings]),
         page.section(
             "## Rules", map(say, [*violated, *(record for record in orders if record.scope != "user")])
@@ -164,15 +162,8 @@ def _task(page: Page, memory: Memory) -> tuple[Section, Section]:
 
 
 def _decisions(page: Page, memory: Memory) -> tuple[Section, Section]:
-    """Other records wait until a file or a prompt calls for them."""
-    lines = []
-    for record in _in_order(
-        [r for r in memory.records if not (_is_standing_order(r) or r.id in memory.violated)]
-    ):
-        if record.scope in ("task", "session") or (record.kind == "dead-end" and not record.anchors):
-            lines.append(memory.wording.line(record))
-        elif record.kind == "decision":
-            lines.append(memory.wording.headline(record))
+    others = _in_order([r for r in memory.records if not (r.is_standing_order or r.id in memory.violated)])
+    lines = [memory.wording.line(r) if r.is_about_the_work else memory.wording.headline(r) for r in others]
     verbs = {"decided": "Decided", "ruled-out": "Ruled out"}
     concluded = [
         f"- [{event.id} | agent] {verbs[event.kind]}: {quoted(event.text, 400)}"

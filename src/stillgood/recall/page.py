@@ -36,6 +36,11 @@ class Section:
         self.lines: list[str] = []
         self.used = 0
 
+    @property
+    def cost_of_opening(self) -> int:
+        """The heading is paid for with the first line."""
+        return 0 if self.lines else cost(self.heading) + 1
+
 
 class Page:
     """Sections appear in the order they were added, and get room in the order they are filled."""
@@ -52,8 +57,7 @@ class Page:
         return self._sections[-1]
 
     def room_in(self, section: Section, share: float = 1.0) -> int:
-        heading = 0 if section.lines else cost(section.heading) + 1
-        return min(self.room, int(self.limit * share) - section.used) - heading
+        return min(self.room, int(self.limit * share) - section.used) - section.cost_of_opening
 
     def fill(self, section: Section, share: float = 1.0) -> None:
         """Take lines until the section has its share of the page. It can be filled further later."""
@@ -63,13 +67,15 @@ class Page:
             if cost(text) > self.room_in(section, share):
                 section.waiting[-1] = _line(text)._replace(marks=line.marks)
                 return
-            self._write(section, [*section.lines, text])
+            self._append(section, text)
             self._marks += section.waiting.pop().marks
 
     def rewrite(self, section: Section, fit: Callable[[int], list[str]], share: float = 1.0) -> None:
         """Replace a section's lines with what `fit` makes of the bytes that it could have."""
-        self._write(section, [])
-        self._write(section, fit(self.room_in(section, share)))
+        self.room += section.used
+        section.lines, section.used = [], 0
+        for text in fit(self.room_in(section, share)):
+            self._append(section, text)
 
     def leave_out(self, count: int) -> None:
         self._omitted += count
@@ -80,10 +86,11 @@ class Page:
         body = "\n\n".join([*blocks, _omission(omitted)] if omitted else blocks)
         return Delivery(wrapped(body) if body else "", omitted, self._marks)
 
-    def _write(self, section: Section, lines: list[str]) -> None:
-        used = cost(section.heading) + 1 + sum(map(cost, lines)) if lines else 0
-        self.room -= used - section.used
-        section.lines, section.used = lines, used
+    def _append(self, section: Section, text: str) -> None:
+        taken = cost(text) + section.cost_of_opening
+        section.lines.append(text)
+        section.used += taken
+        self.room -= taken
 
 
 def _line(line: Line | str) -> Line:

@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from stillgood.model.records import Anchor, Problem, Record
+from stillgood.model.records import LIVE, Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, quoted_phrase, searchable
 from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     from stillgood.system.fulltext import TextIndex
 
 # Raise this when records are read differently, so that old indexes are left behind.
-_VERSION = 3
+_VERSION = 4
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
     "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
     "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
-    "CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, is_guard, record)",
+    """CREATE TABLE IF NOT EXISTS records
+        (id TEXT PRIMARY KEY, path TEXT UNIQUE, is_live, is_guard, is_briefed, is_waiting, record)""",
     f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
 )
 _ANCHORS, _SUPERSEDES, _MENTIONS = map(Record._fields.index, ("anchors", "supersedes", "mentions"))
@@ -83,21 +84,29 @@ class Catalog:
 
     def all(self) -> list[Record]:
         if self._all is None:
-            rows = self._connection.execute("SELECT record FROM records ORDER BY path")
-            self._all = [
-                _record(fields) for fields in quick_json.loads(f"[{','.join(row[0] for row in rows)}]")
-            ]
+            self._all = self._where("1")
         return self._all
+
+    def briefed(self) -> list[Record]:
+        return self._where("is_briefed")
+
+    def tally(self) -> tuple[int, int]:
+        """How many records are live, and how many wait for review."""
+        live, waiting = self._connection.execute(
+            "SELECT total(is_live), total(is_waiting) FROM records"
+        ).fetchone()
+        return int(live), int(waiting)
 
     def guard_records(self) -> list[Record]:
         """The guards, and the decisions that they enforce."""
-        rows = self._connection.execute("SELECT record FROM records WHERE is_guard ORDER BY path")
-        guards = [_record(quick_json.loads(row[0])) for row in rows]
-        return list(
-            dict.fromkeys(
-                [*guards, *filter(None, (self.get(guard.enforces) for guard in guards if guard.enforces))]
-            )
-        )
+        guards = self._where("is_guard")
+        enforced = (self.get(guard.enforces) for guard in guards if guard.enforces)
+        return list(dict.fromkeys([*guards, *filter(None, enforced)]))
+
+    def _where(self, condition: str) -> list[Record]:
+        rows = self._connection.execute(f"SELECT record FROM records WHERE {condition} ORDER BY path")
+        as_one_list = f"[{','.join(row[0] for row in rows)}]"  # far quicker to parse than each by itself
+        return list(map(_record, quick_json.loads(as_one_list)))
 
     def get(self, record_id: str) -> Record | None:
         row = self._connection.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()
@@ -191,9 +200,13 @@ class Catalog:
         parsed = [(quick_json.loads(record), quick_json.loads(adr)) for record, adr in rows]
         records = link([Loaded(_record(record), adr and Adr(*adr)) for record, adr in parsed])
         self._connection.execute("DELETE FROM records")
-        values = ((record.id, record.path, record.is_guard, quick_json.dumps(record)) for record in records)
-        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", values)
+        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", map(_row, records))
         return records
+
+
+def _row(record: Record) -> tuple[object, ...]:
+    flags = (record.status in LIVE, record.is_guard, record.is_briefed, record.is_waiting)
+    return record.id, record.path, *flags, quick_json.dumps(record)
 
 
 def _terms(record: Record) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from __future__ import annotations
 import os
 import time
 
+from stillgood.model.paths import RECORDS_FOLDER, TASKS_FOLDER
 from stillgood.repo.git import Git, GitError, split_paths
 from stillgood.repo.layout import Repository, find_repository
 from stillgood.system import files
@@ -21,14 +22,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
 # Running a check leaves these behind, even in a repository that forgot to ignore them.
-_CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "node_modules")
+_CACHES = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "node_modules"}
 _UNTRACKED_OUTPUT = (".venv", ".tox", ".gradle", ".coverage", ".DS_Store", "*.egg-info", "*.log", "/target")
+_MEMORY_FOLDERS = (f"/{RECORDS_FOLDER}/", f"/{TASKS_FOLDER}/")  # left out anyway, so git need not list them
 _MANY_FILES = 200
 _LARGE_INDEX_BYTES = 100 * _MANY_FILES
-
-
-def _is_byproduct(path: str) -> bool:
-    return any(cache in path for cache in _CACHES) and not set(_CACHES).isdisjoint(path.split("/"))
 
 
 class Content:
@@ -48,6 +46,7 @@ class Content:
         self._earlier_trees = earlier_trees or trees
         self._is_left_out = is_left_out
         self._timeout = timeout
+        self._compared: dict[str, dict[str, list[str]]] = {}  # by the later fingerprint, then the earlier
 
     def fingerprint(self) -> str:
         os.makedirs(self._trees, exist_ok=True)
@@ -77,8 +76,8 @@ class Content:
         git = self._git(
             GIT_OBJECT_DIRECTORY=self._trees, GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(self._earlier_trees)
         )
-        pairs = "".join(f"{tree} {now}\n" for tree in set(earlier) - {now} if self._has(tree))
-        found: dict[str, list[str]] = {now: []}
+        found = self._compared.setdefault(now, {now: []})
+        pairs = "".join(f"{tree} {now}\n" for tree in set(earlier) - found.keys() if self._has(tree))
         output = git.run("diff-tree", "--stdin", "-r", "-z", "--name-only", stdin=pairs) if pairs else ""
         paths: list[str] = []
         for entry in split_paths(output):
@@ -127,12 +126,12 @@ class Content:
         return removed + [path for path in tracked if not self._counts(path)], changed
 
     def _counts(self, path: str) -> bool:
-        return not (_is_byproduct(path) or self._is_left_out(path))
+        return not self._is_left_out(path) and _CACHES.isdisjoint(path.split("/"))
 
     def _differences(self, index: str) -> tuple[list[str], list[str]]:
         """The paths that are gone, and those that are new or may have changed."""
         git = self._git(GIT_INDEX_FILE=index)
-        excluded = (f"--exclude={pattern}" for pattern in (*_CACHES, *_UNTRACKED_OUTPUT))
+        excluded = (f"--exclude={pattern}" for pattern in (*_CACHES, *_UNTRACKED_OUTPUT, *_MEMORY_FOLDERS))
         listing = git.start("ls-files", "-z", "--others", "--exclude-standard", *excluded)
         try:
             fields = git.paths("diff-files", "--name-status")
@@ -141,9 +140,8 @@ class Content:
         statuses = dict(zip(fields[1::2], fields[::2], strict=True))
         changed = [path for path, status in statuses.items() if status != "D"]
         changed += [path for path in untracked if not path.endswith("/")]  # a folder is another repository
-        return [path for path, status in statuses.items() if status == "D"], list(
-            filter(self._counts, changed)
-        )
+        removed = [path for path, status in statuses.items() if status == "D"]
+        return removed, list(filter(self._counts, changed))
 
     def _update(self, index: str, removed: list[str], changed: list[str]) -> str:
         git = self._git(GIT_INDEX_FILE=index)

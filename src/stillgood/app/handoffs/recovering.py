@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from stillgood.app.evidence.freshness import recent_evidence
 from stillgood.app.handoffs.finding import current_handoff, handoffs
@@ -24,6 +23,7 @@ from stillgood.records.places import handoff_path
 from stillgood.records.tasks.places import STATE, file_in, is_task, task_folders
 from stillgood.system.files import Document
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.records.tasks.folder import Task
 

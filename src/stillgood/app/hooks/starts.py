@@ -60,9 +60,9 @@ def _brief(workspace: Workspace, call: HookCall) -> tuple[Memory, Delivery]:
 
 
 def _notice(memory: Memory) -> str:
-    waiting = sum(r.unreviewed and r.status == "proposed" and r.scope != "session" for r in memory.records)
-    proposals = [f"{counted(waiting, 'proposal')} waiting; see `stillgood review`."]
-    lines = [*memory.warnings[:1], *(proposals if waiting else ())]
+    lines = [*memory.warnings[:1]]
+    if memory.proposals:
+        lines.append(f"{counted(memory.proposals, 'proposal')} waiting; see `stillgood review`.")
     return f"stillgood: {' '.join(lines)}" if lines else ""
 
 

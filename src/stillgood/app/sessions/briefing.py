@@ -47,11 +47,15 @@ def within(workspace: Workspace, session: str) -> Memory:
 
 
 def of_sessions(workspace: Workspace, sessions: list[str]) -> Memory:
-    records = [record for record in workspace.catalog.all() if applies(workspace, record)]
+    catalog, broken = workspace.catalog, violated(workspace)
+    candidates = dict.fromkeys([*catalog.briefed(), *filter(None, map(catalog.get, sorted(broken)))])
+    records = [record for record in candidates if applies(workspace, record)]
     for session in sessions or [""]:
         records += map(session_note, workspace.journal.recent(session, ("note",), 50))
+    live, waiting = catalog.tally()
+    work = work_of(workspace.journal, sessions)
     return Memory(
-        records, wording(workspace), work_of(workspace.journal, sessions), violated=violated(workspace)
+        records, wording(workspace), work, violated=broken, needs_legend=live > 0, proposals=waiting
     )
 
 

@@ -26,12 +26,12 @@ def log_delivery(
     if not text:
         return
     named = list(dict.fromkeys(ids))
-    lines = text.split("\n")
+    costs = _costs_by_label(text)
     data = {
         "session": call.session,
         "tokens": tokens(text),
         "ids": named,
-        "costs": [_cost_of(name, lines) for name in named],
+        "costs": [costs.get(name, 0) for name in named],
         "about": one_line(redact(about), 200),
     }
     event = Event("delivery", reason, data, _key(call, reason))
@@ -41,9 +41,14 @@ def log_delivery(
         pass  # the agent needs the text more than the log needs the entry
 
 
-def _cost_of(name: str, lines: list[str]) -> int:
-    labels = (f"[{name}]", f"[{name} |")
-    return sum(tokens(line) for line in lines if line.lstrip("- ").startswith(labels))
+def _costs_by_label(text: str) -> dict[str, int]:
+    """The tokens in the lines that begin `[id]` or `[id | …]`."""
+    costs: dict[str, int] = {}
+    for line in text.split("\n"):
+        if (labelled := line.lstrip("- ")).startswith("["):
+            name = labelled[1:].partition("]")[0].partition(" |")[0]
+            costs[name] = costs.get(name, 0) + tokens(line)
+    return costs
 
 
 def _key(call: HookCall, reason: str) -> str:

@@ -1,16 +1,15 @@
 """The agent asks what the user has answered. It gets the answer once, and may then ask again."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from stillgood.app.workspace import Workspace
 from stillgood.journal.hindsight import latest_holding, talk_after
 from stillgood.journal.journal import Journal
 from stillgood.learn.symptoms.questions import Question, closing_question, sentences_in
 from stillgood.model.events import Event, HookCall
+from stillgood.model.tuples import NamedTuple
 
 _MAX_QUESTIONS = 6
-_MAX_CLUES = 8
 _ADVICE = (
     "Go by it if it still applies. If things have changed, or it was leave for one occasion, ask again: "
     "you will not be held back twice."
@@ -51,15 +50,18 @@ def _answered(workspace: Workspace, call: HookCall, questions: Sequence[Question
 
 
 def _answers(journal: Journal, question: Question) -> Iterator[Known]:
-    clues = sorted(question.topics | question.named_choices, key=len, reverse=True)[:_MAX_CLUES]
-    for event in latest_holding(journal, "answer", clues):
-        asked = Question(event.data.get("question", ""))
-        if question.repeats(asked, event.text) and asked.lasts:
+    kinds = ("answer", "reply", "prompt") if question.choices else ("answer", "reply")
+    for event in latest_holding(journal, kinds, question.clues):
+        if event.kind == "reply":
+            yield from _typed_answer(journal, question, event)
+        elif event.kind == "prompt":
+            yield from (
+                Known(event, each) for each in sentences_in(event.text) if question.is_settled_by(each)
+            )
+        elif (asked := Question(event.data.get("question", ""))).lasts and question.repeats(
+            asked, event.text
+        ):
             yield Known(event, event.text, asked.text)
-    for reply in latest_holding(journal, "reply", clues):
-        yield from _typed_answer(journal, question, reply)
-    for prompt in latest_holding(journal, "prompt", clues) if question.choices else ():
-        yield from (Known(prompt, each) for each in sentences_in(prompt.text) if question.is_settled_by(each))
 
 
 def _typed_answer(journal: Journal, question: Question, reply: Event) -> Iterator[Known]:

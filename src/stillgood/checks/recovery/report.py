@@ -1,8 +1,7 @@
 """The outcome of testing a handoff."""
 
-from typing import NamedTuple
-
 from stillgood.model.text import one_line
+from stillgood.model.tuples import NamedTuple
 
 
 class Item(NamedTuple):

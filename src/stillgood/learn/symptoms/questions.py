@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from stillgood.model.terms import stems
+from stillgood.model.terms import searchable, stem, stems, words
 
 _ENDING_CHARACTERS = 700
 _MAX_CHARACTERS = 300
+_MAX_CLUES = 8
 
 # The manner of asking, not its subject.
 _MANNERS = stems(
@@ -49,6 +50,14 @@ class Question:
         self.choices = self.named_choices | (stems(" ".join(options)) - _MANNERS)
         spelled_out = re.sub(r"\w+", lambda word: _SPELLED_OUT.get(word[0].lower(), word[0]), text)
         self.topics = stems(spelled_out) - _MANNERS - self.named_choices
+        self._spelled_out = spelled_out
+
+    @property
+    def clues(self) -> list[str]:
+        """The words by which to look for an earlier answer, the longest first."""
+        subjects = self.topics | self.named_choices
+        telling = {word for word in words(searchable(self._spelled_out)) if stem(word) in subjects}
+        return sorted(telling, key=lambda word: (-len(word), word))[:_MAX_CLUES]
 
     @property
     def lasts(self) -> bool:
