@@ -324,3 +324,9 @@ def test_other_peoples_handoffs_are_read_and_nothing_in_them_is_taken_on_trust(b
         found = verdicts(bare)
         assert found["not_verified"]
         assert "passes" not in found["recovered"]
+
+
+def test_a_short_name_with_brackets_is_no_pattern(project):
+    project.commit({"app/[id].tsx": "one\n"})
+    project.write({"handoff.md": "# Handoff\n\n## Files changed\n\n- `[id].tsx`\n"})
+    assert "is missing" not in verdicts(project)["contradictions"]

@@ -1,5 +1,6 @@
 """What a piece of work has changed, according to git."""
 
+import re
 from collections.abc import Callable
 from functools import cache, cached_property
 
@@ -42,7 +43,8 @@ class Changes:
         return self.head if self.head.startswith(name) else self._git.commit(name)
 
     def tracked_file_named(self, name: str) -> str:
-        return next(iter(self._git.paths("ls-files", "--", f":(glob)**/{name}")), "")
+        literal = re.sub(r"[][*?\\]", r"\\\g<0>", name)
+        return next(iter(self._git.paths("ls-files", "--", f":(glob)**/{literal}")), "")
 
     def made_by(self, commit: str) -> set[str]:
         """The files that one commit changed. A first commit only brings its files in."""

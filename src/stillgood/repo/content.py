@@ -12,7 +12,7 @@ import os
 import time
 
 from stillgood.model.paths import RECORDS_FOLDER, TASKS_FOLDER
-from stillgood.repo.git import Git, GitError, split_paths
+from stillgood.repo.git import Git, GitError, as_list_entry, split_paths
 from stillgood.repo.layout import Repository, find_repository
 from stillgood.system import files
 from stillgood.system.marks import file_name
@@ -74,7 +74,8 @@ class Content:
     def changes(self, earlier: Iterable[str], now: str) -> dict[str, list[str]]:
         """The files that differ from each earlier fingerprint. One made in another clone is left out."""
         git = self._git(
-            GIT_OBJECT_DIRECTORY=self._trees, GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(self._earlier_trees)
+            GIT_OBJECT_DIRECTORY=self._trees,
+            GIT_ALTERNATE_OBJECT_DIRECTORIES=as_list_entry(self._earlier_trees),
         )
         found = self._compared.setdefault(now, {now: []})
         pairs = "".join(f"{tree} {now}\n" for tree in set(earlier) - found.keys() if self._has(tree))
@@ -89,7 +90,7 @@ class Content:
 
     def since(self, commit: str, now: str) -> set[str]:
         """The files that differ between a commit and the fingerprint `now`. With no commit, all of them."""
-        git = self._git(GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(self._trees))
+        git = self._git(GIT_ALTERNATE_OBJECT_DIRECTORIES=as_list_entry(self._trees))
         arguments = ("diff-tree", "-r", "--name-only", commit) if commit else ("ls-tree", "-r", "--name-only")
         return set(filter(self._counts, git.paths(*arguments, now)))
 
@@ -105,8 +106,8 @@ class Content:
         return tree.isalnum() and os.path.isfile(os.path.join(self._earlier_trees, tree[:2], tree[2:]))
 
     def _git(self, **variables: str) -> Git:
-        settings = "'core.splitIndex=false' 'core.safecrlf=false' 'core.hooksPath=" + os.devnull + "'"
-        return Git(self._repository.root, self._timeout, GIT_CONFIG_PARAMETERS=settings, **variables)
+        settings = ("core.splitIndex=false", "core.safecrlf=false", f"core.hooksPath={os.devnull}")
+        return Git(self._repository.root, self._timeout, **variables).configured(*settings)
 
     def _resume(self, seed: str, index: str) -> str:
         """Copy the index kept from the last call, and return its fingerprint. Empty if there is none."""
@@ -182,11 +183,6 @@ def last_fingerprints(cache: str) -> list[str]:
     """What a worktree held when it was last looked at, without asking git."""
     names = files.names_in(os.path.join(cache, "content"))
     return [name.partition(".")[2] for name in names if ".tmp" not in name]
-
-
-def _quoted(folder: str) -> str:
-    """For a list of paths, in which a colon would otherwise end it."""
-    return '"' + folder.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _modified(path: str, field: str = "st_mtime") -> float:
