@@ -82,6 +82,8 @@ def test_a_prompt_delivers_only_strong_matches(project, agent, prompt, speaks):
         ("user role", "Call getUserRole before rendering"),
         ("mysql", "We left MySQL"),
         ("getUserRole", "Call getUserRole before rendering"),
+        ("\u30cf\u3099\u30af\u3099", "\u30d0\u30b0を直す"),  # decomposed, as macOS names a file
+        ("na\u00efve", "The nai\u0308ve cache is gone"),
         ('"NEAR( AND * -x: ^', "Stay near the trunk"),
     ],
 )
