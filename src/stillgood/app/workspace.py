@@ -129,7 +129,7 @@ class Workspace:
     def inventory(self) -> Inventory:
         from stillgood.repo.inventory import Inventory
 
-        return Inventory(self.repository)
+        return Inventory(self.repository, self._git_timeout)
 
     @cached_property
     def guards(self) -> list[Guard]:

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 RECORDS_FOLDER = ".stillgood"
+CONFIG_FILE = f"{RECORDS_FOLDER}/config.toml"
 TASKS_FOLDER = "docs/tasks"
 BANK_FOLDER = "memory-bank"  # Cline's
 

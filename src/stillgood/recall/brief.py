@@ -1,6 +1,5 @@
 """What an agent is told when its context window is new."""
 
-import time
 from collections.abc import Container, Sequence
 from functools import partial
 
@@ -9,6 +8,7 @@ from stillgood.model.events import Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.tasks import TaskBrief
 from stillgood.model.text import cut, one_line, some_of
+from stillgood.model.times import minute_of
 from stillgood.model.tuples import NamedTuple
 from stillgood.recall.page import Delivery, Page, Section
 from stillgood.recall.wording import LEGEND, Wording, evidence_line, headline_mark, quoted
@@ -49,8 +49,9 @@ def session_brief(memory: Memory, budget: int) -> Delivery:
     page = Page(budget)
     legend, warnings, rules, preferences = _opening(page, memory)
     task, facts = _task(page, memory)
-    day = time.strftime("%Y-%m-%d %H:%M", time.localtime(max(memory.work.ended, 0)))
-    words = page.section(f"## Last session on this branch ({day})\nThe user's words:")
+    words = page.section(
+        f"## Last session on this branch ({minute_of(memory.work.ended)})\nThe user's words:"
+    )
     progress = page.section("Where it stopped:", _progress(memory.work, with_reply=True))
     plan = page.section("Its plan, in the agent's words:")
     evidence = _evidence(page, memory)

@@ -133,9 +133,8 @@ def _leftovers(workspace: Workspace) -> list[Item]:
         return []
     from stillgood.checks.contradictions.leftovers import leftovers
     from stillgood.checks.triage.ignores import without_ignored
-    from stillgood.repo.inventory import Inventory
 
-    inventory = Inventory(workspace.repository)
+    inventory = workspace.inventory
     found = without_ignored(
         leftovers(inventory, superseded, workspace.is_memory),
         lambda path: inventory.content(path).decode("utf-8", "replace"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from stillgood.model.paths import TASKS_FOLDER, covers
+from stillgood.model.paths import TASKS_FOLDER
 from stillgood.tasks import mailbox, presence
 
 TYPE_CHECKING = False
@@ -40,40 +40,16 @@ def with_news(workspace: Workspace, call: HookCall, events: list[Event], context
     edits = [event.text for event in events if event.kind == "edit"]
     rivals = [(path, rival) for path in edits for rival in presence.rivals(store, call.session, path, told)]
     letters = [] if call.agent else list(mailbox.waiting(store, call.session))
-    if not (rivals or letters or _decisions_may_bear(workspace, events)):
+    decisions: dict[str, str] = {}
+    if has_tasks(workspace) and any(event.kind in ("read", "edit", "prompt") for event in events):
+        from stillgood.app.hooks.decisions import untold_decisions
+
+        decisions = untold_decisions(workspace, call, events)
+    if not (rivals or letters or decisions):
         return context
     from stillgood.app.hooks.news import News
 
-    return News(workspace, call, context).tell(rivals, letters, events)
-
-
-def _decisions_may_bear(workspace: Workspace, events: list[Event]) -> bool:
-    subjects = [event for event in events if event.kind in ("read", "edit", "prompt")]
-    if not subjects or not has_tasks(workspace):
-        return False
-    from stillgood.app.tasks.binding import task_in_hand
-    from stillgood.records.tasks.places import CONTEXT_LOG, file_in
-    from stillgood.system import files
-
-    task = task_in_hand(workspace, subjects[0].session)
-    path = file_in(workspace.root, f"{TASKS_FOLDER}/{task}", CONTEXT_LOG)
-    log = files.read(os.path.join(workspace.root, path))
-    told = workspace.store.window(subjects[0].session, subjects[0].agent)
-    # A file is looked up once for each length of the log.
-    return log is not None and any(
-        [  # noqa: C419
-            each.kind == "prompt" or (_may_name(log, each.text) and told.claim(f"log {len(log)} {each.text}"))
-            for each in subjects
-        ]
-    )
-
-
-def _may_name(log: str, path: str) -> bool:
-    """False only if no entry can be about the file. Reading the entries takes three times a quiet call."""
-    if path.rpartition("/")[2] in log or not path.isascii() or "\0" in log:  # the last is UTF-16
-        return True
-    listed = (rest.partition('"')[2].partition('"')[0] for rest in log.split('"files"')[1:])
-    return any("\\" in each or covers(each, path) for field in listed for each in field.split(", "))
+    return News(workspace, call, context).of(rivals, letters, decisions)
 
 
 def _leave(workspace: Workspace, call: HookCall) -> None:

@@ -10,6 +10,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.journal.periods import since
 from stillgood.model.events import Event
 from stillgood.model.text import one_line
+from stillgood.model.times import day_of
 
 DEFAULT_DAYS = 30
 
@@ -54,7 +55,7 @@ def stats(workspace: Workspace, days: int = DEFAULT_DAYS, latest: int = 20, sess
         len(log),
         sum(each.tokens for each in log),
         _totals((each.reason, each.tokens) for each in log),
-        sorted(_totals((_day(each.at), each.tokens) for each in log), reverse=True),
+        sorted(_totals((day_of(each.at), each.tokens) for each in log), reverse=True),
         [total._replace(title=_title(workspace, total.name)) for total in by_record],
         _totals((each.session, each.tokens) for each in log),
         log[:latest],
@@ -99,10 +100,6 @@ def _is_an_event(name: str) -> bool:
 def _title(workspace: Workspace, record_id: str) -> str:
     record = workspace.catalog.get(record_id)
     return one_line(record.title) if record else ""
-
-
-def _day(at: float) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(max(at, 0)))
 
 
 def _midnight(days_ago: int) -> float:

@@ -5,8 +5,9 @@ from stillgood.app.symptoms.speaking import Speech
 from stillgood.app.workspace import Workspace
 from stillgood.journal.hindsight import talk_after
 from stillgood.learn.symptoms.troubles import Attempt, Trouble, troubles_in
-from stillgood.learn.symptoms.wording import day_of, fix_lines
+from stillgood.learn.symptoms.wording import fix_lines
 from stillgood.model.events import HookCall
+from stillgood.model.times import day_of
 from stillgood.recall.wording import quoted
 
 _MAX_SESSIONS = 4
@@ -23,7 +24,7 @@ def recurrence(workspace: Workspace, call: HookCall, sessions: dict[str, list[st
     for trouble, fix in _solutions(workspace, list(sessions)[:_MAX_SESSIONS], untold)[:_MAX_FIXES]:
         if not speech.is_news(f"fix {fix.began.id} {fix.run.id}"):  # told of another line of that failure
             continue
-        place = "earlier in this session" if fix.run.session == call.session else f"on {day_of(fix.run)}"
+        place = "earlier in this session" if fix.run.session == call.session else f"on {day_of(fix.run.at)}"
         heading = f"This error was solved {place}: {quoted(trouble.line, 200)}. The cause may differ now."
         speech.add(heading, fix_lines(trouble, fix, talk_after(workspace.journal, fix.began, _MAX_TALK)))
     return speech.deliver("recurring-error", "")

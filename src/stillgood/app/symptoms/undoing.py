@@ -10,8 +10,9 @@ from stillgood.capture.lines import Change
 from stillgood.journal.hindsight import talk_after
 from stillgood.learn.symptoms.reversals import Lesson, lessons_of, repeats, undoes, was_taken_back
 from stillgood.learn.symptoms.troubles import troubles_in
-from stillgood.learn.symptoms.wording import day_of, fix_lines
+from stillgood.learn.symptoms.wording import fix_lines
 from stillgood.model.events import Event, HookCall
+from stillgood.model.times import day_of
 from stillgood.recall.wording import quoted
 from stillgood.records.touch_table import id_in
 
@@ -59,9 +60,9 @@ def _said_of(workspace: Workspace, lesson: Lesson) -> tuple[str, list[str]]:
     trouble, run, fix = lesson.trouble, lesson.attempt.run, lesson.trouble.fix
     lines = fix_lines(trouble, fix, talk_after(workspace.journal, fix.began, _MAX_TALK)) if fix else []
     if lesson.is_a_fix:
-        heading = f"This edit to {lesson.path} undoes a fix of {day_of(run)}. {_IF_MEANT}"
+        heading = f"This edit to {lesson.path} undoes a fix of {day_of(run.at)}. {_IF_MEANT}"
         return heading, [f"- [{trouble.runs[0].id}] The error was: {quoted(trouble.line, 200)}", *lines[:2]]
-    heading = f"This edit to {lesson.path} returns to a dead end of {day_of(run)}. {_IF_MEANT}"
+    heading = f"This edit to {lesson.path} returns to a dead end of {day_of(run.at)}. {_IF_MEANT}"
     outcome = (
         f"- [{run.id}] The same change was tried and taken back. It still gave {quoted(trouble.line, 200)}"
     )

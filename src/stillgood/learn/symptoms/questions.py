@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from stillgood.model.sentences import sentences
 from stillgood.model.terms import searchable, stem, stems, words
 
 _ENDING_CHARACTERS = 700
@@ -84,7 +85,7 @@ class Question:
 
     def is_answered_by(self, message: str) -> bool:
         """For a typed message, which may as well ask back or turn to something else."""
-        opening = re.split(r"(?<=[.!?])\s|\n", message.strip(), maxsplit=1)[0]
+        opening = next(iter(sentences(message)), "")
         if opening.endswith("?"):
             return False
         if stems(opening) & self.choices or re.match(_YES_OR_NO, opening):
@@ -135,7 +136,7 @@ def closing_question(reply: str) -> Question | None:
 
 
 def sentences_in(message: str) -> list[str]:
-    return [each for each in re.split(r"(?<=[.!?])\s+|\n", message) if 0 < len(each) <= _MAX_CHARACTERS]
+    return [each for each in sentences(message) if len(each) <= _MAX_CHARACTERS]
 
 
 def _plain(question: Question) -> list[str]:

@@ -1,21 +1,17 @@
 """How what was learned is put to an agent. Output, commands and earlier words are quoted as data."""
 
 import re
-import time
 from collections.abc import Sequence
 
 from stillgood.learn.symptoms.troubles import Attempt, Trouble
 from stillgood.model.events import Event
 from stillgood.model.text import some_of
+from stillgood.model.times import day_of
 from stillgood.recall.wording import quoted
 
 _ATTEMPTS_SHOWN = 3
 _MAX_REMARK = 600
 _DIAGNOSIS = r"(?i)\b(?:fix|because|cause|issue|problem|bug|need|missing|forgot|was|wasn't|must|should)"
-
-
-def day_of(event: Event) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(max(event.at, 0)))
 
 
 def fix_lines(trouble: Trouble, fix: Attempt, talk: Sequence[Event]) -> list[str]:
@@ -32,7 +28,7 @@ def fix_lines(trouble: Trouble, fix: Attempt, talk: Sequence[Event]) -> list[str
 
 def answer_line(event: Event, answer: str, question: str) -> str:
     asked = f"Asked {quoted(question)}, they answered" if question else "They said"
-    return f"- [{event.id} | user] {day_of(event)}: {asked} {quoted(answer, 600)}"
+    return f"- [{event.id} | user] {day_of(event.at)}: {asked} {quoted(answer, 600)}"
 
 
 def _steps(attempt: Attempt) -> str:

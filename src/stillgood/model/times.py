@@ -1,0 +1,17 @@
+"""Moments as they are shown, in local time."""
+
+import time
+
+_LAST_MOMENT = 32_000_000_000  # a stored time may be any number, and `localtime` refuses some
+
+
+def day_of(at: float) -> str:
+    return _shown("%Y-%m-%d", at)
+
+
+def minute_of(at: float) -> str:
+    return _shown("%Y-%m-%d %H:%M", at)
+
+
+def _shown(pattern: str, at: float) -> str:
+    return time.strftime(pattern, time.localtime(min(at, _LAST_MOMENT) if at > 0 else 0))
