@@ -10,6 +10,7 @@ from faults.harness import sweep
 from faults.scenarios import command
 from support.tasks import start_task, steps_of
 
+from stillgood.journal import spool
 from stillgood.journal.opening import open_journal
 from stillgood.journal.store import Store
 from stillgood.model.events import Event
@@ -128,6 +129,36 @@ def test_spool_files_vectors_and_permissions(project):
     assert [repair["saved"] for repair in repairs(project)] == [0, 1, 0, 0]
     assert project.events() == {("prompt", "Whole")}
     assert project.store.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"text": 7}, {"at": "noon"}, {"data": {"files": 7}}, {"data": {"exit": float("nan")}}],
+    ids=["text", "time", "data", "nan"],
+)
+def test_a_spool_file_with_a_malformed_event_holds_up_no_other(project, agent, wrong):
+    whole = vars(Event("prompt", "Beside it", session="s1", at=9.5))
+    damaged = json.dumps({"format": 1, "events": [whole | {"text": "Bad"} | wrong, whole]})
+    project.write({".git/stillgood/spool/1-1-a.json": damaged})
+    agent.prompt("After it")
+    assert project.events() == {("prompt", "After it")}
+    assert [repair["saved"] for repair in repairs(project)] == [1]
+    assert project.events() == {("prompt", "After it"), ("prompt", "Beside it")}
+
+
+def test_a_name_that_is_not_unicode_holds_up_nothing(tmp_path):
+    store = Store(str(tmp_path), str(tmp_path))
+    spool.put(store.spool, [Event("prompt", "Kept", key="\ud83d", session="s", worktree="caf\udce9", at=9.5)])
+    with closing(open_journal(store, 1)) as opened:
+        assert [(event.text, event.worktree) for event in opened.events_of("s")] == [("Kept", "caf?")]
+
+
+def test_a_journal_both_newer_and_corrupt_calls_for_an_upgrade(project, journal):
+    rows(journal, "PRAGMA user_version = 99")
+    overwrite(journal, 100, bytes(PAGE))
+    said = project.run("doctor", code=1).stdout
+    assert "Upgrade stillgood" in said
+    assert "--repair" not in said
 
 
 def test_damaged_claims_are_named_and_saved(project):

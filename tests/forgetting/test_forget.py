@@ -147,7 +147,7 @@ def test_it_names_the_commits_that_hold_a_record_and_how_to_purge_them(project):
     text = project.run("forget", record["id"], "--yes").stdout
     remains = twin.json("forget", record["id"], "--yes")["remains"]
 
-    assert {(each["commit"], each["pushed"]) for each in remains["commits"]} == {
+    assert {(each["id"], each["pushed"]) for each in remains["commits"]} == {
         (pushed, True),
         (local, False),
     }

@@ -30,7 +30,7 @@ def remains_fields(remains: Remains) -> dict[str, object]:
         "files": remains.files,
         "backups": remains.backups,
         "commits": [
-            {"commit": each.id, "date": each.date, "paths": each.paths, "pushed": each.is_pushed}
+            {"id": each.id, "date": each.date, "paths": each.paths, "pushed": each.is_pushed}
             for each in remains.commits
         ],
         "problem": remains.problem or None,

@@ -176,7 +176,7 @@ def _repair(workspace: Workspace, as_json: bool) -> list[dict[str, object]]:
             repairs.append(done._asdict())
             if not as_json:  # at once, as the next one may fail
                 with meter.paused():
-                    say(f"Repaired {done.file}\n  {done.message}")
+                    say(f"Repaired {done.path}\n  {done.message}")
                     say(f"  The damaged file is kept as {done.backup}\n" if done.backup else "")
     if not repairs and not as_json:
         say("Nothing to repair.\n")

@@ -1,17 +1,19 @@
 """Which sessions worked on a file, and when. Teammates' events are left out."""
 
+import json
 from collections.abc import Sequence
 
 from stillgood.journal.journal import Journal
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.system.sqlite import LISTED
 
 _OWN_BETWEEN = "origin != 'hub' AND at > ? AND at <= ?"
 _OLDEST_FIRST = "ORDER BY at, number"
 
 
 def edits_of(journal: Journal, paths: Sequence[str], since: float, until: float) -> list[Event]:
-    condition = f"kind = 'edit' AND {_OWN_BETWEEN} AND text IN ({_marks(paths)}) {_OLDEST_FIRST}"
-    return journal.select(condition, since, until, *paths)
+    condition = f"kind = 'edit' AND {_OWN_BETWEEN} AND text IN {LISTED} {_OLDEST_FIRST}"
+    return journal.select(condition, since, until, json.dumps([*paths]))
 
 
 def episodes_with(journal: Journal, paths: Sequence[str], since: float, until: float) -> list[Event]:
@@ -19,10 +21,10 @@ def episodes_with(journal: Journal, paths: Sequence[str], since: float, until: f
     return journal.select(
         f"""kind = 'episode' AND origin != 'hub'
         AND json_extract(data, '$.ended') > ? AND json_extract(data, '$.started') <= ?
-        AND EXISTS (SELECT 1 FROM json_each(data, '$.files') WHERE value IN ({_marks(paths)}))""",
+        AND EXISTS (SELECT 1 FROM json_each(data, '$.files') WHERE value IN {LISTED})""",
         since,
         until,
-        *paths,
+        json.dumps([*paths]),
     )
 
 
@@ -32,9 +34,5 @@ def commit_commands(journal: Journal, since: float, until: float) -> list[Event]
 
 
 def words_of(journal: Journal, session: str) -> list[Event]:
-    condition = f"session = ? AND kind IN ({_marks(USER_WORDS)}) AND origin != 'hub' {_OLDEST_FIRST}"
-    return journal.select(condition, session, *USER_WORDS)
-
-
-def _marks(values: Sequence[str]) -> str:
-    return ", ".join("?" * len(values))
+    condition = f"session = ? AND kind IN {USER_WORDS} AND origin != 'hub' {_OLDEST_FIRST}"
+    return journal.select(condition, session)

@@ -5,12 +5,11 @@ None of these makes anything older here: each visit adds a few days at most, and
 events had arrived by then.
 """
 
-import json
 import os
 import time
-from typing import NamedTuple
 
-from stillgood.system import files
+from stillgood.model.tuples import NamedTuple
+from stillgood.system import files, quick_json
 
 _DAY = 86_400
 _LONGEST_STEP_DAYS = 3.0  # a weekend counts in full
@@ -36,7 +35,7 @@ class Calendar:
     def __init__(self, folder: str) -> None:
         self._path = os.path.join(folder, "calendar.json")
         try:
-            stored = json.loads(files.read(self._path) or "")
+            stored = quick_json.loads(files.read(self._path) or "")
             self._due, self._size = float(stored["due"]), int(stored["size"])
             self._visits = [Visit(float(day), float(at), int(number)) for day, at, number in stored["visits"]]
         except (ValueError, KeyError, TypeError, OverflowError):  # starting again only keeps things longer
@@ -67,7 +66,9 @@ class Calendar:
         return Cutoff(min(then.at, by_the_clock(days).at), then.number) if then else Cutoff(0.0, 0)
 
     def _save(self, due: float, size: int) -> None:
-        files.write(self._path, json.dumps({"due": due, "size": size, "visits": self._visits}), durable=False)
+        files.write(
+            self._path, quick_json.dumps({"due": due, "size": size, "visits": self._visits}), durable=False
+        )
 
 
 def by_the_clock(days: float) -> Cutoff:

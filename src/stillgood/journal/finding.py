@@ -9,9 +9,9 @@ from stillgood.journal.journal import Journal
 from stillgood.journal.writing import UNSEARCHED
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
+from stillgood.system.sqlite import LISTED
 
 _BATCH = 100
-_LISTED = "(SELECT value FROM json_each(?))"
 
 
 @contextmanager
@@ -26,18 +26,13 @@ def held_still(journal: Journal) -> Iterator[None]:
 
 def searched_kinds(journal: Journal) -> set[str]:
     """The kinds of event that this journal holds and search can find."""
-    rows = journal.connection.execute(
-        """WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM events UNION ALL
-            SELECT (SELECT min(kind) FROM events WHERE kind > kinds.kind) FROM kinds WHERE kind IS NOT NULL)
-        SELECT kind FROM kinds WHERE kind IS NOT NULL"""
-    )
-    return {kind for (kind,) in rows} - UNSEARCHED
+    return set(journal.kinds()) - UNSEARCHED
 
 
 def numbers_of(
     journal: Journal, kinds: Collection[str], start: float = -math.inf, end: float = math.inf
 ) -> set[int]:
-    return _numbers(journal, f"kind IN {_LISTED} AND at >= ? AND at < ?", json.dumps([*kinds]), start, end)
+    return _numbers(journal, f"kind IN {LISTED} AND at >= ? AND at < ?", json.dumps([*kinds]), start, end)
 
 
 def numbers_about(journal: Journal, path: str) -> set[int]:
@@ -69,17 +64,17 @@ def distinct(journal: Journal, numbers: Sequence[int]) -> Iterator[tuple[int, st
 
 def moments_of(journal: Journal, kinds: Collection[str]) -> list[tuple[int, float]]:
     """The number and time of each event of these kinds, newest first."""
-    ordered = f"SELECT number, at FROM events WHERE kind IN {_LISTED} ORDER BY at DESC, number DESC"
+    ordered = f"SELECT number, at FROM events WHERE kind IN {LISTED} ORDER BY at DESC, number DESC"
     return journal.connection.execute(ordered, (json.dumps([*kinds]),)).fetchall()
 
 
 def events_by_number(journal: Journal, numbers: Iterable[int]) -> dict[int, Event]:
-    return {event.number: event for event in journal.select(f"number IN {_LISTED}", json.dumps([*numbers]))}
+    return {event.number: event for event in journal.select(f"number IN {LISTED}", json.dumps([*numbers]))}
 
 
 def course_of(journal: Journal, session: str, kinds: Collection[str]) -> list[tuple[int, str]]:
     """The number and kind of a session's events, in order."""
-    ordered = f"SELECT number, kind FROM events WHERE session = ? AND kind IN {_LISTED} ORDER BY +at, number"
+    ordered = f"SELECT number, kind FROM events WHERE session = ? AND kind IN {LISTED} ORDER BY +at, number"
     return journal.connection.execute(ordered, (session, json.dumps([*kinds]))).fetchall()
 
 

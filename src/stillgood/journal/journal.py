@@ -13,7 +13,7 @@ from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
 from stillgood.model.tuples import NamedTuple
 from stillgood.system import quick_json
-from stillgood.system.sqlite import scratch, transaction
+from stillgood.system.sqlite import marks, scratch, transaction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,8 +55,7 @@ class Journal:
     def forget(self, events: Sequence[Event]) -> None:
         """Erase events, leaving only a hash that keeps an import from bringing them back."""
         with transaction(self.connection):
-            tombstones = ((digest_of(event),) for event in events)
-            self.connection.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", tombstones)
+            self.bury(map(digest_of, events))
             remove_events(self.connection, events)
             note_withdrawals(self.connection, events)
             purge_index(self.connection)
@@ -121,6 +120,15 @@ class Journal:
         condition = "kind = ? AND (? IS NULL OR branch = ?)"
         return self.select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
 
+    def kinds(self) -> list[str]:
+        """The kinds of event that it holds, found by hopping along the index."""
+        rows = self.connection.execute(
+            """WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM events UNION ALL
+                SELECT (SELECT min(kind) FROM events WHERE kind > kinds.kind) FROM kinds WHERE kind NOTNULL)
+            SELECT kind FROM kinds WHERE kind NOTNULL"""
+        )
+        return [kind for (kind,) in rows]
+
     def sessions_on(self, branch: str, limit: int, before: float = float("inf")) -> list[str]:
         """The agents' sessions that worked on a branch, latest first."""
         rows = self.connection.execute(
@@ -146,19 +154,13 @@ class Journal:
     def containing(self, text: str, kinds: Sequence[str]) -> list[Event]:
         """Events that hold every word of `text`, newest first."""
         phrase = match_expression(text, "AND")
-        of_kinds = f"+kind IN ({', '.join('?' * len(kinds))})"
-        condition = f"number IN (SELECT rowid FROM search WHERE search MATCH ?) AND {of_kinds}"
+        condition = f"number IN (SELECT rowid FROM search WHERE search MATCH ?) AND +kind IN {marks(kinds)}"
         return self.select(f"{condition} ORDER BY at DESC", phrase, *kinds) if phrase else []
 
     def verify(self) -> None:
-        """Raise what a write or SQLite's own check finds wrong with the file."""
+        """Raise what keeps the file from being written."""
         with transaction(self.connection):
             self.connection.execute(f"PRAGMA user_version = {FORMAT}")
-        verdict = self.connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-        if verdict != "ok":
-            damage = sqlite3.DatabaseError(" ".join(verdict.split()))
-            damage.sqlite_errorname = "SQLITE_CORRUPT"
-            raise damage
 
     def select(self, condition: str, *values: object) -> list[Event]:
         """For this package's other modules; SQL stays out of the layers above."""

@@ -1,32 +1,20 @@
 """What learning asks of the journal, and what it keeps there: episodes, and an index of statements."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from stillgood.journal.journal import Journal
 from stillgood.journal.writing import add_events, remove_events
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.tuples import NamedTuple
 from stillgood.system.sqlite import transaction
 
 # Neither a teammate's events nor another tool's are this user's work.
 _OWN = "origin IN ('live', 'transcript') AND session != ''"
-TELLING = (
-    *USER_WORDS,
-    "reply",
-    "edit",
-    "command",
-    "check",
-    "todos",
-    "todo",
-    "summary",
-    "decided",
-    "ruled-out",
-)
-_TELLING = ", ".join(map(repr, TELLING))
+_WORK = ("edit", "command", "check", "todos", "todo")
+TELLING = (*USER_WORDS, *_WORK, "reply", "summary", "decided", "ruled-out")
 _CURSOR = "learned"  # beside the cursors of transcripts, whose names are absolute paths
 _MOST_SIMILAR = 3000
-_STATEMENTS = """SELECT event, start, stop, sort, meaning, session, at
-    FROM statements CROSS JOIN events ON number = event"""
+_MOST_TERMS = 500  # SQLite nests an expression at most 1,000 deep
 
 
 class Indexed(NamedTuple):
@@ -51,7 +39,7 @@ class Backlog(NamedTuple):
 def backlog(journal: Journal, limit: int) -> Backlog:
     # Episodes count, since restoring an export can give a session a second one.
     rows = journal.connection.execute(
-        f"""SELECT session, number FROM events WHERE number > ? AND +kind IN ({_TELLING}, 'episode')
+        f"""SELECT session, number FROM events WHERE number > ? AND +kind IN {(*TELLING, "episode")}
         AND {_OWN} ORDER BY number LIMIT ?""",
         (journal.position_in(_CURSOR), limit),
     ).fetchall()
@@ -71,11 +59,11 @@ def typed_next(journal: Journal, statement: Indexed) -> list[Event]:
 
 def work_in(journal: Journal, session: str) -> list[Event]:
     """What a session's episode is made from, oldest first."""
-    return journal.select(f"session = ? AND kind IN ({_TELLING}) AND {_OWN} ORDER BY at, number", session)
+    return journal.select(f"session = ? AND kind IN {TELLING} AND {_OWN} ORDER BY at, number", session)
 
 
 def has_grown(journal: Journal, session: str, since: int) -> bool:
-    query = f"SELECT 1 FROM events WHERE session = ? AND kind IN ({_TELLING}) AND +number > ? AND {_OWN}"
+    query = f"SELECT 1 FROM events WHERE session = ? AND kind IN {TELLING} AND +number > ? AND {_OWN}"
     return journal.connection.execute(query, (session, since)).fetchone() is not None
 
 
@@ -111,30 +99,27 @@ def advance(journal: Journal, until: int, found: Iterable[tuple[Indexed, float |
 
 def statements(journal: Journal) -> list[Indexed]:
     """Oldest first."""
-    return list(map(Indexed._make, journal.connection.execute(f"{_STATEMENTS} ORDER BY at, event, start")))
+    return _statements(journal, "ORDER BY at, event, start")
 
 
 def statements_holding(journal: Journal, terms: Sequence[str], fewest: int) -> list[Indexed]:
     """The latest whose meaning holds that many of these terms."""
-    held = " + ".join(["(instr(meaning, ?) > 0)"] * len(terms))
-    query = f"{_STATEMENTS} WHERE {held} >= ? ORDER BY event DESC LIMIT ?"
-    rows = journal.connection.execute(query, (*terms, fewest, _MOST_SIMILAR))
-    return list(map(Indexed._make, rows))
+    terms = terms[:_MOST_TERMS]
+    held = " + ".join(["(instr(meaning, ?) > 0)"] * len(terms)) or "0"
+    return _statements(
+        journal, f"WHERE {held} >= ? ORDER BY event DESC LIMIT ?", *terms, fewest, _MOST_SIMILAR
+    )
 
 
 def statements_of(journal: Journal, event: int) -> list[Indexed]:
-    return list(map(Indexed._make, journal.connection.execute(f"{_STATEMENTS} WHERE event = ?", (event,))))
+    return _statements(journal, "WHERE event = ?", event)
 
 
 def due_statements(journal: Journal, now: float, session: str, limit: int) -> list[Indexed]:
     """Those that are due by now, and all that wait in one session. The latest, if there are too many."""
-    condition = "INDEXED BY statements_due CROSS JOIN events ON number = event WHERE due IS NOT NULL"
-    rows = journal.connection.execute(
-        f"""SELECT event, start, stop, sort, meaning, session, at FROM statements {condition}
-        AND (due <= ? OR session = ?) ORDER BY due DESC, event DESC, start DESC LIMIT ?""",
-        (now, session, limit),
-    )
-    return list(map(Indexed._make, rows))[::-1]
+    latest = """WHERE due IS NOT NULL AND (due <= ? OR session = ?)
+        ORDER BY due DESC, event DESC, start DESC LIMIT ?"""
+    return _statements(journal, latest, now, session, limit, index="INDEXED BY statements_due")[::-1]
 
 
 def reschedule(journal: Journal, dates: Iterable[tuple[Indexed, float | None]]) -> None:
@@ -143,3 +128,9 @@ def reschedule(journal: Journal, dates: Iterable[tuple[Indexed, float | None]]) 
             "UPDATE statements SET due = ? WHERE event = ? AND start = ?",
             ((due, statement.event, statement.start) for statement, due in dates),
         )
+
+
+def _statements(journal: Journal, clauses: str, *values: object, index: str = "") -> list[Indexed]:
+    query = f"""SELECT event, start, stop, sort, meaning, session, at
+        FROM statements {index} CROSS JOIN events ON number = event {clauses}"""
+    return list(map(Indexed._make, journal.connection.execute(query, values)))

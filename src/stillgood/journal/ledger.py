@@ -20,7 +20,7 @@ from stillgood.journal.writing import remove_events
 from stillgood.model.events import Event
 from stillgood.model.tuples import NamedTuple
 from stillgood.system import quick_json
-from stillgood.system.sqlite import transaction
+from stillgood.system.sqlite import LISTED, transaction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ _RENEW = """UPDATE shared SET number = ?, state = 'waiting'
     WHERE session = ? AND author = ? AND kind = 'episode' AND state IN ('waiting', 'sent')"""
 _ENTER = """INSERT OR IGNORE INTO shared (number, session, author, id, kind, state)
     SELECT ?, ?, ?, ?, kind, 'waiting' FROM events WHERE number = ?"""
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Entry(NamedTuple):
@@ -64,7 +63,7 @@ class Ledger:
     def unsent(self, kinds: Sequence[str], everything: bool) -> list[Event]:
         """This clone's events that the hub may lack, oldest first. With `everything`, the sent ones too."""
         return self._journal.select(
-            f"""kind {_AMONG} AND origin != 'hub'
+            f"""kind IN {LISTED} AND origin != 'hub'
             AND (? OR NOT EXISTS (SELECT 1 FROM shared WHERE number = events.number AND state = 'sent'))
             AND NOT EXISTS (SELECT 1 FROM shared WHERE shared.session = events.session
                 AND shared.kind = events.kind AND state IN ('withdrawn', 'erased')
@@ -90,10 +89,10 @@ class Ledger:
     def waiting(self, author: str, numbers: Sequence[int]) -> list[Entry]:
         """Read afresh, so that what was forgotten a moment ago is not among them."""
         listed = quick_json.dumps(numbers)
-        events = {event.number: event for event in self._journal.select(f"number {_AMONG}", listed)}
+        events = {event.number: event for event in self._journal.select(f"number IN {LISTED}", listed)}
         rows = self._connection.execute(
             f"""SELECT id, number, is_corrected FROM shared
-            WHERE number {_AMONG} AND +author = ? AND state = 'waiting'""",
+            WHERE number IN {LISTED} AND +author = ? AND state = 'waiting'""",
             (listed, author),
         )
         return [
@@ -160,7 +159,7 @@ class Ledger:
         self.purge()
 
     def _copies(self, keys: list[str]) -> list[Event]:
-        return self._journal.select(f"origin = 'hub' AND key {_AMONG}", quick_json.dumps(keys))
+        return self._journal.select(f"origin = 'hub' AND key IN {LISTED}", quick_json.dumps(keys))
 
     def _is_news(self, event: Event, held: Event | None) -> bool:
         """An entry means that the row came from this clone, or was forgotten here."""

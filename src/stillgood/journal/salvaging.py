@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from stillgood.journal import schema, spool
 from stillgood.journal.copying import Stored, restore_events
+from stillgood.journal.writing import is_storable
 from stillgood.model.events import Event
-from stillgood.system.sqlite import scratch
+from stillgood.system.sqlite import marks, scratch
 from stillgood.system.sqlite_damage import check_pages, corrupt
 from stillgood.system.sqlite_pages import Row, rows_in
 
@@ -89,22 +90,19 @@ def salvage_journal(content: bytes, new: sqlite3.Connection) -> Salvage:
 def _keep(new: sqlite3.Connection, row: Row) -> None:
     for table, types in _WITHOUT_ROWID.items():
         if row.is_like(*types):
-            new.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(types))})", row.values)
+            new.execute(f"INSERT OR IGNORE INTO {table} VALUES {marks(types)}", row.values)
 
 
 def _stored(row: Row) -> Stored | None:
     _, kind, text, data, key, *place, _, twin = row.values
-    fields = dict(
-        zip(("session", "client", "agent", "worktree", "branch", "at", "origin"), place, strict=True)
-    )
-    try:
-        details = json.loads(data or "{}")
-    except ValueError:
-        return None
-    # The origin comes after the text, so it shows a long row whose last page was overwritten.
-    if not isinstance(details, dict) or not fields["origin"].isalpha():
-        return None
-    return Stored(Event(kind, text, details, key, number=row.rowid or 0, **fields), twin)
+    names = ("session", "client", "agent", "worktree", "branch", "at", "origin")
+    fields = dict(zip(names, place, strict=True))
+    with suppress(ValueError, RecursionError):
+        event = Event(kind, text, json.loads(data or "{}"), key, number=row.rowid or 0, **fields)
+        # The origin comes after the text, so it shows a long row whose last page was overwritten.
+        if is_storable(event) and event.origin.isalpha():
+            return Stored(event, twin)
+    return None
 
 
 def is_newer_spool_file(text: str) -> bool:
@@ -117,5 +115,5 @@ def events_in_spool_file(text: str) -> Iterator[Event]:
     for start in re.finditer(r'\{"kind":', text):
         with suppress(ValueError, TypeError, RecursionError):
             event = Event(**json.JSONDecoder().raw_decode(text, start.start())[0])
-            if event.at:  # else it is some event's data
+            if event.at and is_storable(event):  # without a time, it is some event's data
                 yield event

@@ -11,7 +11,7 @@ from stillgood.journal.calendar import Cutoff
 from stillgood.journal.journal import Journal
 from stillgood.journal.writing import UNSEARCHED, remove_events
 from stillgood.model.events import Event
-from stillgood.system.sqlite import transaction
+from stillgood.system.sqlite import marks, transaction
 
 _PAGE = 500
 _STEP_PAGES = 256
@@ -21,11 +21,7 @@ _INDEX = "index"  # a cursor, with one of these states
 _MERGED, _MASKED, _MERGING = range(3)
 
 
-def kinds_in(journal: Journal) -> list[str]:
-    return [kind for (kind,) in journal.connection.execute("SELECT DISTINCT kind FROM events")]
-
-
-def newest_number(journal: Journal) -> int:
+def highest_number(journal: Journal) -> int:
     """The highest ever given out, whether or not its event is still there."""
     query = "SELECT total(seq) FROM sqlite_sequence WHERE name = 'events'"
     return int(journal.connection.execute(query).fetchone()[0])
@@ -33,8 +29,8 @@ def newest_number(journal: Journal) -> int:
 
 def oldest_first(journal: Journal, kind: str, cutoff: Cutoff, *, is_teams: bool) -> Iterator[Event]:
     """A page at a time, so that the caller may remove events as they come."""
-    condition = "kind = ? AND (at, number) > (?, ?) AND at < ? AND +number <= ? ORDER BY at, number LIMIT ?"
-    condition = f"origin {'=' if is_teams else '!='} 'hub' AND {condition}"
+    condition = f"""origin {"=" if is_teams else "!="} 'hub' AND kind = ? AND (at, number) > (?, ?)
+        AND at < ? AND +number <= ? ORDER BY at, number LIMIT ?"""
     after = (float("-inf"), 0)
     while page := journal.select(condition, kind, *after, *cutoff, _PAGE):
         yield from page
@@ -102,7 +98,7 @@ def weight(event: Event) -> int:
 
 
 def total_weight(journal: Journal) -> int:
-    query = f"""SELECT total(? + length(text) * (2 - (kind IN ({", ".join("?" * len(UNSEARCHED))})))
+    query = f"""SELECT total(? + length(text) * (2 - (kind IN {marks(UNSEARCHED)}))
         + ifnull(length(data), 0)) FROM events"""
     return int(journal.connection.execute(query, (_ROW_BYTES, *UNSEARCHED)).fetchone()[0])
 

@@ -7,15 +7,12 @@ from itertools import islice
 
 from stillgood.journal.journal import Journal, Session
 from stillgood.model.events import Event
+from stillgood.system.sqlite import marks
 
 Position = tuple[float, int]  # an event's time and number
 END: Position = (float("inf"), 0)
 
 _BEFORE = "(at, number) < (?, ?) ORDER BY at DESC, number DESC LIMIT ?"
-# Each distinct kind, by hopping along the index.
-_KINDS = """WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM events UNION ALL
-    SELECT (SELECT min(kind) FROM events WHERE kind > kinds.kind) FROM kinds WHERE kind IS NOT NULL)
-    SELECT kind FROM kinds WHERE kind IS NOT NULL"""
 
 
 def session_named(journal: Journal, name: str) -> Session | None:
@@ -30,14 +27,12 @@ def session_named(journal: Journal, name: str) -> Session | None:
 
 def latest_sessions(journal: Journal, skip: int, limit: int) -> list[Session]:
     """A slice of `Journal.sessions`, found by reading back from the newest event."""
-    run = journal.connection.execute
+    of_one_kind = "SELECT at, session FROM events WHERE kind = ? ORDER BY at DESC"
     names: dict[str, None] = {}
     with ExitStack() as cursors:  # an open one would keep writers out
         newest_first = [
-            cursors.enter_context(
-                closing(run("SELECT at, session FROM events WHERE kind = ? ORDER BY at DESC", kind))
-            )
-            for kind in run(_KINDS).fetchall()
+            cursors.enter_context(closing(journal.connection.execute(of_one_kind, (kind,))))
+            for kind in journal.kinds()
         ]
         for _, name in heapq.merge(*newest_first, reverse=True):
             if name:
@@ -67,7 +62,7 @@ def events_before(
     journal: Journal, session: str, kinds: Sequence[str], before: Position, limit: int
 ) -> list[Event]:
     """A session's last events of these kinds, deliveries to it among them. Oldest first."""
-    of_kinds = f"kind IN ({', '.join('?' * len(kinds))})"
+    of_kinds = f"kind IN {marks(kinds)}"
     events = journal.select(f"session = ? AND {of_kinds} AND {_BEFORE}", session, *kinds, *before, limit)
     if "delivery" in kinds:
         to_session = "kind = 'delivery' AND json_extract(data, '$.session') = ?"

@@ -17,10 +17,14 @@ from stillgood.system.hashes import blake2b
 PAIRED = frozenset(("prompt", "reply", "summary"))
 UNSEARCHED = frozenset(("read", "todos", "summary", "compaction", "delivery", "use", "checkpoint"))
 
+LATEST_TIME = 32_000_000_000  # some systems cannot turn a later one into a date
+
 # A hook registered twice fires twice within this time.
 _ECHO_SECONDS = 5
 # A message typed mid-turn reaches the transcript at once, and the hook when the agent takes it up.
 _QUEUE_SECONDS = 600
+
+TEXT_FIELDS = ("kind", "text", "key", "session", "client", "agent", "worktree", "branch", "origin")
 
 _INSERT = """INSERT OR IGNORE INTO events
     (kind, text, data, key, session, client, agent, worktree, branch, at, origin, digest)
@@ -36,12 +40,31 @@ def digest_of_record(record_id: str) -> str:
     return digest_of(Event("record", record_id))
 
 
+def is_storable(event: Event) -> bool:
+    """Whether one that was read from a file has the types that the tables and the index need."""
+    if not (isinstance(event.data, dict) and isinstance(event.at, int | float)):
+        return False
+    lists = [event.data.get(name, []) for name in ("failures", "files")]
+    if not (0 <= event.at < LATEST_TIME and all(isinstance(each, list) for each in lists)):
+        return False
+    texts = (*(getattr(event, name) for name in TEXT_FIELDS), *_details(event))
+    return all(isinstance(text, str) for text in texts) and _is_json(event.data)
+
+
+def _is_json(value: object) -> bool:
+    """Python reads NaN and Infinity too, and SQLite's functions then refuse the whole row."""
+    if isinstance(value, dict | list):
+        return all(map(_is_json, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or abs(value) < float("inf")
+
+
 def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> int:
     """Add events inside the caller's transaction, and return how many were new."""
     forgotten = {digest for (digest,) in connection.execute("SELECT digest FROM tombstones")}
     was_thinned = had_its_time(connection)
     added: dict[int, Event] = {}
     for event in events:
+        _drop_surrogates(event)
         if event.kind == "withdrawal":
             added.pop(_withdraw(connection, event), None)
             continue
@@ -81,9 +104,8 @@ def purge_index(connection: sqlite3.Connection) -> None:
 def _remove(connection: sqlite3.Connection, number: int) -> None:
     """The index keeps no text, so it must be told exactly the terms that it was given."""
     unindex = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
-    for _, event in list(
-        _stored(connection, "number = ? AND number IN (SELECT id FROM search_docsize)", number)
-    ):
+    indexed = "number = ? AND number IN (SELECT id FROM search_docsize)"
+    for _, event in list(_stored(connection, indexed, number)):
         connection.execute(unindex, (number, _terms(event)))
     connection.execute("DELETE FROM events WHERE number = ?", (number,))
 
@@ -95,9 +117,19 @@ def _stored(connection: sqlite3.Connection, condition: str, *values: object) -> 
 
 def _terms(event: Event) -> str:
     """A change to these needs a migration that builds the index anew."""
-    details = [event.data.get("question", ""), event.data.get("why", ""), *event.data.get("failures", ())]
-    details += event.data.get("files", ())
-    return searchable(" ".join([event.text, *details]))
+    return searchable(" ".join([event.text, *_details(event)]))
+
+
+def _details(event: Event) -> list[str]:
+    get = event.data.get
+    return [get("question", ""), get("why", ""), *get("failures", ()), *get("files", ())]
+
+
+def _drop_surrogates(event: Event) -> None:
+    """A client's JSON, or a folder whose name is not UTF-8, can give a name one. SQLite takes none."""
+    for name in TEXT_FIELDS:
+        if not (text := getattr(event, name)).isascii():
+            setattr(event, name, text.encode("utf-8", "replace").decode())
 
 
 def _insert(connection: sqlite3.Connection, event: Event) -> int:

@@ -2,31 +2,57 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import closing, contextmanager
+
+from stillgood.model.errors import StillgoodError
+from stillgood.model.terms import TOKENIZER
+
+# The items of a list that is given as JSON. Before 3.32, a statement can have only 999 parameters.
+LISTED = "(SELECT value FROM json_each(?))"
 
 
 def connect(path: str, patience: float) -> sqlite3.Connection:
     """A private file in SQLite's default rollback mode, where one lock serialises the writers."""
     is_new = not os.path.exists(path)
     if is_new:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        require_features()
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
-    if is_new:
-        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that a hook can shrink it in steps
-    connection.execute("PRAGMA secure_delete = ON")
-    connection.execute("PRAGMA cache_size = -24000")  # kilobytes, taken only as needed
+    try:
+        if is_new:
+            connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that a hook can shrink it in steps
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA cache_size = -24000")  # kilobytes, taken only as needed
+    except BaseException:
+        connection.close()  # Windows cannot delete or replace a damaged file that is still open
+        raise
     return connection
+
+
+def require_features() -> None:
+    """Python runs with far older versions of SQLite than we can use, and with builds that lack extensions."""
+    try:
+        with closing(scratch()) as trial:
+            trial.execute(f"CREATE VIRTUAL TABLE search USING fts5(terms, tokenize='{TOKENIZER}')")
+            trial.execute("SELECT json('1')")
+    except sqlite3.OperationalError as error:
+        raise StillgoodError(
+            f"This Python's SQLite, {sqlite3.sqlite_version}, will not do ({error}). stillgood needs 3.27 or "
+            "later, with FTS5 and JSON. Install it with another Python, such as one from uv or python.org."
+        ) from None
 
 
 def scratch(copy_of: str = "") -> sqlite3.Connection:
     """A database in memory, filled from a file that is read without taking its lock."""
     memory = sqlite3.connect(":memory:", isolation_level=None)
     if copy_of and os.path.exists(copy_of):
-        from pathlib import Path
+        from urllib.parse import quote
 
-        with closing(sqlite3.connect(f"{Path(copy_of).as_uri()}?immutable=1", uri=True)) as source:
+        # With no authority, since SQLite takes none, and a Windows share's server would be read as one.
+        uri = f"file:{quote(os.fsencode(copy_of))}?immutable=1"
+        with closing(sqlite3.connect(uri, uri=True)) as source:
             source.backup(memory)
     return memory
 
@@ -44,6 +70,11 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     finally:
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+
+
+def marks(values: Sized) -> str:
+    """Parameters for a short list. Unlike `LISTED`, they tell the query planner its length."""
+    return f"({', '.join('?' * len(values))})"
 
 
 def is_damage(error: BaseException) -> bool:

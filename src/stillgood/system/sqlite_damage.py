@@ -5,10 +5,11 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from stillgood.system import files, sqlite
+from stillgood.system import files, sqlite, sqlite_pages
 
 _PATIENCE_SECONDS = 10
 _LOGS = ("-journal", "-wal")
+_HIGHEST_FORMAT = 255  # a higher number is damage, not a later release
 
 
 def corrupt(cause: str) -> sqlite3.DatabaseError:
@@ -28,6 +29,7 @@ def is_damaged(
     """Raises if that cannot be told, as when the file is locked."""
     if not os.path.exists(path):
         return False
+    sqlite.require_features()  # without them, a sound file gives the same errors
     try:
         with closing(sqlite3.connect(path, patience, isolation_level=None)) as connection:
             check(connection)
@@ -41,6 +43,15 @@ def is_damaged(
     return False
 
 
+def stated_format(path: str) -> int:
+    """Read past SQLite, which would not say it of a damaged file. 0 if there is none."""
+    if not os.path.exists(path):
+        return 0
+    with open(path, "rb") as file:
+        stated = sqlite_pages.user_version(file.read(sqlite_pages.HEADER_BYTES))
+    return stated if stated <= _HIGHEST_FORMAT else 0
+
+
 def logs_of(path: str) -> list[str]:
     return list(filter(os.path.exists, (path + ending for ending in _LOGS)))
 
@@ -49,7 +60,7 @@ def logs_of(path: str) -> list[str]:
 def replacing(path: str) -> Iterator[tuple[bytes, sqlite3.Connection]]:
     """Gives the old file's bytes and an empty database, which takes its place in one step at the end."""
     draft = f"{path}.repair.tmp"
-    _discard(draft)
+    remove_with_logs(draft)
     try:
         with ExitStack() as old:
             # Closing any handle on the file would drop SQLite's lock, so this one outlasts it.
@@ -63,7 +74,7 @@ def replacing(path: str) -> Iterator[tuple[bytes, sqlite3.Connection]]:
                 old.close()
             os.replace(draft, path)
     finally:
-        _discard(draft)
+        remove_with_logs(draft)
 
 
 def _lock(connection: sqlite3.Connection) -> None:
@@ -75,6 +86,6 @@ def _lock(connection: sqlite3.Connection) -> None:
             raise
 
 
-def _discard(path: str) -> None:
+def remove_with_logs(path: str) -> None:
     for each in (*logs_of(path), path):
         files.remove(each)

@@ -8,8 +8,9 @@ import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_MAGIC = b"SQLite format 3\0"
-_HEADER_BYTES = 100
+MAGIC = b"SQLite format 3\0"
+HEADER_BYTES = 100
+
 _DEFAULT_PAGE_BYTES = 4096
 _TABLE_LEAF, _INDEX_LEAF, _INDEX_BRANCH = 13, 10, 2
 _INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
@@ -28,21 +29,21 @@ class Row(NamedTuple):
 
 def user_version(content: bytes) -> int:
     """0 if the header is lost."""
-    return int.from_bytes(content[60:64]) if content.startswith(_MAGIC) else 0
+    return int.from_bytes(content[60:64]) if content.startswith(MAGIC) else 0
 
 
 def rows_in(content: bytes) -> Iterator[Row]:
     size = int.from_bytes(content[16:18])
     size = 65536 if size == 1 else size
-    if not content.startswith(_MAGIC) or size < 512 or size.bit_count() != 1:
+    if not content.startswith(MAGIC) or size < 512 or size.bit_count() != 1:
         size = _DEFAULT_PAGE_BYTES
     for start in range(0, len(content), size):
         page = content[start : start + size]
-        header = page[0 if start else _HEADER_BYTES :]
+        header = page[0 if start else HEADER_BYTES :]
         if len(page) < size or header[0] not in (_TABLE_LEAF, _INDEX_LEAF, _INDEX_BRANCH):
             continue
         pointers = header[12 if header[0] == _INDEX_BRANCH else 8 :][: 2 * int.from_bytes(header[3:5])]
-        for (offset,) in struct.iter_unpack(">H", pointers):
+        for (offset,) in dict.fromkeys(struct.iter_unpack(">H", pointers)):
             try:
                 yield _row(content, page, header[0], offset)
             except (ValueError, IndexError, struct.error):

@@ -25,7 +25,7 @@ class Choice:
     def __init__(self, journal: Journal, clock: Clock, needs: Needs, unconsolidated: Container[str]) -> None:
         self._journal, self._clock, self._needs = journal, clock, needs
         self._unconsolidated = unconsolidated
-        self._kinds = thinning.kinds_in(journal)
+        self._kinds = journal.kinds()
         self._uses = uses_in(journal)
         self.kept: Counter[str] = Counter()
 
@@ -41,9 +41,8 @@ class Choice:
         for kind in filter(curve.fades, self._kinds):
             days = curve.lifetime(kind)
             for is_teams, limit in ((False, days), (True, min(days, curve.TEAM_DAYS))):
-                for event in thinning.oldest_first(
-                    self._journal, kind, self._clock(limit), is_teams=is_teams
-                ):
+                cutoff = self._clock(limit)
+                for event in thinning.oldest_first(self._journal, kind, cutoff, is_teams=is_teams):
                     if reason := self._why_it_stays(event):
                         self.kept[reason] += 1
                     else:

@@ -70,10 +70,10 @@ def _collect_within(workspace: Workspace, calendar: Calendar, seconds: float) ->
     from stillgood.app.learning.consolidating import consolidate, unconsolidated
     from stillgood.app.retention.collection import Collection
     from stillgood.app.retention.report import Report
-    from stillgood.journal.thinning import newest_number
+    from stillgood.journal.thinning import highest_number
 
     journal, report = workspace.journal, Report(_cap(workspace), _size(workspace))
-    calendar.begin(newest_number(journal), report.size_before)
+    calendar.begin(highest_number(journal), report.size_before)
     if unconsolidated(workspace):
         consolidate(workspace, seconds / 4)
     collection = Collection(workspace, journal, calendar.cutoff, report, unconsolidated(workspace))

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from stillgood.app.retention.sweeping import caches_of, files_under
 from stillgood.app.workspace import Workspace
-from stillgood.journal import spool, thinning
+from stillgood.journal import spool
 from stillgood.journal.backups import backups_in
 from stillgood.model.events import Event
 from stillgood.model.records import Record
+from stillgood.model.sentences import sentences
 from stillgood.repo.git import Git, GitError
 from stillgood.repo.holdings import Commit, commits_holding, files_holding
 from stillgood.system import files
@@ -35,8 +36,8 @@ class Remains(NamedTuple):
 
 def phrases_of(texts: Iterable[str]) -> list[str]:
     """The beginnings of the longest sentences, by which a copy is known."""
-    sentences = {part.strip(" \t\r.!?") for text in texts for part in re.split(r"\n|(?<=[.!?])\s", text)}
-    telling = sorted((s for s in sentences if len(s) >= _SHORTEST_PHRASE), key=lambda s: (-len(s), s))
+    found = {sentence.strip(" .!?") for text in texts for sentence in sentences(text)}
+    telling = sorted((s for s in found if len(s) >= _SHORTEST_PHRASE), key=lambda s: (-len(s), s))
     return [sentence[:_LONGEST_PHRASE] for sentence in telling[:_MAX_PHRASES]]
 
 
@@ -69,7 +70,7 @@ def remains(workspace: Workspace, phrases: Sequence[str], path: str) -> Remains:
     if not phrases and not path:
         return Remains([], [], [], [], "the text is too short to be recognised", backups_in(workspace.store))
     journal, store = workspace.journal, workspace.store
-    kinds = thinning.kinds_in(journal)
+    kinds = journal.kinds()
     events = {
         event.number: event
         for phrase in phrases

@@ -10,26 +10,26 @@ import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from stillgood.app.retention.sweeping import caches_of
 from stillgood.app.workspace import Workspace
 from stillgood.journal import salvaging, schema, spool, vectors
 from stillgood.journal.backups import back_up
+from stillgood.journal.opening import spooled
 from stillgood.journal.store import Store
 from stillgood.model.text import counted
-from stillgood.system import files, sqlite_pages
+from stillgood.system import files
 from stillgood.system.locks import locked_folder
-from stillgood.system.sqlite_damage import is_damaged, logs_of, replacing
+from stillgood.system.sqlite_damage import is_damaged, logs_of, remove_with_logs, replacing, stated_format
 from stillgood.tasks import leases
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
-_HEADER_BYTES = 100
-_HIGHEST_FORMAT = 255  # a higher number is damage, not a later release
 
 
 class Repair(NamedTuple):
-    file: str
+    path: str
     message: str
     saved: int = 0  # events or claims
     lost: int = 0  # as far as is known
@@ -54,29 +54,20 @@ def damage_in(workspace: Workspace) -> Iterator[Damage]:
     store = workspace.store
     if os.name != "nt" and os.path.isdir(store.folder) and os.stat(store.folder).st_mode & _OTHERS:
         yield Damage("privacy", f"{store.folder} is open to other users", partial(_make_private, store))
-    if _format_of(store.journal) <= schema.FORMAT and is_damaged(store.journal, salvaging.check_journal):
+    if stated_format(store.journal) <= schema.FORMAT and is_damaged(store.journal, salvaging.check_journal):
         yield Damage("journal", f"{store.journal} is corrupt", partial(_mend_journal, store))
     for path in spool.waiting(store.spool):
-        if spool.load(path) is None and os.path.exists(path) and not is_newer_spool_file(path):
+        if spooled(path) is None and os.path.exists(path) and not is_newer_spool_file(path):
             yield Damage("journal", f"{path} is damaged", partial(_mend_spool_file, store, path))
-    if _format_of(store.leases) <= leases.FORMAT and is_damaged(store.leases):
+    if stated_format(store.leases) <= leases.FORMAT and is_damaged(store.leases):
         yield Damage("claims", f"{store.leases} is corrupt", partial(_mend_leases, store))
     for path in _derived_databases(workspace):
-        if not _format_of(path) and is_damaged(path):
+        if not stated_format(path) and is_damaged(path):
             yield Damage("cache", f"{path} is corrupt", partial(_drop, store, path))
 
 
 def is_newer_spool_file(path: str) -> bool:
     return salvaging.is_newer_spool_file(files.read(path) or "")
-
-
-def _format_of(path: str) -> int:
-    """Read past SQLite, which would not say it of a truncated file."""
-    if not os.path.exists(path):
-        return 0
-    with open(path, "rb") as file:
-        stated = sqlite_pages.user_version(file.read(_HEADER_BYTES))
-    return stated if stated <= _HIGHEST_FORMAT else 0
 
 
 def _derived_databases(workspace: Workspace) -> Iterator[str]:
@@ -112,13 +103,13 @@ def _mend_leases(store: Store) -> Repair:
 @contextmanager
 def _rebuilding(store: Store, path: str) -> Iterator[tuple[bytes, sqlite3.Connection, str]]:
     for log in logs_of(path):
-        back_up(store, log, _bytes_of(log))
+        back_up(store, log, Path(log).read_bytes())
     with replacing(path) as (content, new):
         yield content, new, back_up(store, path, content)
 
 
 def _mend_spool_file(store: Store, path: str) -> Repair:
-    content = _bytes_of(path)
+    content = Path(path).read_bytes()
     backup = back_up(store, path, content) if content.strip(b"\0") else None
     events = list(salvaging.events_in_spool_file(content.decode("utf-8", "replace")))
     if events:
@@ -129,12 +120,6 @@ def _mend_spool_file(store: Store, path: str) -> Repair:
 
 
 def _drop(store: Store, path: str) -> Repair:
-    for each in (*logs_of(path), path):
-        files.remove(each)
+    remove_with_logs(path)
     when = "by `stillgood semantic index`" if path == vectors.path_in(store) else "when it is next needed"
     return Repair(path, f"Deleted. Nothing is lost: it is made anew {when}.")
-
-
-def _bytes_of(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()

@@ -1,6 +1,5 @@
 """basic-memory: Markdown notes with a permalink, `- [category] facts` and `- relation [[Links]]`."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from stillgood.clients.payloads import object_at, text_at
-from stillgood.importers.sources.file import SourceFile
+from stillgood.importers.sources.file import SourceFile, settings_in
 from stillgood.importers.sources.items import TASK, UNASSIGNED, Item
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.prose import whole
 from stillgood.model.errors import BadFileError
-from stillgood.system import files
 
 _DEFAULT_FOLDER = "~/basic-memory"
 _KINDS = {"decision": "decision", "guide": "procedure"}
@@ -33,10 +31,8 @@ def find(project: Project) -> Iterator[str]:
 
 
 def recognises(file: SourceFile) -> bool:
-    # Static sites have permalinks too, but theirs are URL paths.
-    return {"permalink", "type"} <= file.fields.keys() and not text_at(file.fields, "permalink").startswith(
-        "/"
-    )
+    is_a_web_page = text_at(file.fields, "permalink").startswith("/")  # static sites have permalinks too
+    return {"permalink", "type"} <= file.fields.keys() and not is_a_web_page
 
 
 def read(file: SourceFile, project: Project) -> Iterator[Item]:
@@ -55,11 +51,7 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
 
 
 def _projects() -> dict[str, Any]:
-    try:
-        config = json.loads(files.read(os.path.expanduser("~/.basic-memory/config.json")) or "")
-    except (OSError, ValueError):
-        return {}
-    return object_at(config, "projects")
+    return object_at(settings_in(os.path.expanduser("~/.basic-memory/config.json")), "projects")
 
 
 def _our_folders(project: Project) -> Iterator[str]:

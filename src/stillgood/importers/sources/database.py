@@ -16,8 +16,6 @@ from typing import Any
 from stillgood.importers.sources.items import Damage
 from stillgood.system import files
 
-MAGIC = b"SQLite format 3\0"
-
 _PARTS = ("", "-wal", "-journal")
 _ATTEMPTS = 3
 _ROWIDS = range(-(2**63), 2**63)

@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from stillgood.importers.sources.database import MAGIC, Database, snapshot
+from stillgood.importers.sources.database import Database, snapshot
 from stillgood.importers.sources.values import moment
+from stillgood.model.errors import BadFileError
 from stillgood.records import frontmatter
 from stillgood.records.outline import sections
 from stillgood.system.files import Document
+from stillgood.system.sqlite_pages import MAGIC
 
 _HEAD_BYTES = 16 * 1024
 _MAX_BYTES = 1024 * 1024 * 1024
@@ -66,7 +68,7 @@ class SourceFile(ExitStack):
         try:
             return frontmatter.split(self.text)[0] if self.is_markdown else {}
         except ValueError:  # models leave colons unquoted, and their own tools read such fields anyway
-            lines = re.findall(r"(?m)^ *(\w+): +(.+)", self.text.removesuffix(self.body))
+            lines = re.findall(r"(?m)^[ \xa0]*(\w+):[ \xa0]+(.+)", self.text.removesuffix(self.body))
             return {name.lower(): value.strip("\"' ") for name, value in lines}
 
     @cached_property
@@ -82,3 +84,11 @@ class SourceFile(ExitStack):
     @property
     def stated_date(self) -> float:
         return moment(self.fields, *_DATE_FIELDS)
+
+
+def settings_in(path: str) -> object:
+    """What another tool's JSON file holds; None if it is missing or cannot be read."""
+    try:
+        return json.loads(Document(path).text)
+    except (OSError, BadFileError, ValueError, RecursionError):
+        return None

@@ -1,7 +1,6 @@
 """The files of VS Code's memory tool, kept for each workspace under `memory-tool/memories`."""
 
 import glob
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
 from stillgood.clients.payloads import text_at
-from stillgood.importers.sources.file import SourceFile
+from stillgood.importers.sources.file import SourceFile, settings_in
 from stillgood.importers.sources.items import UNASSIGNED, Item
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.prose import JOURNAL, by_passage
 from stillgood.records.passages import passages
-from stillgood.system import files
 
 # From the home folder: Linux, macOS, Windows, and the far end of a remote window.
 _DATA_FOLDERS = (
@@ -48,9 +46,9 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
 
 
 def _workspace_of(memories: PurePath) -> str:
+    described = settings_in(str(memories.parent.parent.parent / "workspace.json"))
     try:
-        described = json.loads(files.read(str(memories.parent.parent.parent / "workspace.json")) or "")
         path = unquote(urlsplit(text_at(described, "folder") or text_at(described, "workspace")).path)
-    except (OSError, ValueError):
+    except ValueError:
         return UNASSIGNED
     return re.sub(r"^/(?=[A-Za-z]:)", "", path) or UNASSIGNED
