@@ -1,5 +1,8 @@
+import os
+
 import pytest
 from hypothesis import settings
+from support.needs import need
 from support.project import Project
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -10,6 +13,17 @@ FILES = {
     "src/users.py": "def name(user):\n    return user.name\n",
     "README.md": "# Shop\n",
 }
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server for hubs."""
+    from hub.cluster import programs
+    from hub.team import cluster_with_roles
+
+    need(os.name == "posix" and programs(), "PostgreSQL's server programs")
+    with cluster_with_roles() as running:
+        yield running
 
 
 @pytest.fixture

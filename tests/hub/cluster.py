@@ -28,10 +28,39 @@ def free_port():
         return probe.getsockname()[1]
 
 
-class Cluster:
+class Server:
+    """A running cluster, as its clients see it."""
+
+    def __init__(self, port):
+        self.port = port
+
+    def url(self, database, role="root", password=PASSWORD):
+        return f"postgresql://{role}:{password}@127.0.0.1:{self.port}/{database}"
+
+    def connect(self, database, role="root"):
+        return psycopg.connect(self.url(database, role), autocommit=True)
+
+    def sql(self, database, statement, *values, role="root"):
+        with self.connect(database, role) as connection:
+            cursor = connection.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else cursor.rowcount
+
+    def add_roles(self, *names, options=""):
+        self.sql(
+            "postgres",
+            ";".join(f"CREATE ROLE {name} LOGIN {options} PASSWORD '{PASSWORD}'" for name in names),
+        )
+
+    def add_database(self, owner, options=""):
+        name = f"hub{next(_names)}"
+        self.sql("postgres", f"CREATE DATABASE {name} OWNER {owner} {options}")
+        return name
+
+
+class Cluster(Server):
     def __init__(self, *settings):
+        super().__init__(free_port())
         self.folder = tempfile.mkdtemp(prefix="stillgood-hub-")
-        self.port = free_port()
         self._settings = [
             f"port={self.port}",
             "listen_addresses=127.0.0.1",
@@ -93,25 +122,3 @@ class Cluster:
         """Used by the server and by the processes of its past connections, on Linux."""
         with open(f"/proc/{self._server.pid}/stat") as stat:
             return sum(map(int, stat.read().split()[13:17])) / os.sysconf("SC_CLK_TCK")
-
-    def url(self, database, role="root", password=PASSWORD):
-        return f"postgresql://{role}:{password}@127.0.0.1:{self.port}/{database}"
-
-    def connect(self, database, role="root"):
-        return psycopg.connect(self.url(database, role), autocommit=True)
-
-    def sql(self, database, statement, *values, role="root"):
-        with self.connect(database, role) as connection:
-            cursor = connection.execute(statement, values or None)
-            return cursor.fetchall() if cursor.description else cursor.rowcount
-
-    def add_roles(self, *names, options=""):
-        self.sql(
-            "postgres",
-            ";".join(f"CREATE ROLE {name} LOGIN {options} PASSWORD '{PASSWORD}'" for name in names),
-        )
-
-    def add_database(self, owner, options=""):
-        name = f"hub{next(_names)}"
-        self.sql("postgres", f"CREATE DATABASE {name} OWNER {owner} {options}")
-        return name

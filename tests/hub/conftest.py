@@ -1,19 +1,7 @@
-import os
 import socket
 
 import pytest
-from hub.cluster import Cluster, programs
 from hub.team import Team
-from support.needs import need
-
-
-@pytest.fixture(scope="session")
-def cluster():
-    need(os.name == "posix" and programs(), "PostgreSQL's server programs")
-    with Cluster("fsync=off") as running:
-        running.add_roles("ann", options="CREATEROLE")
-        running.add_roles("bob", "eve", "ci")
-        yield running
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ import os
 from contextlib import contextmanager
 from unittest import mock
 
+from hub.cluster import Cluster
+
 from stillgood.app.sharing import administering, joining, syncing
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event
@@ -23,6 +25,14 @@ CHECK = {
         }
     ],
 }
+
+
+@contextmanager
+def cluster_with_roles():
+    with Cluster("fsync=off") as running:
+        running.add_roles("ann", options="CREATEROLE")
+        running.add_roles("bob", "eve", "ci")
+        yield running
 
 
 class Team:

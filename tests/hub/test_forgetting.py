@@ -130,8 +130,8 @@ def test_pruning_keeps_new_rows_and_erasures(team, ann, bob):
     sync(ann, bob)
     forget_in(ann, "check")
     sync(ann)
-    bob.run("hub", "prune", "--days", "30", "--yes", code=1)
-    assert "Deleted 1 row" in ann.run("hub", "prune", "--days", "30", "--yes").stdout
+    bob.run("hub", "prune", "--keep-days", "30", "--yes", code=1)
+    assert "Deleted 1 row" in ann.run("hub", "prune", "--keep-days", "30", "--yes").stdout
     assert sync(ann).sent == 0
     sync(bob)
     assert [event.text for event in received(bob)] == ["old", "pytest"]

@@ -52,6 +52,7 @@ def test_whatever_is_let_in_can_be_shown_on_one_line(changes, author, text):
         (r"C:\Users\Zoë\my app\src\a.py and D:/data/b.csv", r"src\a.py and …/b.csv"),
         (r"\\server\share\a.txt", "…/a.txt"),
         ("`stillgood note rule 'Call me Admi…`: exit 2", "`stillgood note …"),
+        ("cat /dev/shm/zoe/a.log", "cat …/a.log"),
         ("nul\0 and \x1b[0m", "nul and [0m"),
         *(
             (text, text)

@@ -86,7 +86,7 @@ def test_other_prompts_leave_only_if_their_author_opts_in(team, ann, bob):
     assert "disgrace" not in team.everything()
     assert "between" not in team.everything()
 
-    for command in (["set", "--share-prompts"], ["add", "eve"], ["prune", "--days", "1", "--yes"]):
+    for command in (["set", "--share-prompts"], ["add", "eve"], ["prune", "--keep-days", "1", "--yes"]):
         assert "Only the user" in ann.run("hub", *command, code=1, env={"AI_AGENT": "1"}).stderr
     ann.run("hub", "set", "--share-prompts")
     assert LATER in ann.run("sync", code=1).stdout

@@ -156,7 +156,6 @@ def forget(name: str, yes: bool, as_json: bool) -> None:
 @hub.command()
 @click.option(
     "--keep-days",
-    "--days",
     "days",
     type=click.IntRange(1, 36_500),
     required=True,

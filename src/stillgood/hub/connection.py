@@ -9,15 +9,25 @@ from typing import Any, Self
 
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line
+from stillgood.system.extras import how_to_install
 
 try:
     import psycopg
     from psycopg.conninfo import conninfo_to_dict
 except ImportError:
-    raise StillgoodError("The hub needs psycopg. Install stillgood again, with its `hub` extra.") from None
+    raise StillgoodError(f"The hub needs psycopg. {how_to_install('hub')}.") from None
 
 _CONNECT_SECONDS = 5
 _REFUSED_LOGIN = ("password", "authentication", "pg_hba", 'role "', "permission denied")
+# Whatever the server's defaults: no other schema's function stands in for PostgreSQL's own, what was
+# acknowledged survives a crash, and a statement that waited for a lock sees its holder's work.
+# Compiling these short queries would only cost time.
+_SETTINGS = """SELECT session_user,
+    pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', false),
+    pg_catalog.set_config('synchronous_commit', 'on', false),
+    pg_catalog.set_config('default_transaction_isolation', 'read committed', false),
+    pg_catalog.set_config('jit', 'off', false),
+    pg_catalog.set_config('statement_timeout', %s, false)"""
 
 
 class HubError(StillgoodError):
@@ -51,12 +61,7 @@ class Hub:
         except psycopg.Error as error:
             raise self._refusal(error) from None
         try:
-            # What was acknowledged must survive a crash. Compiling these short queries only costs time.
-            self.role: str = self.one(
-                """SELECT session_user, set_config('synchronous_commit', 'on', false),
-                set_config('jit', 'off', false), set_config('statement_timeout', %s, false)""",
-                f"{patience}s",
-            )[0]
+            self.role: str = self.one(_SETTINGS, f"{patience}s")[0]
         except BaseException:
             self._connection.close()
             raise
@@ -76,6 +81,8 @@ class Hub:
             return cursor.fetchall() if cursor.description else []
         except psycopg.Error as error:
             raise self._failure(error) from None
+        except UnicodeEncodeError as error:
+            raise HubError(f"The hub takes only UTF-8, and {error.object[:80]!r} is not.") from None
         finally:
             watchdog.cancel()
 

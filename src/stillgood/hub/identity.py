@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from stillgood.model.text import slug
+from stillgood.repo.commits import root_commit
 from stillgood.repo.git import Git
 from stillgood.repo.layout import Repository
 
@@ -39,9 +40,8 @@ def plain_url(url: str) -> str:
 
 
 def _first_commit(folder: str) -> str:
-    """Along first parents, so that merging in another project's history does not change it."""
     git = Git(folder)
     if git.line("rev-parse", "--is-shallow-repository") != "false":
         return ""
     start = git.commit("refs/remotes/origin/HEAD") or git.commit()  # HEAD may be on an orphan branch
-    return git.line("rev-list", "--first-parent", "--max-parents=0", start) if start else ""
+    return root_commit(git, start) if start else ""

@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 from stillgood.journal.store import Store
-from stillgood.model.errors import BadFileError
+from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.system import files
 from stillgood.system.folders import user_data
 from stillgood.system.marks import file_name
@@ -33,17 +33,18 @@ class Link(NamedTuple):
 
 def load_link(store: Store) -> Link | None:
     path = link_path(store)
-    content = files.read(path) if path else None
-    if not content:
+    if not os.path.exists(path):
         return None
     try:
-        fields = json.loads(content.lstrip("\ufeff"))
-        link = Link(**fields) if fields.pop("format") == FORMAT else None
-        if link and list(map(type, link)) == list(Link.__annotations__.values()):
+        fields = json.loads(files.Document(path).text)
+        if fields["format"] > FORMAT:  # not a damaged file, which joining again would replace
+            raise StillgoodError(f"{path}: written by a newer stillgood. Upgrade stillgood.")
+        link = Link(**{name: fields[name] for name in Link._fields if name in fields})
+        if list(map(type, link)) == list(Link.__annotations__.values()):
             return link
-    except (ValueError, TypeError, LookupError, AttributeError):
+    except (ValueError, TypeError, LookupError, RecursionError):
         pass
-    raise BadFileError(path, "damaged, or from a newer stillgood", "Delete it, and join the hub again.")
+    raise BadFileError(path, "damaged", "Run `stillgood hub join URL` again.")
 
 
 def save_link(store: Store, link: Link) -> None:
@@ -53,6 +54,12 @@ def save_link(store: Store, link: Link) -> None:
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
     if not files.create(path, content, 0o600):
         files.write(path, content)
+
+
+def remove_link(store: Store) -> None:
+    path = link_path(store)
+    files.remove_abandoned_drafts(os.path.dirname(path))  # they hold the password too
+    files.remove(path)
 
 
 def link_path(store: Store) -> str:

@@ -74,9 +74,10 @@ def remove_member(hub: Hub, repository: str, role: str) -> None:
     if role == hub.role:
         raise RefusedError(f"{role} owns the hub, and so has access to all of it.")
     removal = "DELETE FROM stillgood.members WHERE repository = %s AND member = %s RETURNING 1"
-    if not hub.run(removal, repository, role):
-        raise HubError(f"{role} is not a member of {repository}. `stillgood hub status` lists them.")
-    hub.run("DELETE FROM stillgood.claims WHERE repository = %s AND author = %s", repository, role)
+    with hub.transaction():
+        if not hub.run(removal, repository, role):
+            raise HubError(f"{role} is not a member of {repository}. `stillgood hub status` lists them.")
+        hub.run("DELETE FROM stillgood.claims WHERE repository = %s AND author = %s", repository, role)
 
 
 def members(hub: Hub, repository: str) -> list[Member]:

@@ -11,7 +11,7 @@ from stillgood.model.records import KINDS
 _STARTS_A_PATH = r"(?:(?<![\w.~/\\…*)}\]<-])|(?<=file://)|(?<=\s-[A-Za-z]))"
 _ABSOLUTE = re.compile(_STARTS_A_PATH + r"(?:/(?!/)|[A-Za-z]:[\\/](?!/)|\\\\(?=\w))[^\s\"'`<>|;:,()\[\]]+")
 # Named here because the path may come from a container, where other folders exist.
-_USUAL_ROOTS = ("home", "Users", "root", "tmp", "private", "var", "mnt", "Volumes", "workspaces")
+_USUAL_ROOTS = ("home", "Users", "root", "tmp", "private", "var", "mnt", "Volumes", "workspaces", "dev")
 # It may be of the user's own scope, and a command that was cut short no longer says so.
 _NOTE = re.compile(rf"stillgood\s+note\s+(?:-|{'|'.join(KINDS)}).*", re.DOTALL)
 _TELLING_CHARACTERS = 16  # a shorter line of a note may be in a text by chance
@@ -56,4 +56,5 @@ def _last_name(found: re.Match[str]) -> str:
     """A route such as /api/users stays, because no such folder is here."""
     first, *rest = re.split(r"[\\/]", found[0].lstrip("/").rstrip("/\\"))
     is_local = found[0][0] != "/" or first in _USUAL_ROOTS or os.path.isdir(f"/{first}")
-    return f"…/{rest[-1]}" if rest and is_local and first != "dev" else found[0]
+    is_a_device = first == "dev" and len(rest) == 1
+    return f"…/{rest[-1]}" if rest and is_local and not is_a_device else found[0]

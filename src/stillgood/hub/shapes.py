@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from stillgood.journal.writing import LATEST_TIME
 from stillgood.model.text import cut
 
 FORGOTTEN = "forgotten"  # the kind of a row that was erased
-_LATEST_TIME = 32_000_000_000  # some systems cannot turn a later one into a date
 
 
 class Row(NamedTuple):
@@ -67,11 +67,13 @@ def _flag(value: Any, _: Cleaner) -> Any:
 
 
 def _exit_code(value: Any, _: Cleaner) -> Any:
-    return _checked(value, int, None)
+    if abs(_checked(value, int, 0)) >= 2**32:  # Windows has the widest
+        raise ShapeError("not an exit code")
+    return value
 
 
 def _time(value: Any, _: Cleaner) -> float:
-    if type(value) not in (int, float) or not 0 <= value < _LATEST_TIME:
+    if type(value) not in (int, float) or not 0 <= value < LATEST_TIME:
         raise ShapeError("not a time")
     return float(value)
 

@@ -14,6 +14,7 @@ from stillgood.hub.links import clone_name, link_path, load_link
 from stillgood.journal.ledger import Ledger
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line
+from stillgood.tasks.leases import locked_leases
 
 if TYPE_CHECKING:
     from stillgood.hub.connection import Hub
@@ -34,7 +35,7 @@ def claim_on_hub(workspace: Workspace, task: str, step: str, holder: str, second
         if link is None:
             return HubClaim(True, holder)
         with reach(link, _PATIENCE) as hub:
-            return take(hub, link.repository, lease_for(workspace, hub, task, step, holder, seconds))
+            return _take(hub, link.repository, _lease_for(workspace, hub, task, step, holder, seconds))
     except StillgoodError as error:
         return HubClaim(True, holder, str(error))
 
@@ -44,7 +45,31 @@ def release_on_hub(workspace: Workspace, task: str, step: str, holder: str) -> N
     with suppress(StillgoodError):
         if link := load_link(workspace.store):
             with reach(link, _PATIENCE) as hub:
-                claims.release(hub, link.repository, lease_for(workspace, hub, task, step, holder, 0))
+                claims.release(hub, link.repository, _lease_for(workspace, hub, task, step, holder, 0))
+
+
+def renew_claims(workspace: Workspace, hub: Hub, repository: str) -> list[str]:
+    """Renew those still worked on, also if taken while the hub was down, and release those that ended.
+
+    Returns a sentence for each step that another clone has taken meanwhile, whose lease here is dropped.
+    """
+    lost, in_force = [], claims.in_force(hub, repository)  # before the lock, which hooks may wait for
+    with locked_leases(workspace.store) as leases:
+        local = {(lease.task, lease.step): lease for lease in leases.of()}
+        for held in in_force:
+            is_ours = (held.author, held.clone) == (hub.role, clone_name(workspace.store))
+            if is_ours and (held.task, held.step) not in local:
+                claims.release(hub, repository, held)
+        for (task, step), lease in local.items():
+            if lease.is_finished:
+                continue
+            claim = _take(
+                hub, repository, _lease_for(workspace, hub, task, step, lease.holder, lease.seconds)
+            )
+            if not claim.granted:
+                leases.drop(task, step)
+                lost.append(f"Step {step} of {task} is no longer yours: {claim.holder} holds it.")
+    return lost
 
 
 def held_elsewhere(workspace: Workspace) -> list[Lease]:
@@ -56,11 +81,11 @@ def held_elsewhere(workspace: Workspace) -> list[Lease]:
     return [lease for lease in map(Lease._make, ledger.get("claims", ())) if lease.seconds_left > elapsed]
 
 
-def lease_for(workspace: Workspace, hub: Hub, task: str, step: str, holder: str, seconds: float) -> Lease:
+def _lease_for(workspace: Workspace, hub: Hub, task: str, step: str, holder: str, seconds: float) -> Lease:
     return Lease(task, step, hub.role, clone_name(workspace.store), one_line(holder), seconds)
 
 
-def take(hub: Hub, repository: str, wanted: Lease) -> HubClaim:
+def _take(hub: Hub, repository: str, wanted: Lease) -> HubClaim:
     held = claims.take(hub, repository, wanted)
     if (held.author, held.clone) == (wanted.author, wanted.clone):
         return HubClaim(True, wanted.holder)

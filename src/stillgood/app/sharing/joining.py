@@ -42,13 +42,12 @@ def join(workspace: Workspace, url: str, repository: str = "") -> Link:
         migrating.require_current(hub)
         if earlier and earlier.place == hub.place:
             repository = repository or earlier.repository
-        link = Link(
-            url, hub.place, hub.role, membership.enter(hub, identity_of(workspace.repository), repository)
-        )
-    if earlier and earlier.repository != link.repository:
+        repository = membership.enter(hub, identity_of(workspace.repository), repository)
+    if earlier and earlier.repository != repository:
         raise RefusedError(f"This clone is joined as {earlier.repository}. Run `stillgood hub leave` first.")
+    link = Link(url, hub.place, hub.role, repository)
     if earlier:
-        link = earlier._replace(url=url, place=link.place, role=link.role)
+        link = earlier._replace(url=url, place=hub.place, role=hub.role)
     with turn(workspace):
         save_link(workspace.store, link)
     return link

@@ -1,12 +1,12 @@
 """Disconnecting a clone. It needs neither the hub nor psycopg, since either may be gone."""
 
 from stillgood.app.health import writable_journal
+from stillgood.app.sharing.automatic import note_choice
 from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.app.workspace import Workspace
-from stillgood.hub.links import link_path
+from stillgood.hub.links import remove_link
 from stillgood.journal.ledger import Ledger
-from stillgood.system import files
 
 
 def withdrawals_due(workspace: Workspace) -> int:
@@ -18,4 +18,5 @@ def leave(workspace: Workspace) -> None:
     """Teammates' events go too: a `forget` of theirs could no longer reach them."""
     with turn(workspace):
         Ledger(writable_journal(workspace)).drop_teammates()
-        files.remove(link_path(workspace.store))
+        note_choice(workspace, is_automatic=False)
+        remove_link(workspace.store)

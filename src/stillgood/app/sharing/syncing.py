@@ -11,8 +11,8 @@ from stillgood.app.health import writable_journal
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.retention.forgetting import Forgettable, forget
 from stillgood.app.sessions.catching_up import catch_up_on_branch
+from stillgood.app.sharing.claims import renew_claims
 from stillgood.app.sharing.reaching import reach, require_link
-from stillgood.app.sharing.renewing import renew_claims
 from stillgood.app.tasks.messages import deliver_locally
 from stillgood.app.workspace import Workspace
 from stillgood.hub import claims, exchange, outgoing
@@ -23,6 +23,7 @@ from stillgood.hub.scrubbing import Scrubber
 from stillgood.hub.shapes import FORGOTTEN, Row
 from stillgood.journal.ledger import Entry, Ledger
 from stillgood.model.events import Event
+from stillgood.repo.worktrees import worktrees_of
 
 _Item = TypeVar("_Item")
 
@@ -56,7 +57,8 @@ class _Outbox:
     def __init__(self, workspace: Workspace, link: Link) -> None:
         self._journal, self._with_prompts = writable_journal(workspace), link.share_prompts
         own_notes = [f"{r.text}\n{r.why}" for r in workspace.catalog.all() if r.scope == "user"]
-        self._scrub = Scrubber(_folders(workspace), os.path.expanduser("~"), own_notes).scrub
+        roots = [worktree.root for worktree in worktrees_of(workspace.repository, workspace.git)]
+        self._scrub = Scrubber(roots, os.path.expanduser("~"), own_notes).scrub
         catch_up_on_branch(workspace)
         consolidate(workspace)
         self._is_first = link.agreed != link.terms
@@ -156,11 +158,3 @@ class _Sync:
 
 def _batches(items: list[_Item]) -> Iterator[list[_Item]]:
     return (items[start : start + exchange.BATCH] for start in range(0, len(items), exchange.BATCH))
-
-
-def _folders(workspace: Workspace) -> list[str]:
-    listing = workspace.git.line("worktree", "list", "--porcelain").splitlines()
-    return [
-        workspace.root,
-        *(line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")),
-    ]

@@ -7,6 +7,7 @@ from stillgood.journal import teammates
 from stillgood.journal.ledger import Ledger
 from stillgood.model.events import Event
 from stillgood.model.text import one_line, some_of
+from stillgood.model.times import minute_of
 from stillgood.recall.wording import quoted, teammate
 
 _IN_FULL, _IN_SHORT, _CLAIMS = 2, 3, 5
@@ -59,12 +60,12 @@ def _in_full(episode: Event) -> str:
         "Done": _joined(data["done"][-2:], 240),
     }
     told = " ".join(f"{name}: {quoted(text, 400)}" for name, text in facts.items() if text)
-    return f"{_label(episode)} On this branch, {_day(episode.at)}. {told}"
+    return f"{_label(episode)} On this branch, {minute_of(episode.at)}. {told}"
 
 
 def _in_short(episode: Event) -> str:
     request = quoted(next(iter(episode.data["asked"]), episode.text), 160)
-    return f"{_label(episode)} On {quoted(episode.branch, 60)}, {_day(episode.at)}. Asked: {request}"
+    return f"{_label(episode)} On {quoted(episode.branch, 60)}, {minute_of(episode.at)}. Asked: {request}"
 
 
 def _joined(items: list[str], limit: int) -> str:
@@ -73,7 +74,3 @@ def _joined(items: list[str], limit: int) -> str:
 
 def _label(episode: Event) -> str:
     return f"- [{episode.id} | {teammate(episode.data['author'])}]"
-
-
-def _day(at: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
