@@ -1,6 +1,7 @@
 """An export restores exactly, and is trusted no further than any other input."""
 
 import json
+import os
 
 import pytest
 from hypothesis import given, settings
@@ -33,9 +34,17 @@ def record(path, shelf="notes", text="# 1. Planted\n\n## Status\n\nAccepted\n\n#
 
 
 def event(kind, data, **fields):
-    names = ("text", "key", "session", "client", "agent", "worktree", "origin")
+    names = ("text", "key", "session", "client", "agent", "worktree")
     return (
-        {"type": "event", "kind": kind, "data": data, "branch": "main", "at": 1, "number": 1}
+        {
+            "type": "event",
+            "kind": kind,
+            "data": data,
+            "branch": "main",
+            "at": 1,
+            "number": 1,
+            "origin": "live",
+        }
         | dict.fromkeys(names, kind)
         | fields
     )
@@ -74,6 +83,16 @@ def test_any_memory_is_restored_byte_for_byte(tmp_path_factory, files, messages)
     assert sorted((there / "all.jsonl").read_bytes().split(b"\n")) == sorted(
         (here / "all.jsonl").read_bytes().split(b"\n")
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
+def test_an_export_becomes_private_with_its_first_prompt(project, agent, tmp_path):
+    path = tmp_path / "all.jsonl"
+    project.run("export", path)
+    path.chmod(0o644)
+    agent.prompt("Between us")
+    project.run("export", path)
+    assert path.stat().st_mode & 0o077 == 0
 
 
 def test_a_clone_gets_the_same_memory_and_nothing_twice(project, agent, tmp_path):
@@ -167,6 +186,13 @@ def test_bad_lines_are_named_and_secrets_removed(bare, tmp_path):
         event("check", {"result": "pass"}),
         event("todos", {"items": [7]}),
         event("reply", {}, at=1e300),
+        event("reply", {}, at=-1),
+        event("reply", {"cost": float("nan")}),
+        event("reply", {}, origin="hub"),
+        event("delivery", {"ids": 7}),
+        event("episode", {"started": 1, "ended": 2, "asked": [7]}),
+        event("edit", {"added": "a1"}),
+        event("message", {"to": "all"}),
         [],
     ]
     good = [

@@ -94,7 +94,7 @@ def test_basic_memory_is_found_by_its_config_and_linked_across_files(bare):
         "shop": {"path": str(write_all(bare.home / "notes", notes))},
         "main": str(write_all(bare.home / "basic-memory", {"c.md": note("Diary", "Private")})),
     }
-    write_all(bare.home, {".basic-memory/config.json": json.dumps({"projects": projects})})
+    write_all(bare.home, {".basic-memory/config.json": "\ufeff" + json.dumps({"projects": projects})})
     assert bare.json("import", "--yes")["imported"] == 2
     records = imported(bare)
     assert records["Floats"]["superseded_by"] == records["Cents"]["id"]
@@ -171,6 +171,12 @@ def test_the_same_words_saved_another_way_are_not_new(bare):
     ]
     bare.write({f"in/{number}/techContext.md": copy for number, copy in enumerate(copies)})
     assert bare.json("import", "in")["imported"] == 1
+
+
+def test_pasted_spaces_and_colours_change_nothing(bare):
+    bare.write({"in/me.md": "---\ndescription:\xa0Knows Go\ntype:\xa0user\n---\n\x1b[32mWell\x1b[0m\n"})
+    bare.run("import", "in")
+    assert [(each["text"], each["scope"]) for each in bare.json("list")] == [("Knows Go\n\nWell", "user")]
 
 
 def test_two_banks_from_outside_do_not_replace_each_other(bare, tmp_path):

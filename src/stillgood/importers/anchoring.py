@@ -23,16 +23,7 @@ from stillgood.repo.inventory import Inventory
 _MAX_ANCHORS = 8
 _FILE_NAME = re.compile(r"(?a)(?<![\w./\\@\[\]-])[\w./\\@\[\]-]+\.[A-Za-z]\w*")
 _CHANGE = re.compile(r":\d+ \d+ \w+ (\w+) (\w)\0([^\0]+)")
-_LOG = (
-    "log",
-    "--first-parent",
-    "-m",
-    "--root",
-    "--raw",
-    "--no-renames",
-    "--no-abbrev",
-    "--no-show-signature",
-)
+_LOG = ("--first-parent", "-m", "--root", "--raw", "--no-renames", "--no-abbrev", "--no-show-signature", "-z")
 
 
 class Moment(NamedTuple):
@@ -54,9 +45,8 @@ class Past:
         self._blobs = Versions(inventory.git)
         self._commits: list[Moment] = []
         self._versions: dict[str, list[_Version]] = defaultdict(list)  # newest first
-        log = inventory.git.line(
-            *_LOG, "-z", f"--max-count={MAX_COMMITS}", "--format=%x01%H %ct ", "HEAD", "--"
-        )
+        options = (*_LOG, f"--max-count={MAX_COMMITS}", "--format=%x01%H %ct ")
+        log = inventory.git.line("log", *options, "HEAD", "--")
         for age, entry in enumerate(re.findall(r"\x01([0-9a-f]{40,}) (\d+) ([^\x01]*)", log)):
             self._commits.append(Moment(float(entry[1]), age, entry[0]))
             for blob, change, path in _CHANGE.findall(entry[2]):
@@ -121,9 +111,8 @@ class Past:
         is_history_cut = self._inventory.shallow or len(self._commits) == MAX_COMMITS
         if not then.commit and is_history_cut:
             return Anchor(path)  # without a fingerprint it is unchecked
-        source = self._first_readable(
-            path, [*earlier[:1], *reversed([v for v in versions if v.age < then.age])]
-        )
+        later = [version for version in reversed(versions) if version.age < then.age]
+        source = self._first_readable(path, [*earlier[:1], *later])
         return Anchor(path, fingerprint=str(pin_file(source)) if source else "")
 
     def _first_readable(self, path: str, versions: Sequence[_Version]) -> Source | None:

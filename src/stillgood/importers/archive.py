@@ -9,6 +9,7 @@ from stillgood.capture.redact import redact
 from stillgood.importers.sources.file import SourceFile
 from stillgood.importers.sources.items import Damage
 from stillgood.journal.copying import Stored
+from stillgood.journal.writing import TEXT_FIELDS, is_storable
 from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.records import metadata
@@ -16,14 +17,14 @@ from stillgood.records import metadata
 FORMAT = 1
 _HEADER = "stillgood-export"
 
-_TEXTS = ("kind", "text", "key", "session", "client", "agent", "worktree", "branch", "origin")
-_LIMIT = 2**36  # for times and numbers; far below where either would overflow
+_ORIGINS = ("live", "transcript", "import")
+_HIGHEST_NUMBER = 2**36  # far below where the journal would run out of them
 
 # Shapes: a type, a tuple of types, a list of one shape, or the shapes of an object's fields.
 _Shape = type | tuple[type, ...] | list["_Shape"] | dict[str, "_Shape"]
 _RECORD: _Shape = {"id": str, "shelf": str, "path": str}
 _EVENT: _Shape = {
-    **dict.fromkeys(_TEXTS, str),
+    **dict.fromkeys(TEXT_FIELDS, str),
     "data": dict,
     "twin": (str, type(None)),
     "at": (int, float),
@@ -38,15 +39,25 @@ _PART: dict[str, _Shape] = {
 _DATA: dict[str, _Shape] = {
     "answer": {"question": str},
     "rejection": {"tool": str},
-    "check": {"result": str, "summary": str, "failures": [str], "parts": [_PART]},
+    "check": {"result": str, "summary": str, "failures": list, "parts": list},
+    "checkpoint": dict.fromkeys(("task", "step", "since"), str),
+    "delivery": {"tokens": int, "ids": [str], "about": str},
+    "episode": dict.fromkeys(("started", "ended"), (int, float)),
+    "message": dict.fromkeys(("to", "from"), str),
     "note": {"title": str, "why": str, "fields": dict},
     "summary": {"words": list},
     "todo": {"item": str, "status": str},
-    "todos": {"items": [{"text": str, "status": str}]},
+    "todos": {"items": list},
 }
 _OPTIONAL_DATA: dict[str, _Shape] = {
     **dict.fromkeys(("question", "why", "result", "summary", "content", "content_after"), str),
-    **{name: [str] for name in ("failures", "open", "files")},
+    **dict.fromkeys(("added", "removed", "committed", "session"), str),
+    **dict.fromkeys(("through", "events"), int),
+    **{name: [str] for name in ("asked", "done", "failed", "dependencies", "open", "files", "ran")},
+    "failures": [str],
+    "costs": [int],
+    "items": [{"text": str, "status": str}],
+    "parts": [_PART],
 }
 
 
@@ -76,7 +87,10 @@ def is_archive(file: SourceFile) -> bool:
 
 def entries_in(file: SourceFile) -> Iterator[Entry | Damage]:
     header, *lines = file.text.split("\n")
-    stated = json.loads(header)
+    try:
+        stated = json.loads(header)
+    except ValueError:
+        stated = {}
     if not _fits(stated, {"format": (int, float)}):
         raise ValueError("line 1 does not give the format's number. Export it again")
     if stated["format"] > FORMAT:
@@ -121,9 +135,10 @@ def _entry(fields: Any) -> Entry:
             return RecordFile(fields["id"], fields["shelf"], fields["path"], base64.b64decode(encoded))
         case {"type": "event"} if _fits(fields, _EVENT) and _is_usable(fields):
             fields = _redacted(fields)
-            texts = {name: fields[name] for name in _TEXTS}
+            texts = {name: fields[name] for name in TEXT_FIELDS}
             event = Event(**texts, data=_portable(fields["data"]), at=fields["at"], number=fields["number"])
-            return Stored(event, fields.get("twin"))
+            if is_storable(event):
+                return Stored(event, fields.get("twin"))
     raise ValueError("it is not a well-formed record, event or tombstone")
 
 
@@ -136,7 +151,8 @@ def _is_usable(event: dict[str, Any]) -> bool:
         return False
     if kind == "check" and data["result"] not in ("pass", "fail", "unknown"):
         return False
-    return all(abs(event[name]) < _LIMIT for name in ("at", "number"))
+    is_whole_change = ("added" in data) == ("removed" in data)
+    return is_whole_change and event["origin"] in _ORIGINS and abs(event["number"]) < _HIGHEST_NUMBER
 
 
 def _fits(value: object, shape: _Shape) -> bool:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import time
 import unicodedata
 from collections.abc import Sequence
@@ -15,6 +16,9 @@ from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.model.text import one_line
 from stillgood.records.notes import title_of
+
+# Terminal colours, as pasted output has them, and control characters.
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 class Origin(NamedTuple):
@@ -32,7 +36,7 @@ class Draft(NamedTuple):
 
 
 def cleaned(text: str) -> str:
-    return redact(text.replace("\0", "")).replace("\r\n", "\n").strip()[:MAX_TYPED_CHARACTERS]
+    return redact(_UNPRINTABLE.sub("", text)).replace("\r\n", "\n").strip()[:MAX_TYPED_CHARACTERS]
 
 
 def draft(item: Knowledge, origin: Origin) -> Draft:

@@ -77,24 +77,29 @@ class Adoption:
         covered: dict[str, Record] = {}
         for draft in conversion.with_succession(self._drafts):
             name, known = draft.record.id, self._workspace.catalog.get(draft.record.id)
-            account, retired = self._accounts[draft.origin], []
+            account = self._accounts[draft.origin]
             if name in covered or (not known and digest_of_record(name) in forgotten):
                 account.count("proposal", 0)
             elif known:
                 retired = self._ended(known, draft.record)
                 covered[name] = next((record for record in retired if record.id == name), known)
                 account.count("status change", bool(retired))
+                if not dry_run:
+                    self._save(retired)
             else:
                 revision, retired = self._as_revision(draft)
                 covered[name] = conversion.proposal(revision, self._past)
                 account.count("proposal", 1)
                 if not dry_run:
+                    self._save(retired)  # first: a second run passes over a proposal that is here
                     path = os.path.join(self._workspace.store.proposals, notes.file_name(covered[name]))
                     # The source still has it, so a crash costs only another import, and no flush is needed.
                     files.write(path, notes.write_note(covered[name]), durable=False)
-            for record in () if dry_run else retired:
-                files.write(file_of(self._workspace, record), notes.write_note(record))
         return list(covered.values())
+
+    def _save(self, records: list[Record]) -> None:
+        for record in records:
+            files.write(file_of(self._workspace, record), notes.write_note(record))
 
     def _ours(
         self, entries: list[Knowledge | Observation], owners: set[str], account: Account

@@ -33,7 +33,9 @@ class Export(NamedTuple):
 def everything(workspace: Workspace, path: str) -> Export:
     if workspace.journal.is_partial and workspace.journal.obstacle:
         raise workspace.journal.obstacle  # a backup that lacks the journal must not look complete
-    records, events = list(_record_files(workspace)), workspace.journal.stored()
+    records = list(_record_files(workspace))
+    # A teammate's `forget` could not reach their events here, and a sync brings them back.
+    events = [stored for stored in workspace.journal.stored() if stored.event.origin != "hub"]
     tombstones = list(map(archive.Tombstone, sorted(workspace.journal.tombstones())))
     return Export(
         {path: "".join(archive.lines_of([*records, *events, *tombstones]))},
@@ -71,10 +73,15 @@ def save(export: Export, *, force: bool) -> None:
         raise RefusedError(
             f"Nothing was written, as it would replace {some_of(taken)}. Add --force to do so."
         )
+    write = _write_privately if export.typed else files.write
     for path, text in export.files.items():
-        if export.typed:
-            files.create(os.path.abspath(path), "", 0o600)
-        files.write(os.path.abspath(path), text)
+        write(os.path.abspath(path), text)
+
+
+def _write_privately(path: str, text: str) -> None:
+    if not files.create(path, text, 0o600):
+        os.chmod(path, 0o600)  # the earlier export may have held nothing private
+        files.write(path, text)
 
 
 def _would_be_lost(path: str, text: str) -> bool:

@@ -81,8 +81,8 @@ def migrate(workspace: Workspace, request: Request, progress: Callable[[str], No
             others[path] = account
     # Transcripts go first, so that another tool's copy of a prompt is known for a copy.
     from_transcripts = Imported(0, 0, [])
-    if not request.dry_run and (paths := [path for path in accounts if path not in others]):
-        from_transcripts = transcripts.import_transcripts(workspace, paths, progress)
+    if not request.dry_run and (found := [path for path in accounts if path not in others]):
+        from_transcripts = transcripts.import_transcripts(workspace, found, progress)
     records = _import_stores(workspace, project, request, others) if others else []
     for path, account in others.items():
         if not (account.format or account.problems):

@@ -130,11 +130,10 @@ def _differs(path: str, content: bytes) -> bool:
 def _as_proposal(record: Record) -> Record:
     """With no claim to be the user's words, and no link that takes effect before review."""
     is_live = record.status in LIVE
+    opens_with_title = record.text.startswith(record.title.rstrip("…"))
     return record._replace(
         id=record.id if metadata.is_id(record.id) else slug(record.id, 80),
-        text=record.text
-        if record.text.startswith(record.title.rstrip("…"))
-        else f"{record.title}\n\n{record.text}",
+        text=record.text if opens_with_title else f"{record.title}\n\n{record.text}",
         status="proposed" if is_live else record.status,
         supersedes=record.supersedes if is_live else (),
         source="import",
