@@ -3,13 +3,15 @@
 python benchmarks/fault_sweep.py kill [SCENARIO...]        a SIGKILL at each write step
 python benchmarks/fault_sweep.py full [SCENARIO...]        no space from each new file on
 python benchmarks/fault_sweep.py conditions [SCENARIO...]  each of tests/faults/conditions.py (Linux)
+
+It needs PostgreSQL's server programs.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,9 +20,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from faults.conditions import CONDITIONS, problems_under
 from faults.harness import faulty_project, launcher, sweep
 from faults.scenarios import FILES, SCENARIOS
+from hub.cluster import Server
+from hub.team import cluster_with_roles
 
 _SHOWN = 9
-_IS_PRIVATE = "FAULT_SWEEP_HAS_ITS_OWN_MOUNTS"
+_PORT = "FAULT_SWEEP_PORT"  # set for the run that has its own mounts
 
 
 @contextmanager
@@ -36,13 +40,21 @@ def disk(kind: str) -> Iterator[Path]:
 
 
 def main(kind: str = "kill", *names: str) -> int:
-    if kind == "conditions" and _IS_PRIVATE not in os.environ:
-        os.execvpe("unshare", ["unshare", "-rm", sys.executable, *sys.argv], os.environ | {_IS_PRIVATE: "1"})
+    if _PORT in os.environ:
+        return run(Server(int(os.environ[_PORT])), kind, names)
+    with cluster_with_roles() as cluster:
+        if kind != "conditions":
+            return run(cluster, kind, names)
+        again = ["unshare", "-rm", sys.executable, *sys.argv]
+        return subprocess.call(again, env=os.environ | {_PORT: str(cluster.port)})
+
+
+def run(server: Server, kind: str, names: Sequence[str]) -> int:
     tried = wrong = 0
     with launcher() as launched:
         for name in names or SCENARIOS:
             with disk(kind) as folder:
-                project = faulty_project(folder / "case", launched, FILES)
+                project = faulty_project(folder / "case", launched, FILES, server)
                 act = SCENARIOS[name](project)
                 if kind == "conditions":
                     faults, problems = len(CONDITIONS), list(problems_under(project, act, CONDITIONS))

@@ -12,11 +12,18 @@ from pathlib import Path
 
 from support.project import Project
 
+from stillgood.journal.store import Store
+from stillgood.tasks.leases import leases_of
+
 NO_SPACE = "is full|No space left|Out of diskspace"  # the last is git's
 # Ids, hashes and times differ from run to run.
 _VARYING = re.compile(
     r"\d{4}-\d\d-\d\d[T ][\d:]+Z?|\[[a-z2-7]{8}\]|\b[0-9a-f]{12,}\b|\b(?:fact|rule|decision)-[a-z2-7]{8}\b"
 )
+_ON_THE_HUB = """SELECT 'format', version::text FROM stillgood.format
+    UNION ALL SELECT member, repository FROM stillgood.members
+    UNION ALL SELECT author, concat(kind, ' ', text) FROM stillgood.events
+    UNION ALL SELECT author, concat(step, ' ', holder) FROM stillgood.claims"""
 
 
 @contextmanager
@@ -34,6 +41,8 @@ class Faulty(Project):
     fault = ("", 0)  # for the next call only
     clock = 0  # seconds that the commands' clock is ahead
     steps = ()  # of the last call
+    server = None  # of PostgreSQL, for the scenarios that make a hub
+    hub = ""  # its database there, once one has
 
     def call(self, program, *arguments, stdin="", cwd=".", env=None, at_a_terminal=False):
         if not Path(program).name.startswith("stillgood"):
@@ -78,25 +87,48 @@ class Faulty(Project):
         """All that the user could miss."""
         files = ((_VARYING.sub("*", name), text) for name, text in self.users_files().items())
         records = ((each["title"], each["status"]) for each in self.json("list", code=None))
-        return Counter([*files, *records, *self.events()])
+        return Counter([*files, *records, *self.events(), *self.claims(), *self.on_the_hub()])
+
+    def claims(self):
+        git = str(self.root / ".git")
+        return [(each.step, each.holder, each.is_finished) for each in leases_of(Store(git, git))]
+
+    def on_the_hub(self):
+        if not self.hub or self.server.sql(self.hub, "SELECT to_regclass('stillgood.format')") == [(None,)]:
+            return []
+        return self.server.sql(self.hub, _ON_THE_HUB)
+
+    def exposed(self):
+        """Which of our folders other users could enter. What lies in them is private as they are."""
+        folders = (self.store, self.home / "data/stillgood/hubs")
+        return [
+            f"{path} is open to others" for path in folders if path.exists() and path.stat().st_mode & 0o077
+        ]
 
     @contextmanager
     def saved(self):
         """Gives a function that puts everything back as it is now."""
         folder = self.root.parent
         copy = shutil.copytree(folder, folder.with_name(f"saved-{folder.name}"))
+        self._copy_database(self.hub, f"saved_{self.hub}")
 
         def restore():
             shutil.rmtree(folder)
             shutil.copytree(copy, folder)
+            self._copy_database(f"saved_{self.hub}", self.hub)
 
         yield restore
         shutil.rmtree(copy)
 
+    def _copy_database(self, source, name):
+        if self.hub:
+            self.server.sql("postgres", f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+            self.server.sql("postgres", f"CREATE DATABASE {name} TEMPLATE {source} OWNER ann")
 
-def faulty_project(folder, launched, files):
+
+def faulty_project(folder, launched, files, server=None):
     project = Faulty(folder / "shop", folder / "home")
-    project.launcher = launched
+    project.launcher, project.server = launched, server
     project.root.mkdir()
     project.git("init", "-q", "-b", "main", "--template=")
     project.commit(files)
@@ -123,7 +155,7 @@ def sweep(project, act, kind="kill", only=""):
             restore()
             project.fault = (kind, number)
             met = act()
-            wrong = _half_written(before, project.users_files(), after)
+            wrong = _half_written(before, project.users_files(), after) + project.exposed()
             # A hook always exits 0. Otherwise that is an acknowledgement, which must hold without a second run.
             if met.returncode or met.args[0].endswith("-hook"):
                 if kind == "full" and met.returncode and not re.search(NO_SPACE, met.stdout + met.stderr):

@@ -1,8 +1,9 @@
 """Runs the real commands with a fault put in from outside. The product has no code for this.
 
 It imports the product once and forks for each request, a line of JSON, since a sweep makes thousands
-of calls. A step is a change to a file under `watched`, or a SQLite commit. At step number `at`, the
-fault `kill` is a SIGKILL, and with `full` that step and all later ones find no space for a new file.
+of calls. A step is a change to a file under `watched`, a SQLite commit, or the moment after a write to
+the hub. At step number `at`, the fault `kill` is a SIGKILL, and with `full` that step and all later
+ones find no space for a new file.
 """
 
 import errno
@@ -11,6 +12,7 @@ import importlib
 import json
 import os
 import pkgutil
+import re
 import signal
 import sqlite3
 import sys
@@ -19,12 +21,15 @@ import time
 import traceback
 from contextlib import suppress
 
+import psycopg
+
 import stillgood
 from stillgood.cli.main import main as command
 from stillgood.hook.main import main as hook
 
-_OPTIONAL = ("stillgood.hub", "stillgood.web", "stillgood.mcp", "stillgood.recall.semantic")
+_OPTIONAL = ("stillgood.web", "stillgood.mcp", "stillgood.recall.semantic")
 _WRITING_SQL = ("INSERT", "UPDATE", "DELETE", "CREATE", "DROP", "VACUUM", "REPLACE")
+_HUB_WRITE = re.compile(rb"\b(?:INSERT INTO|UPDATE|DELETE FROM|CREATE \w+) \S+|^COMMIT")
 
 
 class Fault:
@@ -34,7 +39,7 @@ class Fault:
         self.is_ours = False
 
     def install(self):
-        connect = sqlite3.connect
+        connect, execute = sqlite3.connect, psycopg.Connection.execute
 
         def traced(path, *arguments, **options):
             connection = connect(path, *arguments, **options)
@@ -42,7 +47,13 @@ class Fault:
                 connection.set_trace_callback(lambda sql: self.on_sql(connection, path, sql))
             return connection
 
-        sqlite3.connect = traced
+        def on_hub(connection, statement, values):
+            cursor = execute(connection, statement, values)
+            if write := _HUB_WRITE.search(statement):
+                self.step(f"hub {write[0].decode()}")
+            return cursor
+
+        sqlite3.connect, psycopg.Connection.execute = traced, on_hub
         sys.addaudithook(self.on_audit)
 
     def on_sql(self, connection, path, sql):
@@ -64,9 +75,7 @@ class Fault:
         if flags & (os.O_WRONLY | os.O_RDWR):
             if self.kind == "kill" and self.steps + 1 == self.at:
                 self.is_ours = True
-                with suppress(
-                    OSError
-                ):  # the worst moment: the file is created or emptied, and not yet written
+                with suppress(OSError):  # the worst moment: created or emptied, and not yet written
                     os.open(path, flags, 0o600)
             self.step(f"open {path}", needs_space=True)
 
@@ -93,6 +102,7 @@ def become(request, stdin, stdout, stderr, log):
     sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
     if request["at_a_terminal"]:
         sys.stdin.isatty = sys.stderr.isatty = lambda: True
+    os.umask(0o022)
     os.chdir(request["cwd"])
     os.environ.clear()
     os.environ.update(request["env"])

@@ -1,10 +1,13 @@
 """Every writing command. Each function prepares a project, and returns the call that is to meet the fault."""
 
 import json
+import threading
 from functools import partial
 
+from distilling.servers import Server, says
+from hub.team import Team, add, check, sync
 from support.project import SCRIPTS, tool_call
-from support.tasks import AGENT, SHOP, independent_steps, start_task
+from support.tasks import AGENT, PLAN, SHOP, STEPS, change, independent_steps, start_task
 from support.transcripts import Transcript
 
 FILES = SHOP | {"AGENTS.md": "# Agents\n\n- Never edit README.md.\n- Keep it short.\n"}
@@ -28,6 +31,16 @@ def typed(project, *arguments):
 def hook(project, event, **fields):
     payload = json.dumps({"hook_event_name": event, **project.session().fields, **fields})
     return partial(project.call, SCRIPTS / "stillgood-hook", "claude", stdin=payload)
+
+
+def a_minute_later(project, send):
+    """Sooner, the second call would be taken for a hook that is registered twice."""
+
+    def wait_and_send():
+        project.clock += 60
+        return send()
+
+    return wait_and_send
 
 
 def in_use(project):
@@ -105,6 +118,20 @@ def review_reject(project):
 
 
 @scenario
+def review_merge(project):
+    project.init().note("rule", "Never edit generated files by hand", "--why", "They are overwritten")
+    project.note("rule", "Don't modify the generated files manually", "--why", "CI compares them")
+    listed = project.json("review")
+    return command(project, "review", listed[0]["id"], "merge")
+
+
+@scenario
+def lift_for_now(project):
+    guard = project.init().note("rule", "Leave the cart alone", "--file", "src/cart.py", "--protect")
+    return typed(project, "lift", guard["id"])
+
+
+@scenario
 def lift(project):
     guard = project.init().note("rule", "Leave the cart alone", "--file", "src/cart.py", "--protect")
     return typed(project, "lift", guard["id"], "--for-good")
@@ -127,6 +154,14 @@ def forget_session(project):
 
 
 @scenario
+def forget_text(project):
+    in_use(project).prompt("The door code is walrus")
+    project.note("fact", "The door code is walrus", env=AGENT)
+    project.run("repeats")
+    return command(project, "forget", "--text", "walrus", "--yes")
+
+
+@scenario
 def promote_instructions(project):
     return command(project, "promote", proposal(project), "--to", "instructions", "--yes")
 
@@ -143,9 +178,76 @@ def promote_guard(project):
 
 
 @scenario
+def promote_skill(project):
+    steps = project.init().note("procedure", "Release the shop\n\n1. Run `make test`\n2. Run `make publish`")
+    return command(project, "promote", steps["id"], "--to", "skill", "--when", "asked to ship", "--yes")
+
+
+@scenario
+def promote_comment(project):
+    odd = project.init().note("deliberate", "It does not round", "--file", "src/cart.py#total")
+    return command(project, "promote", odd["id"], "--to", "comment", "--yes")
+
+
+@scenario
+def promote_test(project):
+    project.init().commit({"tests/test_cart.py": ""})
+    rule = project.note("rule", "No floats", "--forbid", r"float\(", "--file", "src/*.py")
+    return command(project, "promote", rule["id"], "--to", "test", "--yes")
+
+
+@scenario
+def agents(project):
+    project.init().note("rule", "Round totals half up")
+    return command(project, "agents")
+
+
+def renamed_cart(project):
+    project.commit({"CLAUDE.md": "Totals are in `src/cart.py`.\n"})
+    project.init().note("fact", "Totals are in cents", "--file", "src/cart.py")
+    project.git("mv", "src/cart.py", "src/basket.py")
+    project.commit()
+    return project
+
+
+@scenario
+def check_fix(project):
+    return command(renamed_cart(project), "check", "--fix")
+
+
+@scenario
+def check_baseline(project):
+    return command(renamed_cart(project), "check", "--write-baseline")
+
+
+@scenario
+def run(project):
+    return command(project.init(), "run", "--", "git", "grep", "-q", "total")
+
+
+@scenario
 def handoff(project):
     in_use(project)
     return command(project, "handoff")
+
+
+@scenario
+def recover_run(project):
+    run(project)()
+    project.commit({"docs/tasks/main/handoff.md": "## Verification\n\n- `git grep -q total`: pass\n"})
+    project.commit({"README.md": "# Changed\n"})
+    return command(project, "recover", "--run")
+
+
+@scenario
+def distill(project):
+    in_use(project)
+    project.run("repeats")
+    [said] = project.json("recall", "whatever the currency", "--kind", "prompt")
+    fact = {"event": said["id"], "quote": "round totals half up", "kind": "rule", "text": "Round totals up"}
+    model = Server(says(json.dumps({"memories": [fact]})))
+    threading.Thread(target=model.serve_forever, daemon=True).start()
+    return command(project, "distill", "--url", model.url, "--model", "tiny", "--yes")
 
 
 @scenario
@@ -186,6 +288,28 @@ def import_tasks(project):
 
 
 @scenario
+def import_notes(project):
+    bank = {"techContext.md": "## Ports\nIt listens on 80.\n", "progress.md": "# Progress\nHalf done.\n"}
+    project.init().commit({f"memory-bank/{name}": text for name, text in bank.items()})
+    project.run("import", "memory-bank/techContext.md")
+    project.commit({"memory-bank/techContext.md": "## Ports\nIt listens on 81.\n"})
+    return command(project, "import", "memory-bank", "--yes")
+
+
+@scenario
+def export_bank(project):
+    project.init().note("rule", "Round totals half up")
+    return command(project, "export", "bank", "--format", "cline")
+
+
+@scenario
+def export_everything(project):
+    in_use(project)
+    project.run("repeats")
+    return command(project, "export", project.home / "all.jsonl")
+
+
+@scenario
 def export(project):
     in_use(project)
     return command(project, "export", project.home / "all.md", "--format", "markdown")
@@ -202,6 +326,30 @@ def task_verify(project):
 
 
 @scenario
+def task_use(project):
+    return command(start_task(project.init()), "task", "use", "export", env=AGENT)
+
+
+@scenario
+def task_finding(project):
+    return command(start_task(project.init()), "task", "finding", "impact", "critical", "Cron reads carts")
+
+
+@scenario
+def task_resolve(project):
+    filed = start_task(project.init()).json("task", "finding", "impact", "critical", "Cron reads carts")
+    change(project, PLAN, "Large carts.", "Cron is paused meanwhile.")
+    return command(project, "task", "resolve", filed["id"], "It is paused")
+
+
+@scenario
+def task_waive(project):
+    start_task(project.init(), STEPS.replace("Stream the rows.", "Reuse `src/billing.py`."), verified=False)
+    finding = project.json("task", "verify", code=1)["findings"][0]
+    return typed(project, "task", "waive", finding["id"], "--reason", "It lands tomorrow")
+
+
+@scenario
 def task_log(project):
     return command(start_task(project.init()), "task", "log", "decision", "Stream the rows")
 
@@ -209,6 +357,12 @@ def task_log(project):
 @scenario
 def task_claim(project):
     return command(start_task(project.init()), "task", "claim", "1.1", "--as", "me")
+
+
+@scenario
+def task_release(project):
+    task_claim(project)()
+    return command(project, "task", "release", "1.1", "--as", "me")
 
 
 @scenario
@@ -240,13 +394,8 @@ def task_archive(project):
 def hook_prompt(project):
     in_use(project)
     project.run("repeats")  # or learning would catch up as the clock moves
-    send = hook(project, "UserPromptSubmit", prompt="remember: totals are in cents", prompt_id="last")
-
-    def type_it():
-        project.clock += 60  # sooner, it would be taken for a hook that is registered twice
-        return send()
-
-    return type_it
+    said = {"prompt": "remember: totals are in cents", "prompt_id": "last"}
+    return a_minute_later(project, hook(project, "UserPromptSubmit", **said))
 
 
 @scenario
@@ -269,8 +418,136 @@ def hook_start(project):
 
 
 @scenario
+def hook_compaction(project):
+    start_task(project.init()).run("task", "use", "export", env=AGENT)
+    project.session().edit("src/export.py", "rows = []\n")
+    return a_minute_later(project, hook(project, "PreCompact", trigger="auto"))
+
+
+@scenario
+def hook_end(project):
+    in_use(project)
+    project.note("fact", "Only for now", "--scope", "session", env=AGENT)
+    start_task(project).run("task", "claim", "1.1", env=AGENT)
+    return hook(project, "SessionEnd", reason="logout")
+
+
+@scenario
+def hook_commit(project):
+    start_task(project.init()).run("task", "use", "export")
+    project.write({"message": "Write the serializer\n"})
+    return partial(project.call, SCRIPTS / "stillgood-hook", "git", "message")
+
+
+@scenario
+def doctor(project):
+    in_use(project)
+    return command(project, "doctor")
+
+
+@scenario
 def doctor_repair(project):
     in_use(project).prompt("Still in the spool")
     journal = project.store / "journal.db"
     journal.write_bytes(journal.read_bytes()[:100] + bytes(3996) + journal.read_bytes()[4096:])
     return command(project, "doctor", "--repair")
+
+
+def with_hub(project):
+    """The project is the hub's owner."""
+    project.hub = project.server.add_database("ann")
+    return Team(project.server, project.hub, project.init())
+
+
+def with_teammate(project):
+    """Each has shared one check, and has the other's."""
+    bob = with_hub(project).member("bob")
+    add(project, check("pytest heron"))
+    add(bob, check("pytest walrus"))
+    sync(project, bob, project)
+    return bob
+
+
+@scenario
+def hub_init(project):
+    project.hub = project.server.add_database("ann")
+    return command(project, "hub", "init", project.server.url(project.hub, "ann"))
+
+
+@scenario
+def hub_join(project):
+    hub_init(project.init())()
+    return command(project, "hub", "join", project.server.url(project.hub, "ann"))
+
+
+@scenario
+def hub_set(project):
+    with_hub(project)
+    return command(project, "hub", "set", "--share-prompts")
+
+
+@scenario
+def hub_add(project):
+    with_hub(project)
+    return command(project, "hub", "add", "bob")
+
+
+@scenario
+def hub_remove(project):
+    bob = with_hub(project).member("bob")
+    start_task(bob).run("task", "claim", "1.1", "--as", "bob")
+    return command(project, "hub", "remove", "bob")
+
+
+@scenario
+def hub_forget(project):
+    with_teammate(project)
+    [hit] = project.json("recall", "--team", "walrus")
+    return command(project, "hub", "forget", hit["id"], "--yes")
+
+
+@scenario
+def hub_prune(project):
+    with_teammate(project)
+    return command(project, "hub", "prune", "--keep-days", "1", "--yes")
+
+
+@scenario
+def hub_leave(project):
+    with_teammate(project)
+    return command(project, "hub", "leave", "--yes")
+
+
+@scenario
+def hub_claim(project):
+    with_hub(project)
+    return task_claim(project)
+
+
+@scenario
+def hub_release(project):
+    with_hub(project)
+    return task_release(project)
+
+
+@scenario
+def sync_first(project):
+    bob = with_hub(project).member("bob")
+    bob.run("task", "message", "The schema has changed")
+    add(bob, check("pytest walrus"))
+    sync(bob)
+    in_use(project)
+    return command(project, "sync", "--yes")
+
+
+@scenario
+def sync_forgetting(project):
+    """It erases one check on the hub, the copy of a teammate's, and one of its own that the owner erased."""
+    bob = with_teammate(project)
+    add(project, check("pytest regretted"))
+    sync(project)
+    bob.run("forget", "--text", "walrus", "--yes")
+    sync(bob)
+    project.run("hub", "forget", project.json("recall", "--team", "regretted")[0]["id"], "--yes")
+    project.run("forget", "--text", "pytest heron", "--yes")
+    return command(project, "sync", "--yes")

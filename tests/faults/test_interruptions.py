@@ -18,6 +18,8 @@ from faults.scenarios import SCENARIOS
         ("task new", "kill", r"rename .*(provenance|tasks\.md)"),
         ("task archive", "kill", r"remove .*handoff|rename .*archive"),
         ("import tasks", "kill", r"rename .*(provenance|plan\.md)"),
+        ("import notes", "kill", r"rename .*proposals"),
+        ("export everything", "kill", r"rename .*all\.jsonl"),
         ("import tasks", "full", r"open .*tasks\.md"),
     ],
 )
@@ -32,11 +34,23 @@ def test_a_second_run_finishes_the_job(bare, name, kind, steps):
     [
         ("handoff", ["newer journal", "mid-rebase"]),
         ("forget session", ["newer journal"]),
+        ("doctor repair", ["newer journal"]),
         ("task claim", ["newer claims", "clock back"]),
     ],
 )
 def test_a_command_works_or_names_the_cause(bare, name, conditions):
     assert list(problems_under(bare, SCENARIOS[name](bare), conditions)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [("hub remove", r"^hub"), ("hub join", r"open .*hubs/"), ("sync forgetting", r"^hub .*events")],
+)
+def test_a_second_run_finishes_the_job_on_the_hub(bare, cluster, name, steps):
+    bare.server = cluster
+    tried, problems = sweep(bare, SCENARIOS[name](bare), only=steps)
+    assert tried
+    assert problems == []
 
 
 def test_a_newer_list_of_what_is_installed_is_left_alone(bare):
