@@ -9,6 +9,8 @@ from distilling.servers import Server, hang_up, raw, says, silence, trickle
 from stillgood.learn.distilling.client import Client, ModelError
 from stillgood.learn.distilling.endpoint import APIS, Question, endpoint
 
+NO_CREDIT = '{"error": {"message": "You exceeded your quota", "type": "insufficient_quota"}}'
+
 
 def ask(server, api="openai", seconds=60):
     return Client(endpoint(server.url, api, "tiny", "made-up-key"), seconds).ask(
@@ -41,6 +43,8 @@ def test_busy_and_failing_servers_are_asked_again_after_the_time_they_name():
     [
         (raw("Slow down", 429, Retry_After="3600"), 1, False, "Try again in 3600 seconds"),
         (raw("Oops", 500, Retry_After="0"), 4, False, "500 .Oops"),
+        (raw("Wait", 429, Retry_After="1", retry_after_ms="90000"), 1, False, "Try again in 90 seconds"),
+        (raw(NO_CREDIT, 429), 1, False, r"429 \(You exceeded your quota\)\. Check the account's credit"),
         (raw("Bad temperature", 400), 2, False, "400 .Bad temperature"),
         (silence, 1, True, "took more than 0.5 seconds"),
         (trickle, 1, True, "took more than 0.5 seconds"),

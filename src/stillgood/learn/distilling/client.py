@@ -1,9 +1,11 @@
 """One question to a model: within a time and a size, tried again where that can help, never redirected."""
 
 import json
+import re
 import time
 import urllib.error
 import urllib.request
+from email.message import Message
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPResponse
 from typing import Any, NamedTuple
@@ -17,7 +19,13 @@ MAX_REPLY_BYTES = 1024 * 1024
 _RETRIES = 3
 _LONGEST_WAIT_SECONDS = 60
 _FIRST_WAIT_SECONDS = 0.5
-_FIXES = {401: "Check the key.", 403: "Check the key.", 404: "Check --url, --api and --model."}
+_OUT_OF_CREDIT = 402
+_FIXES = {
+    401: "Check the key.",
+    _OUT_OF_CREDIT: "Check the account's credit and spending limit.",
+    403: "Check the key.",
+    404: "Check --url, --api and --model.",
+}
 
 
 class ModelError(StillgoodError):
@@ -28,8 +36,34 @@ class ModelError(StillgoodError):
 
 class _Response(NamedTuple):
     status: int
-    retry_after: str
+    headers: Message
     body: bytes
+
+    @property
+    def cause(self) -> int:
+        """The status, except that OpenAI says 429 also when the money has run out."""
+        return _OUT_OF_CREDIT if self.status == 429 and b"insufficient_quota" in self.body else self.status
+
+    @property
+    def complaint(self) -> str:
+        """Both APIs put it in `error.message`."""
+        text = self.body.decode("utf-8", "replace")
+        try:
+            return str(json.loads(text)["error"]["message"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return text
+
+    @property
+    def wait(self) -> float | None:
+        """The seconds that the server asks for. `Retry-After` may also hold a date."""
+        after = self.headers.get("Retry-After", "")
+        for stated, unit in ((self.headers.get("retry-after-ms", ""), 0.001), (after, 1)):
+            if re.fullmatch(r"\s*[0-9]{1,12}(?:\.[0-9]+)?\s*", stated):
+                return float(stated) * unit
+        try:
+            return max(parsedate_to_datetime(after).timestamp() - time.time(), 0.0)
+        except (ValueError, OverflowError):
+            return None
 
 
 class Client:
@@ -41,6 +75,7 @@ class Client:
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler())
+        self._opener.add_handler(urllib.request.UnknownHandler())  # such as for a SOCKS proxy
         if not endpoint.is_local:
             self._opener.add_handler(urllib.request.ProxyHandler())
 
@@ -52,12 +87,11 @@ class Client:
                 return self._reply(response)
             if response.status in (400, 422) and self._learn_from(response):
                 continue
-            wait = _wait(response.retry_after, _FIRST_WAIT_SECONDS * 2**retries)
-            is_passing = response.status in (408, 429) or response.status >= 500
-            if not is_passing or retries == _RETRIES or wait > _LONGEST_WAIT_SECONDS:
-                raise self._refusal(
-                    response, f"Try again in {wait:.0f} seconds or later." if is_passing else ""
-                )
+            if response.cause not in (408, 429) and response.cause < 500:
+                raise self._refusal(response, _FIXES.get(response.cause, ""))
+            wait = _FIRST_WAIT_SECONDS * 2**retries if response.wait is None else response.wait
+            if retries == _RETRIES or wait > _LONGEST_WAIT_SECONDS:
+                raise self._refusal(response, f"Try again in {wait:.0f} seconds or later.")
             time.sleep(wait)
             retries += 1
 
@@ -87,7 +121,7 @@ class Client:
         try:
             with self._opener.open(request, timeout=self._seconds) as response:
                 content = self._read(response, deadline)
-                return _Response(response.status, response.headers.get("Retry-After", ""), content)
+                return _Response(response.status, response.headers, content)
         except urllib.error.URLError as error:
             cause = getattr(error.reason, "strerror", None) or error.reason
             raise ModelError(
@@ -123,19 +157,5 @@ class Client:
             return ModelError(
                 f"{start}, a redirect, which is never followed. Give the final address as --url."
             )
-        said = one_line(
-            redact(self._endpoint.without_key(response.body.decode("utf-8", "replace"))[:2000]), 200
-        )
-        return ModelError(
-            f"{start}{f' ({said})' if said else ''}. {fix or _FIXES.get(response.status, '')}".strip()
-        )
-
-
-def _wait(retry_after: str, otherwise: float) -> float:
-    """The header holds seconds or a date."""
-    try:
-        if retry_after.strip().replace(".", "", 1).isdecimal():
-            return float(retry_after)
-        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
-    except (ValueError, OverflowError):
-        return otherwise
+        said = one_line(redact(self._endpoint.without_key(response.complaint)[:2000]), 200)
+        return ModelError(f"{start}{f' ({said})' if said else ''}. {fix}".strip())

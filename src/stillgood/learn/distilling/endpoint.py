@@ -55,10 +55,11 @@ class Endpoint:
     def headers(self) -> dict[str, str]:
         headers = {"Content-Type": "application/json", "User-Agent": "stillgood"}
         if self.api == "anthropic":
-            return (
-                headers | {"anthropic-version": "2023-06-01"} | ({"x-api-key": self.key} if self.key else {})
-            )
-        return headers | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
+            headers["anthropic-version"] = "2023-06-01"
+        if self.key:
+            name, scheme = ("x-api-key", "") if self.api == "anthropic" else ("Authorization", "Bearer ")
+            headers[name] = scheme + self.key
+        return headers
 
     def body(self, question: Question) -> dict[str, Any]:
         common = {"model": self.model, "max_tokens": question.reply_tokens, "temperature": 0}
@@ -75,11 +76,12 @@ class Endpoint:
         """None if it is not in this API's shape."""
         try:
             fields = json.loads(body)
-            if self.api == "anthropic":
-                text = "".join(block["text"] for block in fields["content"] if block["type"] == "text")
-            else:
-                text = "".join([fields["choices"][0]["message"]["content"] or ""])
-        except (ValueError, LookupError, TypeError, RecursionError):
+            message = fields if self.api == "anthropic" else fields["choices"][0]["message"]
+            # An OpenAI server may leave the content out, as when reasoning took all of the reply's tokens.
+            content = message["content"] if self.api == "anthropic" else message.get("content") or ""
+            blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+            text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return None
         return Reply(self.without_key(text), _usage(fields.get("usage")))
 
@@ -88,7 +90,8 @@ def endpoint(url: str, api: str, model: str, key: str) -> Endpoint:
     """`url` is a server, its /v1, or the whole path."""
     address = _parsed(url.strip())
     path, key = address.path.rstrip("/"), key.strip()
-    api = api or ("anthropic" if path.endswith("/messages") or "anthropic" in url else "openai")
+    is_anthropic = path.endswith("/messages") or ("anthropic" in url and not path.endswith("/completions"))
+    api = api or ("anthropic" if is_anthropic else "openai")
     if api == "anthropic" and not path.endswith("/messages"):
         path = f"{path.removesuffix('/v1')}/v1/messages"
     elif api == "openai" and not path.endswith("/chat/completions"):
@@ -104,7 +107,8 @@ def endpoint(url: str, api: str, model: str, key: str) -> Endpoint:
 def _parsed(url: str) -> SplitResult:
     try:
         address = urlsplit(url)
-        is_sound = address.scheme in ("http", "https") and address.hostname and address.port != 0
+        host = (address.hostname or "").encode("idna")
+        is_sound = address.scheme in ("http", "https") and host and address.port != 0
     except ValueError:
         is_sound = False
     if not is_sound or not (url.isascii() and url.isprintable()) or " " in url:
