@@ -27,6 +27,8 @@ SPELLINGS = {
     ("2024-02-29", "2024-03-01"): "29 Feb",
     ("2025-01-01", "2026-01-01"): "2025|last year",
     ("2026-03-18T13:30", "2026-03-18T13:30"): "2h|120 min|2 hours ago",
+    ("2026-03-14T15:00", "2026-03-14T15:00:01"): "14.03.2026 15:00|March 14, 2026 3pm|saturday at 3:00 PM",
+    ("2026-03-18T00:05", "2026-03-18T00:05:01"): "2026-03-18 0:05|12:05am|today 00:05:00",
     ("2026-03-14T09:00Z", "2026-03-14T09:00:01Z"): "2026-03-14T09:00:00Z|2026-03-14 10:00+01:00",
 }
 
@@ -40,6 +42,14 @@ def test_spellings(text, ends):
 
 @pytest.mark.parametrize("text", ["", "soon", "3m", "2026-02-30", "2026-13", "9999y", "marching", "5/6/2026"])
 def test_what_is_no_time_or_could_be_two_is_refused(text):
+    with pytest.raises(StillgoodError):
+        period_named(text, NOW)
+
+
+@pytest.mark.parametrize(
+    "text", ["14 Mar 25", "2026-03-01..2026-03-14", "14 Mar 2026 10:00 +0100", "March 9:00", "today 24:00"]
+)
+def test_no_part_of_a_time_is_passed_over(text):
     with pytest.raises(StillgoodError):
         period_named(text, NOW)
 

@@ -34,8 +34,8 @@ class Period(NamedTuple):
 
 def period_named(text: str, now: datetime) -> Period:
     """The latest period that goes by this name."""
-    periods = _periods(" ".join(text.lower().split()), now)
-    if periods:
+    name = " ".join(text.lower().split())
+    if periods := _periods(name, now) or _at_a_time_of_day(name, now):
         return periods[0]
     if re.fullmatch(rf"(?:0?\d|1[012])[-/.](?:0?\d|1[012])[-/.]{_YEAR}", text.strip()):
         raise StillgoodError(f"{text!r} could be day first or month first. Write it as YYYY-MM-DD.")
@@ -58,6 +58,20 @@ def _periods(name: str, now: datetime) -> list[Period]:
         return []
 
 
+def _at_a_time_of_day(name: str, now: datetime) -> list[Period]:
+    found = re.fullmatch(r"(?:(.+?),?(?: at)? )?(\d\d?(?::\d\d){0,2}) ?([ap]m)?", name)
+    if not found or not (found[3] or ":" in found[2]):
+        return []
+    hour, minute, second = map(int, [*found[2].split(":"), 0, 0][:3])
+    if hour > (12 if found[3] else 23) or max(minute, second) > 59:
+        return []
+    if found[3]:
+        hour = hour % 12 + (12 if found[3] == "pm" else 0)
+    periods = _periods(found[1] or "today", now)
+    days = [date.fromtimestamp(start) for start, end in periods if round((end - start) / 86_400) == 1]
+    return [_moment(datetime.combine(day, time(hour, minute, second))) for day in days]
+
+
 def _counted_back(name: str, now: datetime) -> Period | None:
     found = re.fullmatch(rf"(?:last |past )?({_AMOUNT})(?:[ .]|(?<=\d))([a-z]+)(?:[ .]ago)?", name)
     units = [unit for unit in _UNITS.split() if found and unit.startswith(found[2].removesuffix("s") or "?")]
@@ -72,9 +86,12 @@ def _counted_back(name: str, now: datetime) -> Period | None:
 
 
 def _beside_today(name: str, today: date) -> Period | None:
-    back, unit = name.startswith("last "), name.removeprefix("last ").removeprefix("this ")
-    if name in ("today", "now", "yesterday"):
-        return _days(today - timedelta(name == "yesterday"))
+    back = 1 if name.startswith("last ") else 0
+    unit = name.removeprefix("last ").removeprefix("this ")
+    if name in ("today", "now"):
+        return _days(today)
+    if name == "yesterday":
+        return _days(today - timedelta(1))
     if unit == "week":
         return _days(today - timedelta(today.weekday() + 7 * back), 7)
     if unit == "month":
@@ -91,15 +108,14 @@ def _in_figures(name: str) -> Period | None:
     if found := re.fullmatch(rf"({_YEAR})(?:[-/.](\d\d?))?", name):
         return _month(int(found[1]), int(found[2])) if found[2] else _year(int(found[1]))
     if re.fullmatch(r"\d{4}-\d\d-\d\d[t ]\d\d:.*", name):
-        moment = datetime.fromisoformat(name.upper()).timestamp()
-        return Period(moment, moment + 1)
+        return _moment(datetime.fromisoformat(name.upper()))
     return _days(date.fromisoformat(name)) if re.fullmatch(r"\d{4}-?\d\d-?\d\d", name) else None
 
 
 def _in_words(name: str, now: datetime) -> list[Period]:
     found = re.fullmatch(rf"(?:({_DAY}) (?:of )?)?({_MONTH})(?: ({_DAY}))?(?:,? ?({_YEAR}))?", name)
     month = _number_of(found[2].rstrip("."), _MONTHS) if found else 0
-    if not found or not month:
+    if not found or not month or (found[1] and found[3]):  # "14 Mar 25" has its year first or last
         return []
     day = int((found[1] or found[3] or "0").rstrip("stndrh"))
     years = [int(found[4])] if found[4] else range(now.year, now.year - _YEARS_BACK, -1)
@@ -113,15 +129,21 @@ def _in_words(name: str, now: datetime) -> list[Period]:
 
 
 def _in_another_spelling(name: str) -> list[Period]:
+    """A date with further figures around it, such as a time or a second date, is not just that day."""
     from stillgood.records.adr.dates import first_date
 
-    day = first_date(name)
+    has_more = len(re.findall(r"\d+", name)) > 3 or re.search(r"\d ?[ap]m\b", name)
+    day = "" if has_more else first_date(name)
     return [_days(date.fromisoformat(day))] if day else []
 
 
 def _number_of(word: str, names: str) -> int:
     """Counted from 1, for a name or its abbreviation; 0 for anything else."""
     return next((n for n, name in enumerate(names.split(), 1) if len(word) > 2 and name.startswith(word)), 0)
+
+
+def _moment(at: datetime) -> Period:
+    return Period(at.timestamp(), at.timestamp() + 1)
 
 
 def _days(first: date, count: int = 1) -> Period:
