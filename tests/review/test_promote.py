@@ -144,6 +144,34 @@ def test_a_procedure_becomes_a_skill_beside_one_of_its_name(bare, save, promote)
     assert bare.read(".claude/skills/release-shop/SKILL.md") == "Theirs\n"
 
 
+@pytest.mark.parametrize("into", ["skills/Ship It/SKILL.md", "skills/ship.md", "SKILL.md", "a--b/SKILL.md"])
+def test_a_skill_that_no_client_would_load_is_refused(save, plan, into):
+    with pytest.raises(RefusedError, match="a skill is NAME/SKILL"):
+        plan(save("procedure", RELEASE), "skill", into=into)
+
+
+def test_a_skill_runs_no_command_by_being_loaded(save, plan):
+    with pytest.raises(RefusedError, match="runs as a command"):
+        plan(save("procedure", "Release: first !`make tag`, then ship"), "skill")
+    assert plan(save("procedure", "Release: call `ship!` at last"), "skill").changes
+
+
+def test_a_test_keeps_the_symbol_that_is_meant_and_its_own_line_ends(bare, save, plan, promote):
+    source = "class Job:\n    def run(self):\n        return 1\n\n\ndef run():\n    return 2\n"
+    bare.commit({"jobs.py": source})
+    record = save("deliberate", "It returns two", files=["jobs.py#run"])
+    [path] = promote(record, "test", into="test_jobs.py")
+    assert ("return 2" in bare.read(path), "return 1" in bare.read(path)) == (True, False)
+    (bare.root / path).write_bytes(bare.read(path).replace("\n", "\r\n").encode())
+    assert plan(record, "test", into=path).changes == []
+
+
+def test_a_test_that_could_not_read_its_code_is_refused(bare, save, plan):
+    (bare.root / "menu.py").write_bytes('def name():\n    return "café"\n'.encode("cp1252"))
+    with pytest.raises(RefusedError, match="not UTF-8"):
+        plan(save("deliberate", "It has an accent", files=["menu.py#name"]), "test", into="test_menu.py")
+
+
 def test_an_example_becomes_a_context_file_with_one_line(bare, save, promote):
     example = "A typical handler\n\n```py\n@route\ndef get(): ...\n```"
     record = save("fact", example, files=["src/cart.py"])

@@ -70,4 +70,5 @@ def _commented(path: str, text: str, lines: list[int], words: str, record: Recor
 
 def _shifted(anchor: Anchor, above: int, added: int) -> Anchor:
     numbers = map(int, anchor.lines.split("-")) if anchor.lines else ()
-    return anchor._replace(lines="-".join(str(number + added * (number > above)) for number in numbers))
+    moved = (number + added if number > above else number for number in numbers)
+    return anchor._replace(lines="-".join(map(str, moved)))

@@ -1,6 +1,7 @@
 """To the instruction file, a skill or a context file: the Markdown that clients read by themselves."""
 
 import posixpath
+import re
 
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import gist
@@ -16,6 +17,9 @@ from stillgood.records.instructions.conventions import SKILL
 
 _MAX_INSTRUCTION_BYTES = 2000
 _CONTEXT_FOLDER = "docs/context"
+_SKILL_NAME = r"(?!.{65})[a-z0-9]+(?:-[a-z0-9]+)*"
+_RUN_ON_LOADING = r"(?<!\S)!`|```!"
+_CONDITIONS = ("when", "whenever", "before", "after", "if", "for", "to")
 _OPENINGS = {"deliberate": "Deliberate, do not fix: ", "dead-end": "Dead end: "}
 
 
@@ -37,22 +41,22 @@ def to_skill(site: Site, record: Record) -> Outcome:
     """One copy for each folder of skills that a client here reads."""
     when = _when(site, record) or "when the task calls for it"
     description = one_line(f"{_heading(record)}. Use {when}.", 1000).replace("<", "").replace(">", "")
-    changes = []
-    for folder in _skill_folders(site):
-        path = site.new_file(f"{folder}/{{}}/SKILL.md", _name(record, ascii_only=True), _mark(record))
-        name = posixpath.basename(posixpath.dirname(path)) or _name(record, ascii_only=True)
-        front = f"---\nname: {scalar(name)}\ndescription: {scalar(description)}\n---\n\n"
-        changes.append(_page(site, path, front, record))
+    if re.search(_RUN_ON_LOADING, f"{_statement(record)}\n{record.why}"):
+        raise RefusedError(
+            f"{record.id} has a `!` beside a backtick, which Claude Code runs as a command when it loads a "
+            "skill. Put a space between them."
+        )
+    name, folders = _name(record, is_a_skill=True), _skill_folders(site)
+    paths = dict.fromkeys(site.new_file(f"{folder}/{{}}/SKILL.md", name, _mark(record)) for folder in folders)
+    changes = [_page(site, path, _front_matter(path, description), record) for path in paths]
     return Outcome(record._replace(promoted_to=changes[0].path), changes)
 
 
 def to_context(site: Site, record: Record) -> Outcome:
     """The line is no `@` import, which would load the file in every session."""
     path = site.new_file(f"{_CONTEXT_FOLDER}/{{}}.md", _name(record), _mark(record))
-    when = _when(site, record)
-    line = (
-        f"Read `{path}` {when}." if when else f"Read `{path}` when a task is about this: {_heading(record)}."
-    )
+    when = _when(site, record) or f"when a task is about this: {_heading(record)}"
+    line = f"Read `{path}` {when}."
     unaware = (each for each in _instruction_files(site) if f"`{path}`" not in (site.text_of(each) or ""))
     changes = [_page(site, path, "", record), *(_with_line(site, each, line) for each in unaware)]
     return Outcome(record._replace(promoted_to=path), changes)
@@ -70,7 +74,18 @@ def _skill_folders(site: Site) -> list[str]:
         folders.setdefault(client, ".claude" if client == "claude" else ".agents")
     # By where they lead, as one is often a link to the other.
     real = (site.real(f"{folder}/skills".lstrip("/")) for _, folder in sorted(folders.items()))
-    return list(dict.fromkeys(real))[: 1 if site.into else None]
+    return list(dict.fromkeys(real))
+
+
+def _front_matter(path: str, description: str) -> str:
+    """The Agent Skills format has a skill named as its folder is."""
+    folder, file = posixpath.split(path)
+    name = posixpath.basename(folder)
+    if file != "SKILL.md" or not re.fullmatch(_SKILL_NAME, name):
+        raise RefusedError(
+            f"{path}: a skill is NAME/SKILL.md, with NAME in a-z, 0-9 and dashes. Change --into."
+        )
+    return f"---\nname: {scalar(name)}\ndescription: {scalar(description)}\n---\n\n"
 
 
 def _with_line(site: Site, path: str, item: str) -> Change:
@@ -86,14 +101,10 @@ def _page(site: Site, path: str, front: str, record: Record) -> Change:
     before = site.text_of(path)
     if before is not None and says(before, record):
         return Change(path, before, before)
-    parts = [
-        _statement(record),
-        record.why and f"Why: {record.why}",
-        record.anchors and f"See {_places(record)}.",
-    ]
-    return Change(
-        path, before, front + "\n\n".join([*(str(part) for part in parts if part), _mark(record)]) + "\n"
-    )
+    why = f"Why: {record.why}" if record.why else ""
+    places = f"See {_places(record)}." if record.anchors else ""
+    paragraphs = filter(None, (_statement(record), why, places, _mark(record)))
+    return site.rewritten(path, front + "\n\n".join(paragraphs) + "\n")
 
 
 def _statement(record: Record) -> str:
@@ -107,11 +118,7 @@ def _statement(record: Record) -> str:
 def _when(site: Site, record: Record) -> str:
     when = one_line(site.request.when).rstrip(".")
     if when:
-        return (
-            when
-            if when.split()[0].lower() in ("when", "whenever", "before", "after", "if", "for", "to")
-            else f"when {when}"
-        )
+        return when if when.split()[0].lower() in _CONDITIONS else f"when {when}"
     return f"before changing {_places(record)}" if record.anchors else ""
 
 
@@ -128,13 +135,12 @@ def _heading(record: Record) -> str:
     return record.title.rstrip(".:")
 
 
-def _name(record: Record, *, ascii_only: bool = False) -> str:
+def _name(record: Record, *, is_a_skill: bool = False) -> str:
     """From the title's first phrase. A skill's name may have only a-z, digits and dashes."""
     telling = [word for word in words(record.title.partition(": ")[0]) if word not in STOP_WORDS]
-    usable = [
-        word for word in telling if not ascii_only or (word.isascii() and word not in ("claude", "anthropic"))
-    ]
-    return slug(" ".join(usable[:5])) or slug(record.id)
+    if is_a_skill:
+        telling = [word for word in telling if word.isascii() and word not in ("claude", "anthropic")]
+    return slug(" ".join(telling[:5])) or slug(record.id if record.id.isascii() else record.kind)
 
 
 def _mark(record: Record) -> str:

@@ -12,7 +12,7 @@ from stillgood.checks.guards.deriving.places import Places
 from stillgood.clients import CLIENTS
 from stillgood.model.errors import RefusedError
 from stillgood.model.records import Record
-from stillgood.records.frontmatter import lines_of
+from stillgood.records.frontmatter import lines_of, newline_of
 from stillgood.records.instructions.library import Instruction
 from stillgood.system.files import Document
 
@@ -80,12 +80,17 @@ class Site:
     def into(self) -> str:
         """The file that the user chose, if any."""
         path = self.workspace.repository.relative(self.request.into, self.cwd) if self.request.into else ""
-        if path is None or path.lower().startswith(".git/"):
+        if path is None or path.lower().partition("/")[0] == ".git":
             raise RefusedError(f"{self.request.into}: outside the working tree. Name a path inside it.")
         return path
 
     def text_of(self, path: str) -> str | None:
         return text_of(self.workspace, path)
+
+    def rewritten(self, path: str, text: str) -> Change:
+        """A whole file of ours, with the line ends that it has: git may have checked it out with CRLF."""
+        before = self.text_of(path)
+        return Change(path, before, text.replace("\n", newline_of(before or "")))
 
     def real(self, path: str) -> str:
         """Where a path leads, through any links."""

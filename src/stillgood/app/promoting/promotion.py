@@ -48,13 +48,11 @@ def plan(workspace: Workspace, name: str, request: Request, cwd: str) -> Plan:
         raise RefusedError(f"That would copy a secret or private text. Take it out of {record.id} or --when.")
     site = Site(workspace, record, request, cwd)
     outcome = promote(site, _accepted(workspace, record))
-    outcome = outcome._replace(
-        changes=[change for change in outcome.changes if change.after != change.before]
-    )
-    if record.scope == "user" and outcome.changes:
-        outcome = outcome._replace(
-            notes=[*outcome.notes, "This record is your own, and the team will see it."]
-        )
+    changes = [change for change in outcome.changes if change.after != change.before]
+    notes = list(outcome.notes)
+    if record.scope == "user" and changes:
+        notes.append("This record is your own, and the team will see it.")
+    outcome = outcome._replace(changes=changes, notes=notes)
     trims = []
     if request.to == "guard":
         guards = (outcome.record, *guarding.enforcers(site, record), *outcome.guards)
@@ -115,7 +113,7 @@ def _where_they_are(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
 
 
 def _record_changes(workspace: Workspace, record: Record, outcome: Outcome) -> list[Change]:
-    new = [outcome.record] * record.unreviewed + list(outcome.guards)
+    new = [outcome.record, *outcome.guards] if record.unreviewed else outcome.guards
     changes = [Change(path, None, text) for path, text in (filing.drafted(workspace, each) for each in new)]
     if not record.unreviewed and outcome.record != record:
         before = Document(filing.file_of(workspace, record), record.path).text

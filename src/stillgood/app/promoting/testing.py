@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stillgood.app.promoting.guarding import broken_now, enforcers
-from stillgood.app.promoting.plans import Change, Outcome, Site
+from stillgood.app.promoting.plans import Outcome, Site
 from stillgood.capture.redact import redact
+from stillgood.checks.anchors.extent import extent_of
+from stillgood.checks.anchors.sources import Source
 from stillgood.checks.guards.patterns import Pattern
 from stillgood.checks.guards.portable import covering, literal, without_re2
 from stillgood.model import paths
 from stillgood.model.errors import RefusedError
 from stillgood.model.records import Anchor, Record
 from stillgood.model.text import one_line, slug
-from stillgood.records.frontmatter import lines_of
 from stillgood.records.metadata import is_id
 from stillgood.repo.suites import Suite, suite_for
-from stillgood.repo.syntax.reader import read_code
 
 # As `check` has it: prose may well quote what code may not do.
 _PROSE = r"\.(?:md|markdown|mdx|rst|adoc|asciidoc)$|^docs?/.*\.txt$|^(?:LICENSE|CHANGELOG|README)$"
@@ -63,7 +63,7 @@ def to_test(site: Site, record: Record) -> Outcome:
         notes.append(f"The test pins the files as they are. After a change that you meant, run `{command}`.")
     if any(guard.forbid_command for guard in guards):
         notes.append("The test looks for the command in scripts, Makefiles and CI files.")
-    return Outcome(record, [Change(path, site.text_of(path), text)], notes)
+    return Outcome(record, [site.rewritten(path, text)], notes)
 
 
 def _setting(site: Site, suite: Suite, path: str) -> dict[str, object]:
@@ -126,21 +126,20 @@ def _dialect(pattern: str, suite: Suite) -> tuple[str, str]:
 
 
 def _digest(site: Site, path: str) -> str:
-    return hashlib.sha256(Path(site.workspace.root, path).read_bytes().replace(b"\r\n", b"\n")).hexdigest()[
-        :16
-    ]
+    content = Path(site.workspace.root, path).read_bytes().replace(b"\r\n", b"\n")
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _code(site: Site, anchor: Anchor) -> str:
     """Empty for a whole file, which only has to stay."""
-    text = (site.text_of(anchor.path) or "").replace("\r\n", "\n") if anchor.symbol or anchor.lines else ""
-    if anchor.symbol:
-        parsed = read_code(anchor.path, text)
-        runs = next(iter(parsed.named(anchor.symbol))).runs
-        first, last = parsed.tokens.lines_of(range(runs[0].start, runs[-1].stop))
-    else:
-        first, last = (int(anchor.lines.split("-")[end] or 0) for end in (0, -1))
-    code = "".join(lines_of(text)[first - 1 : last])
+    if not (anchor.symbol or anchor.lines):
+        return ""
+    content = site.workspace.inventory.content(anchor.path)
+    source = Source(anchor.path, content)
+    first, last = extent_of(anchor, source)
+    code = "".join(re.findall(r".*\n?", source.text)[first - 1 : last])
+    if code.encode() not in content.replace(b"\r\n", b"\n"):
+        raise RefusedError(f"{anchor.path} is not UTF-8, so the test could not read it. Save it as UTF-8.")
     if redact(code) != code:
         raise RefusedError(f"{anchor} holds a secret, which the test would copy. Guard fewer lines.")
     return code

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
+from stillgood.checks.anchors.extent import extent_of
 from stillgood.checks.anchors.fingerprint import fingerprint_of
 from stillgood.checks.anchors.inspector import Sighting
 from stillgood.checks.anchors.sources import Source, Sources
@@ -62,22 +63,10 @@ def _pinned_lines(versions: Versions, anchor: Anchor, commit: str) -> list[Line]
 def _lines(source: Source | None, anchor: Anchor) -> list[Line]:
     if source is None or not source.text:
         return []
-    first, last = _extent(source, anchor)
+    first, last = extent_of(anchor, source)
     chosen = source.text.removesuffix("\n").split("\n")[first - 1 : last]
     masked = redact("\n".join(chosen)).split("\n") if chosen else []
     return [Line(number, cut(text, _LINE_BYTES)) for number, text in enumerate(masked, first)]
-
-
-def _extent(source: Source, anchor: Anchor) -> tuple[int, int]:
-    if anchor.symbol:
-        syntax = source.code.syntax
-        for symbol in sorted(syntax.named(anchor.symbol), key=lambda each: each.full_name != anchor.symbol):
-            return syntax.tokens.lines_of(range(symbol.runs[0].start, symbol.runs[-1].stop))
-        return 1, 0
-    first, _, last = anchor.lines.partition("-")
-    if first.isdecimal() and (last or first).isdecimal():
-        return max(int(first), 1), int(last or first)
-    return 1, source.line_count
 
 
 def _changes(then: list[Line], now: list[Line]) -> list[Line]:
