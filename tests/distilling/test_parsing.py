@@ -1,6 +1,7 @@
 """Addresses, and whatever a model may answer."""
 
 import json
+import time
 
 import pytest
 from hypothesis import given
@@ -27,6 +28,7 @@ JSON = st.recursive(
         ("https://example.com/api/v1/ ", "https://example.com/api/v1/chat/completions"),
         ("https://example.com/x/chat/completions?key=secret", "https://example.com/x/chat/completions"),
         ("https://example.com/anthropic", "https://example.com/anthropic/v1/messages"),
+        ("https://anthropic.example/v1/chat/completions", "https://anthropic.example/v1/chat/completions"),
         ("http://[::1]:80/v1/messages", "http://[::1]:80/v1/messages"),
     ],
 )
@@ -39,6 +41,7 @@ def test_an_endpoint_may_be_given_as_a_server_a_base_or_in_full(url, full):
     [
         ("example.com", ""),
         ("file:///tmp/x", ""),
+        ("http://a..example", ""),
         ("http://localhost:port", ""),
         ("https://me:hidden@example.com", ""),
         ("http://example.com", "hidden"),
@@ -95,3 +98,26 @@ def test_only_this_users_sessions_are_shown_in_parts_of_a_bounded_size():
     parts = list(excerpts_of("s", own + others))
     assert [event for part in parts for event in part.events] == own
     assert all(len(part.text.encode()) <= 8000 and part.text.count("\n") < 4 for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("message", "text"),
+    [
+        ({"content": [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Hi"}]}, "Hi"),
+        ({"content": None, "refusal": "No"}, ""),
+        ({"role": "assistant"}, ""),
+    ],
+)
+def test_the_content_of_a_chat_completion_may_come_in_parts_or_not_at_all(message, text):
+    body = json.dumps({"choices": [{"message": message}]}).encode()
+    assert endpoint("http://localhost", "openai", "tiny", "").reply(body).text == text
+
+
+def test_a_claim_holds_nothing_that_a_file_could_not():
+    assert claims_in(r'{"text": "a\ud83d\u0000b"}') == [Claim("", "", "", "ab")]
+
+
+def test_escaped_quotes_without_end_are_read_quickly():
+    began = time.process_time()
+    assert claims_in('{\\"' * 10_000) is None
+    assert time.process_time() - began < 1

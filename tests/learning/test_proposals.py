@@ -12,6 +12,7 @@ from stillgood.app.learning.repeating import draft_of
 from stillgood.app.review.reviewing import settle
 from stillgood.journal.store import Store
 from stillgood.model.events import Event
+from stillgood.model.provenance import cited_in
 from stillgood.model.records import Anchor, Record
 
 FIRST, SECOND, THIRD = wordings.GENERATED[:3]
@@ -231,3 +232,15 @@ def test_list_catches_up_on_sessions_that_never_paused(diary):
     diary.add("s1", "Don't touch the billing module", "Never use floats for money")
     diary.add("s2", "Leave the billing module alone")
     assert ["billing" in each["title"] for each in diary.project.json("list")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("provenance", "cited"),
+    [
+        ("learned from e7, e12", ["e7", "e12"]),
+        ("distilled by e5-mistral from e7", ["e7"]),
+        ("a comment at drivers/e1000/main.c:3", []),
+    ],
+)
+def test_a_model_or_a_file_that_is_named_like_an_event_is_not_cited(provenance, cited):
+    assert cited_in(Record("rule-a", "rule", "", "", source="agent", provenance=provenance)) == cited

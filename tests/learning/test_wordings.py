@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import time
 
 import pytest
 from hypothesis import given
@@ -146,3 +147,18 @@ def test_a_tombstone_holds_no_word_and_still_knows_a_rewording():
     assert alike(from_epitaph(tombstone), masked(meaning_of("don't manually release zanzibar")))
     assert not alike(from_epitaph(tombstone), masked(meaning_of("Never deploy timbuktu by hand")))
     assert from_epitaph("0123456789abcdef01234567") is None
+
+
+@pytest.mark.parametrize(
+    "paste",
+    ["log:\nE  x\n\n" * 18_000, "".join(f"<a{n:03x}>\n" for n in range(5700))],
+    ids=["pastes", "tags"],
+)
+def test_a_long_paste_is_read_quickly(paste):
+    began = time.process_time()
+    assert statements_in(f"Never use floats.\n{paste}")[0].meaning == meaning_of("Never use floats.")
+    assert time.process_time() - began < 1
+
+
+def test_an_endless_word_is_not_stemmed_letter_by_letter():
+    assert meaning_of("s" * 1_000_000).wanted == {"s" * 1_000_000}

@@ -1,7 +1,8 @@
 """A sentence as clauses: what it forbids, what it asks for, and what only explains."""
 
 import re
-from typing import NamedTuple
+
+from stillgood.model.tuples import NamedTuple
 
 INTERJECTIONS = (
     r"(?:(?:oh|ah|ok|okay|so|and|but|also|then|hey|hm+|um+|ugh|no(?=[,.!])|nope|nah|yes|yeah|yep|yup|well"

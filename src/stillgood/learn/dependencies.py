@@ -7,7 +7,6 @@ from stillgood.model.events import Event
 from stillgood.model.sentences import sentences
 from stillgood.model.text import one_line, some_of
 from stillgood.recall.work import is_request
-from stillgood.repo.manifests.formats import reader_for
 from stillgood.repo.shell import Command, commands
 
 _MANAGERS = (
@@ -18,18 +17,19 @@ _CHANGES = {
     **dict.fromkeys(("remove", "uninstall", "rm"), "Removed"),
     **dict.fromkeys(("update", "upgrade", "up"), "Updated"),
 }
-_MAY_CHANGE = re.compile(rf"\b(?:{_MANAGERS.replace(' ', '|')}) (?:\S+ ){{0,4}}(?:{'|'.join(_CHANGES)}) ")
+# Every stop comes here, so patterns are compiled only when they are needed.
+_MAY_CHANGE = rf"\b(?:{_MANAGERS.replace(' ', '|')}) (?:\S+ ){{0,4}}(?:{'|'.join(_CHANGES)}) "
 _NOT_FOR_THE_PROJECT = frozenset(("-g", "--global", "--dry-run", "--help", "-h"))
+_SUBCOMMANDS = ("pip", "pub", "package")  # as in `uv pip install`
 _INSTALL_PROGRAMS = ("go", "cargo")  # with `install`, these fetch a tool
 _TAKE_A_VALUE = frozenset(
     """-r --requirement -c -e --editable --filter -F --features --group -G --extra --optional --package -p
     --prefix --directory --project -C --index --index-url --registry --version -v --workspace""".split()  # noqa: SIM905
 )
-_DECLARES_PACKAGES = re.compile(
-    r"(?i)(?:^|/)(?!(?:gnu)?makefile|\.?justfile|taskfile)[^/]*(?<!\.mk)(?<!\.just)(?<!mise\.toml)$"
-)
-_PACKAGE = re.compile(r"@?\w[\w./-]*")
-_GIVES_A_REASON = re.compile(r"\b(?:because|since|so that|so we|instead of|to \w+|for|needs?)\b")
+_CODE_OR_PROSE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|c|cc|cpp|h|php|sh|sql|md|html|css)$"
+_TASK_RUNNER = r"(?i)(?:^|/)(?:(?:gnu)?makefile|\.?justfile|taskfile)[^/]*$|(?:\.mk|\.just|mise\.toml)$"
+_PACKAGE = r"@?\w[\w./-]*"
+_GIVES_A_REASON = r"\b(?:because|since|so that|so we|instead of|to \w+|for|needs?)\b"
 _ABOUT_PACKAGES = r"\b(?:dependenc|librar|upgrad|downgrad|bump|pin(?:ned)?\b)"
 
 
@@ -39,16 +39,24 @@ def dependency_changes(events: Sequence[Event]) -> list[str]:
         (f"{change} {some_of(names)}", "|".join(map(_bare_name, names)), place)
         for place, event in enumerate(events)
         if event.kind in ("command", "check") and not event.data.get("exit")
-        if _MAY_CHANGE.search(event.text)
+        if re.search(_MAY_CHANGE, event.text)
         for change, names in _changes(commands(event.text))
     ]
     edited = {event.text: place for place, event in enumerate(events) if event.kind == "edit"}
     changes = changes or [
         (f"Edited {path}", _ABOUT_PACKAGES, place)
         for path, place in edited.items()
-        if reader_for(path) and _DECLARES_PACKAGES.search(path)
+        if _declares_packages(path)
     ]
     return [what + _reason(re.compile(topic, re.IGNORECASE), events, place) for what, topic, place in changes]
+
+
+def _declares_packages(path: str) -> bool:
+    if re.search(_CODE_OR_PROSE, path):  # as most edits are, and the readers of manifests are slow to import
+        return False
+    from stillgood.repo.manifests.formats import reader_for
+
+    return bool(reader_for(path)) and not re.search(_TASK_RUNNER, path)
 
 
 def _changes(parsed: list[Command]) -> Iterator[tuple[str, list[str]]]:
@@ -61,7 +69,7 @@ def _changes(parsed: list[Command]) -> Iterator[tuple[str, list[str]]]:
         operands = [
             word
             for before, word in zip(["", *arguments], arguments, strict=False)
-            if _PACKAGE.match(word) and before not in _TAKE_A_VALUE and word not in ("pip", "pub", "package")
+            if re.match(_PACKAGE, word) and before not in _TAKE_A_VALUE and word not in _SUBCOMMANDS
         ]
         verb, *names = operands or [""]
         if verb in _CHANGES and names and not (verb == "install" and program in _INSTALL_PROGRAMS):
@@ -70,7 +78,7 @@ def _changes(parsed: list[Command]) -> Iterator[tuple[str, list[str]]]:
 
 def _bare_name(package: str) -> str:
     """A pattern for what people call it: `testify` for `github.com/stretchr/testify@v1`."""
-    name = re.sub(r"/v\d+$", "", _PACKAGE.findall(package)[0]).rstrip("/").rpartition("/")[2]
+    name = re.sub(r"/v\d+$", "", re.findall(_PACKAGE, package)[0]).rstrip("/").rpartition("/")[2]
     return rf"\b{re.escape(name)}\b"
 
 
@@ -87,6 +95,7 @@ def _reason(topic: re.Pattern[str], events: Sequence[Event], place: int) -> str:
         for sentence in filter(topic.search, sentences(event.text))
     ]
     if said:
-        return f": {one_line(next(filter(_GIVES_A_REASON.search, said), said[0]))}"
+        reasons = (sentence for sentence in said if re.search(_GIVES_A_REASON, sentence))
+        return f": {one_line(next(reasons, said[0]))}"
     request = next(filter(is_request, reversed(events[:place])), None)
     return f", when asked: {one_line(request.text)}" if request else ""

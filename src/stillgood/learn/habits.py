@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from stillgood.capture.redact import MASK
 from stillgood.model import paths
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
 from stillgood.repo.shell import Command, commands
 
 THEN = " && "
@@ -48,7 +48,8 @@ def runs_in(events: Sequence[Event]) -> list[str]:
             for step in _steps(event.text):
                 if step in runs[-1][:-1] or len(runs[-1]) == _LONGEST_SEQUENCE:
                     runs.append([])
-                runs[-1] += [step] if step not in runs[-1] else []
+                if step not in runs[-1]:
+                    runs[-1].append(step)
     uses = Counter(step for run in runs for step in run)
     distinct = dict.fromkeys(tuple(run) for run in reversed(runs) if run)
     ranked = sorted(distinct, key=lambda run: -min(uses[step] for step in run))

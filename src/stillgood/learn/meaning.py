@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from stillgood.learn.clauses import Clause, clauses_of, normal
 from stillgood.learn.vocabulary import (
@@ -15,6 +14,7 @@ from stillgood.learn.vocabulary import (
     WEAK,
     terms_of,
 )
+from stillgood.model.tuples import NamedTuple
 
 Terms = frozenset[str]
 

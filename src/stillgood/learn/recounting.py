@@ -14,13 +14,13 @@ from stillgood.repo.shell import commands
 Lists = dict[str, list[str]]
 
 _ITEM_BYTES, _REQUEST_BYTES = 200, 300
-_ASIDE = re.compile(r"(?is)(?!.{0,40}\b(?:(?:can|could|would) (?:you|we)|let's|please)\b).*\?\W{0,5}")
-_COMMIT = re.compile(r"commit .*-(?:a?m|-message) (?!\"\$)")
+# Every stop comes here, so patterns are compiled only when they are needed.
+_ASIDE = r"(?is)(?!.{0,40}\b(?:(?:can|could|would) (?:you|we)|let's|please)\b).*\?\W{0,5}"
+_COMMIT = r"commit .*-(?:a?m|-message) (?!\"\$)"
 _SETBACK_CUES = ("t work", "t help", "t fix", "approach fail", "ead end", " worse", "reverted", "rolled back")
-_SETBACK = re.compile(
-    r"\b(?:did(?:n't| not) (?:work|help|fix)|(?:that|this) approach (?:fails|failed|won't work)|dead end"
-    r"|made (?:it|things) worse|(?:I've|I have|I) (?:reverted|rolled back))\b",
-    re.IGNORECASE,
+_SETBACK = (
+    r"(?i)\b(?:did(?:n't| not) (?:work|help|fix)|(?:that|this) approach (?:fails|failed|won't work)|dead end"
+    r"|made (?:it|things) worse|(?:I've|I have|I) (?:reverted|rolled back))\b"
 )
 
 
@@ -59,7 +59,8 @@ def lists_of(events: Sequence[Event]) -> Lists:
 
 def _without_asides(requests: list[Event]) -> list[Event]:
     """A question along the way says less of the work than the first and the last message do."""
-    return [e for e in requests if e in (requests[0], requests[-1]) or not _ASIDE.fullmatch(e.text.strip())]
+    ends = requests[:1] + requests[-1:]
+    return [event for event in requests if event in ends or not re.fullmatch(_ASIDE, event.text.strip())]
 
 
 def _own(events: Sequence[Event], *kinds: str) -> list[Event]:
@@ -95,7 +96,7 @@ def _outcome(run: Event) -> str:
 def _commit_subjects(event: Event) -> Iterator[str]:
     if subject := event.data.get("committed"):
         yield subject
-    elif event.data.get("exit") == 0 and _COMMIT.search(event.text):
+    elif event.data.get("exit") == 0 and re.search(_COMMIT, event.text):
         for command in commands(event.text):
             for option, message in zip(command.tokens, command.tokens[1:], strict=False):
                 is_commit = command.program == "git" and "commit" in command.words
@@ -110,6 +111,6 @@ def _setbacks(event: Event) -> Iterator[str]:
     elif event.kind == "rejection":
         yield f"The user declined {event.data.get('tool') or 'a tool call'}: {event.text}"
     elif event.kind == "reply" and any(cue in event.text for cue in _SETBACK_CUES):
-        yield from filter(_SETBACK.search, sentences(event.text))
+        yield from (sentence for sentence in sentences(event.text) if re.search(_SETBACK, sentence))
     elif event.data.get("result") == "fail" or (event.kind == "command" and event.data.get("failures")):
         yield _outcome(event)

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from stillgood.model.tuples import NamedTuple
 
 _LONGEST_MESSAGE = 20_000  # of a longer one, only this much of each end is read
 _LONGEST_SENTENCE = 400
 _SPECIFICATION = 2500  # characters of prose, past which "always" and "never" describe a feature
 
-_BLOCK = re.compile(
-    r"(?sm)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?\"\"\"|^<([a-zA-Z][\w-]{2,30})>(?:(?!<\1>).)*?</\1>"
-)
+_BLOCK = re.compile(r"(?sm)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?\"\"\"|^<(?P<tag>[a-zA-Z][\w-]{2,30})>")
 _MACHINE_LINE = re.compile(
     r"""\s*(?: [>$|{}❯⏺⎿│+#] | @@ | // | -- | /\* | \[(?![ x]\]|Image)  # quoted text, prompts, code
         | \w{3}\ +\d+\ \d\d: | \d{4}-\d\d-\d\d | \d\d:\d\d:         # a time
@@ -82,11 +81,25 @@ def _typed_lines(text: str) -> Iterator[tuple[int, int, bool]]:
 def _without_blocks(text: str) -> str:
     """Blank lines stand in for what is left out, so that every position stays as it was."""
     if len(text) <= 2 * _LONGEST_MESSAGE:
-        return _BLOCK.sub(lambda block: "\n" * len(block[0]), text)
+        return _blanked(text)
     head, tail = text[:_LONGEST_MESSAGE].rpartition("\n")[0], text[-_LONGEST_MESSAGE:].partition("\n")[2]
     if text.count("```", 0, len(text) - len(tail)) % 2:  # the tail begins inside a fence
         tail = tail.partition("```")[2]
     return _without_blocks(head).ljust(len(text) - len(tail), "\n") + _without_blocks(tail)
+
+
+def _blanked(text: str) -> str:
+    kept, done, position = [], 0, 0
+    while block := _BLOCK.search(text, position):
+        position = block.end()
+        if tag := block["tag"]:
+            closing = text.find(f"</{tag}>", position)
+            if closing < 0 or text.find(f"<{tag}>", position, closing) >= 0:
+                continue
+            position = closing + len(f"</{tag}>")
+        kept += [text[done : block.start()], "\n" * (position - block.start())]
+        done = position
+    return "".join(kept) + text[done:]
 
 
 def _end_of_paste(text: str, start: int) -> tuple[int, bool]:
@@ -94,11 +107,12 @@ def _end_of_paste(text: str, start: int) -> tuple[int, bool]:
     if text.startswith("\n" * 6, start):  # it was fenced
         return start, False
     first = len(text) - len(text[start:].lstrip())
-    breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text.rstrip(), first)]
-    if not breaks:
+    breaks = (found.end() for found in _PARAGRAPH_BREAK.finditer(text, first, len(text.rstrip())))
+    first_break = next(breaks, None)
+    if first_break is None:
         return len(text), False
     is_output = _MACHINE_LINE.match(text[first : first + _LONGEST_SENTENCE].partition("\n")[0])
-    return (breaks[0], False) if is_output else (breaks[-1], True)
+    return (first_break, False) if is_output else (max(breaks, default=first_break), True)
 
 
 def _lines(text: str) -> list[tuple[int, int]]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from stillgood.learn.clauses import INTERJECTIONS, MANNER, OUR_WAY, Clause, clauses_of, normal
 from stillgood.learn.lasting import FOR_NOW, lasting_sort
 from stillgood.learn.meaning import Meaning, meaning_in, meaning_of, things
 from stillgood.learn.sentences import Sentence, all_sentences, typed_sentences
 from stillgood.learn.vocabulary import CHATTER, WEAK
+from stillgood.model.tuples import NamedTuple
 
 # From the strongest claim on being remembered to the weakest.
 SORTS = ("rule", "decision", "instruction", "fact", "steps", "remark")

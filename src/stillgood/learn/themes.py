@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stillgood.journal.learning import Indexed
@@ -61,6 +61,11 @@ def themes_in(statements: Sequence[Indexed]) -> list[Theme]:
         Theme([statements[n] for n in sorted(n for each in group for n in by_meaning[each])])
         for group in groups
     ]
+
+
+def most_said(themes: Iterable[Theme]) -> list[Theme]:
+    """Those of the most sessions first, and then the latest."""
+    return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
 
 
 def record_id(kind: str, subject: str) -> str:

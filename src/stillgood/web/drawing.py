@@ -77,9 +77,8 @@ def draw(lineages: Sequence[Lineage], folder: str = "") -> Drawing:
         links += ((record, len(boxes), False) for record in records)
         boxes.append(Box(files.x, top, files.width, _fitted_path(path, files.width), path=path))
     edges = [Edge(start, end, _curve(boxes[start], boxes[end]), kind) for start, end, kind in links]
-    headings = (
-        [(past.x, "Replaced")] * has_past + [(present.x, "Records")] + [(files.x, "Files")] * bool(about)
-    )
+    columns = ((past.x, "Replaced", has_past), (present.x, "Records", True), (files.x, "Files", about))
+    headings = [(x, heading) for x, heading, is_used in columns if is_used]
     return Drawing(boxes, edges, headings, max(y, free))
 
 

@@ -19,11 +19,8 @@ _LAST_MOMENT = 32_000_000_000  # every platform can name the dates before it
 def link(page: str, name: str = "", /, **query: object) -> str:
     """An address within the viewer. Stored text reaches a link only through this, so never as its start."""
     parameters = urlencode({key: value for key, value in query.items() if value}, errors="replace")
-    return (
-        f"/{page}"
-        + (name and f"/{quote(name, safe='', errors='replace')}")
-        + (parameters and f"?{parameters}")
-    )
+    path = f"/{page}/{quote(name, safe='', errors='replace')}" if name else f"/{page}"
+    return f"{path}?{parameters}" if parameters else path
 
 
 def _visible(value: object) -> object:

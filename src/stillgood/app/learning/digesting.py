@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from stillgood.journal import learning
 from stillgood.journal.journal import Journal
@@ -10,6 +9,7 @@ from stillgood.journal.learning import Indexed
 from stillgood.learn.episodes import episode_of
 from stillgood.learn.habits import Habit, habits_in
 from stillgood.model.events import Event
+from stillgood.model.tuples import NamedTuple
 
 # Events in one round. Small rounds keep to a deadline, and large ones save transactions.
 _HURRIED_ROUND, _ROUND = 200, 20_000

@@ -12,10 +12,9 @@ from stillgood.learn.statements import sentence_around
 from stillgood.learn.themes import Theme, record_id
 from stillgood.learn.vocabulary import terms_of
 from stillgood.model import paths
+from stillgood.model.provenance import RAN, said_in
 from stillgood.model.records import Anchor, Record
 from stillgood.records.notes import title_of
-
-SAID, RAN = "learned from ", "run in "  # how a provenance begins
 
 _EVENTS_CITED = 20
 _PATH = re.compile(r"[\w*./\\-]*[\w*][/.\\][\w*./\\-]*")
@@ -34,8 +33,8 @@ def theme_record(workspace: Workspace, theme: Theme) -> Record:
     """In the user's own words. The first event that it cites is the one that it quotes."""
     best = theme.best
     text = words_of(workspace.journal, best)
-    cited = dict.fromkeys(f"e{each.event}" for each in (best, *theme.said[-_EVENTS_CITED:]))
-    named = (path for each in (best, *theme.said[-_EVENTS_CITED:]) for path in _paths_in(workspace, each))
+    cited = (best, *theme.said[-_EVENTS_CITED:])
+    named = (path for each in cited for path in _paths_in(workspace, each))
     return Record(
         theme.id,
         theme.kind,
@@ -43,7 +42,7 @@ def theme_record(workspace: Workspace, theme: Theme) -> Record:
         text,
         source="agent",
         quote=sentence_around(message_of(workspace.journal, best), best.start),
-        provenance=SAID + ", ".join(cited),
+        provenance=said_in(f"e{each.event}" for each in cited),
         anchors=tuple(map(Anchor, dict.fromkeys(named))),
     )
 
@@ -52,11 +51,6 @@ def habit_record(habit: Habit) -> Record:
     text = f"Run `{habit.command}`"
     name = record_id("procedure", habit.command)
     return Record(name, "procedure", title_of(text), text, provenance=f"{RAN}{len(habit.sessions)} sessions")
-
-
-def cited_in(record: Record) -> list[str]:
-    """The ids of the events that a proposal was learned or distilled from."""
-    return re.findall(r"\be\d+\b", record.provenance) if record.source == "agent" else []
 
 
 def _paths_in(workspace: Workspace, statement: Indexed) -> list[str]:

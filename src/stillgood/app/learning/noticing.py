@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
-from stillgood.app.learning.drafting import SAID, cited_in, habit_record, theme_record
+from stillgood.app.learning.drafting import habit_record, theme_record
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import gist, is_welcome, save
 from stillgood.app.retention.usage import note_use
@@ -15,8 +15,9 @@ from stillgood.learn.habits import Habit
 from stillgood.learn.lasting import takes_back
 from stillgood.learn.likeness import alike
 from stillgood.learn.meaning import Meaning
-from stillgood.learn.themes import Theme, themes_in
+from stillgood.learn.themes import Theme, most_said, themes_in
 from stillgood.learn.vocabulary import SPECIFIC, WEAK
+from stillgood.model.provenance import SAID, cited_in, said_in
 from stillgood.model.records import Record
 
 _SECOND_THOUGHTS_SECONDS = 1800
@@ -61,11 +62,11 @@ class Noticer:
             self._workspace.catalog.refresh()
 
     def _themes_of(self, batch: Sequence[Indexed]) -> list[Theme]:
-        """Those worth proposing: the most often said first, and then the latest."""
-        related = learning.statements(self._journal) if batch[1:] else self._alike(batch[0])
+        """Those worth proposing."""
+        related = learning.statements(self._journal) if len(batch) > 1 else self._alike(batch[0])
         fresh = set(batch)
-        themes = [t for t in themes_in(related) if not fresh.isdisjoint(t.said) and t.is_worth_proposing]
-        return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
+        themes = (theme for theme in themes_in(related) if not fresh.isdisjoint(theme.said))
+        return most_said(theme for theme in themes if theme.is_worth_proposing)
 
     def _alike(self, statement: Indexed) -> list[Indexed]:
         meaning = Meaning.parse(statement.meaning)
@@ -95,10 +96,8 @@ class Noticer:
         note_use(self._workspace, [known.id])
         if known.path and known.provenance.startswith(SAID):
             latest = theme_record(self._workspace, theme)
-            cited = dict.fromkeys([*cited_in(known)[:1], *cited_in(latest)])
-            grown = known._replace(
-                provenance=SAID + ", ".join(cited), anchors=known.anchors or latest.anchors
-            )
+            provenance = said_in([*cited_in(known)[:1], *cited_in(latest)])
+            grown = known._replace(provenance=provenance, anchors=known.anchors or latest.anchors)
             amend(self._workspace, known, grown)
             self._has_written = True
 

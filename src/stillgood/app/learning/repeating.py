@@ -1,16 +1,16 @@
 """What the user keeps saying, and what sessions keep running."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.learning.digesting import digest, usual_habits
-from stillgood.app.learning.drafting import SAID, habit_record, theme_record, words_of
+from stillgood.app.learning.drafting import habit_record, theme_record, words_of
 from stillgood.app.learning.knowledge import Knowledge
 from stillgood.app.learning.proposing import as_proposal
 from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
-from stillgood.learn.themes import Theme, themes_in
+from stillgood.learn.themes import Theme, most_said, themes_in
+from stillgood.model.provenance import SAID
 from stillgood.model.records import Record
 
 _WORDINGS_SHOWN = 5
@@ -47,7 +47,7 @@ def repeats(workspace: Workspace) -> Repeats:
     knowledge = Knowledge(workspace)
     said: dict[str, Said] = {}
     for theme in _recurring(workspace):
-        for each in _said(workspace, knowledge, theme):
+        if each := _said(workspace, knowledge, theme):
             said.setdefault(each.id, each)
     ran = []
     for habit in usual_habits(workspace.journal):
@@ -78,27 +78,24 @@ def _catch_up(workspace: Workspace) -> None:
 
 
 def _recurring(workspace: Workspace) -> list[Theme]:
-    themes = [
-        t
-        for t in themes_in(learning.statements(workspace.journal))
-        if len(t.said) > 1 and len(t.sessions) > 1
-    ]
-    return sorted(themes, key=lambda theme: (len(theme.sessions), theme.said[-1].at), reverse=True)
+    themes = themes_in(learning.statements(workspace.journal))
+    return most_said(theme for theme in themes if len(theme.said) > 1 and len(theme.sessions) > 1)
 
 
 def _status(record: Record) -> str:
     return "promoted" if record.is_binding and (record.promoted_to or record.is_guard) else record.status
 
 
-def _said(workspace: Workspace, knowledge: Knowledge, theme: Theme) -> Iterator[Said]:
+def _said(workspace: Workspace, knowledge: Knowledge, theme: Theme) -> Said | None:
     meanings, sessions = theme.meanings, theme.sessions
     record = knowledge.record_of(theme.id, meanings)
-    if record.status == "rejected" if record else knowledge.was_forgotten(theme.id, meanings):
-        return
+    is_unwanted = record.status == "rejected" if record else knowledge.was_forgotten(theme.id, meanings)
+    if is_unwanted:
+        return None
     distinct = {(each.meaning, each.stop - each.start): each for each in theme.said}
     shown = [theme.best, *list(distinct.values())[-_WORDINGS_SHOWN:]]
     proposed = [record.text] if record and record.provenance.startswith(SAID) else []  # what `promote` moves
     wordings = list(dict.fromkeys([*proposed, *(words_of(workspace.journal, each) for each in shown)]))
     name, kind, status = (record.id, record.kind, _status(record)) if record else (theme.id, theme.kind, "")
     written_in = knowledge.instruction_file_of(meanings)
-    yield Said(name, wordings[0], len(sessions), kind, status, written_in, wordings, sessions)
+    return Said(name, wordings[0], len(sessions), kind, status, written_in, wordings, sessions)

@@ -7,11 +7,11 @@ from stillgood.app.learning.proposing import propose_some
 from stillgood.app.records.lookup import says
 from stillgood.app.records.noting import fit_to_keep
 from stillgood.app.review.items import name_for
-from stillgood.app.review.proposals import FROM_A_COMMENT
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.sources import Source
 from stillgood.checks.deliberate_comments import CUE, HINTS, Remark, remarks_in
 from stillgood.model.errors import StillgoodError
+from stillgood.model.provenance import COMMENTED
 from stillgood.model.records import Record
 from stillgood.model.terms import words
 from stillgood.records.notes import title_of
@@ -31,7 +31,7 @@ _NOT_OUR_CODE = re.compile(
 def propose_from_comments(workspace: Workspace) -> int:
     """A few at a time, so that a large repository does not bury the inbox. Returns how many are new."""
     known = workspace.catalog.all()
-    waiting = sum(r.status == "proposed" and r.provenance.startswith(FROM_A_COMMENT) for r in known)
+    waiting = sum(r.status == "proposed" and r.provenance.startswith(COMMENTED) for r in known)
     return len(propose_some(workspace, _drafts(workspace, known), MAX_WAITING - waiting))
 
 
@@ -50,7 +50,7 @@ def _drafts(workspace: Workspace, known: list[Record]) -> Iterator[Record]:
             except StillgoodError:  # all of it is private, or its code cannot be pinned
                 continue
             draft = Record(name, "deliberate", title_of(text), text, why, commit=commit, anchors=anchors)
-            yield draft._replace(provenance=f"{FROM_A_COMMENT}{path}:{remark.line}", promoted_to=path)
+            yield draft._replace(provenance=f"{COMMENTED}{path}:{remark.line}", promoted_to=path)
 
 
 def _sources(workspace: Workspace) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """Proposals, each with the words that it was taken from."""
 
-import re
 import textwrap
 import time
 from collections.abc import Iterator, Sequence
@@ -13,12 +12,11 @@ from stillgood.checks.anchors.sources import Source
 from stillgood.checks.contradictions.likeness import Pair
 from stillgood.checks.deliberate_comments import CUE
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.provenance import COMMENTED, cited_in
 from stillgood.model.records import Record
 from stillgood.model.sentences import wrapped_sentences
 from stillgood.model.terms import stems
 from stillgood.model.text import one_line
-
-FROM_A_COMMENT = "a comment at "
 
 _MAX_COMMENT_LINES = 20
 _MAX_SOURCES = 5
@@ -33,7 +31,8 @@ def proposals(workspace: Workspace, records: Sequence[Record], pairs: Sequence[P
 
 
 def proposal(workspace: Workspace, record: Record, twin: Record | None = None) -> Item:
-    reasons = [record.provenance or f"proposed by an {record.source}"]
+    author = "the user" if record.source == "user" else f"an {record.source}"
+    reasons = [record.provenance or f"proposed by {author}"]
     reasons += [f"would supersede {name}" for name in record.supersedes]
     actions = {"accept": "accept it", "edit": "reword and accept it", "reject": "reject it for good"}
     sources = source_words(workspace, record)
@@ -47,9 +46,7 @@ def proposal(workspace: Workspace, record: Record, twin: Record | None = None) -
 
 def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     """From the events that it names, as far as the journal still has them; else its quote."""
-    # A cloned or imported record names the events of another journal.
-    is_from_here = record.source != "import" and is_own(workspace, record)
-    names = re.findall(r"\be\d+\b", record.provenance) if is_from_here else []
+    names = cited_in(record) if is_own(workspace, record) else []  # a cloned one cites another journal
     events = filter(None, map(workspace.journal.event, names[:_MAX_SOURCES]))
     said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
     if record.quote and not any(one_line(record.quote) in one_line(each.text) for each in said):
@@ -59,14 +56,13 @@ def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
 
 def _comment_and_code(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     """As the file has them now."""
-    if not (record.provenance.startswith(FROM_A_COMMENT) and record.anchors):
+    if not (record.provenance.startswith(COMMENTED) and record.anchors):
         return ()
     _, _, anchor, line = workspace.inspector.examine(record.anchors[0], record.commit)
     lines = Source(anchor.path, workspace.inventory.content(anchor.path)).text.split("\n")
     nearby = range(max(line, 1) - 1, max(line - _MAX_COMMENT_LINES, -1), -1) if line else range(len(lines))
-    start = next(
-        (index for index in nearby if index < len(lines) and CUE.search(lines[index])), max(line - 1, 0)
-    )
+    cued = (index for index in nearby if index < len(lines) and CUE.search(lines[index]))
+    start = next(cued, max(line - 1, 0))
     shown = textwrap.dedent("\n".join(lines[start : max(line, start) + 2])).rstrip()
     return (Words(redact(shown), f"{anchor.path}:{start + 1}"),)
 

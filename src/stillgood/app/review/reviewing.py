@@ -25,8 +25,6 @@ from stillgood.repo.inventory import Inventory
 from stillgood.system import files
 from stillgood.system.files import Document
 
-__all__ = ["Item", "gather", "inbox", "is_current", "require_item", "settle", "settle_item"]
-
 
 def gather(workspace: Workspace) -> None:
     """Propose what the latest sessions and the code's comments have to offer."""

@@ -43,7 +43,8 @@ def _is_a_file(workspace: Workspace, name: str) -> bool:
 
 def within(workspace: Workspace, found: list[Found], scope: Scope) -> list[Found]:
     """Those of the records that pass the filters."""
-    records = [f.item for f in found if isinstance(f.item, Record) and _is_of_kind_and_time(f.item, scope)]
+    records = [each.item for each in found if isinstance(each.item, Record)]
+    records = [record for record in records if scope.has_kind(record.kind) and _is_of_the_time(record, scope)]
     if scope.path:
         follow_moves(workspace, may_have_moved=True)
         moved_here = {
@@ -54,9 +55,9 @@ def within(workspace: Workspace, found: list[Found], scope: Scope) -> list[Found
     return [each for each in found if each.item.id in kept]
 
 
-def _is_of_kind_and_time(record: Record, scope: Scope) -> bool:
-    if not scope.has_kind(record.kind) or not scope.is_timed:
-        return scope.has_kind(record.kind)
+def _is_of_the_time(record: Record, scope: Scope) -> bool:
+    if not scope.is_timed:
+        return True
     try:
         written = period_named(record.date, datetime.now())
     except StillgoodError:  # it has no date

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stillgood.app.records.memory_bank import bank_passages
 from stillgood.app.search import linking
 from stillgood.app.search.hits import Hit, hits_of
-from stillgood.app.search.semantic.meaning import Meaning
+from stillgood.app.search.semantic.assistance import Assistance
 from stillgood.app.workspace import Workspace
 from stillgood.journal import finding
 from stillgood.model.errors import StillgoodError
@@ -23,18 +23,8 @@ from stillgood.recall.search.sessions import TURNS
 from stillgood.system.fulltext import TextIndex
 
 _BANK = "memory-bank"
-_USUAL_KINDS = (
-    *KINDS,
-    *sorted(TURNS),
-    "edit",
-    "command",
-    "check",
-    "todo",
-    "note",
-    "episode",
-    "message",
-    _BANK,
-)
+_OTHER_EVENTS = ("edit", "command", "check", "todo", "note", "episode", "message")
+_USUAL_KINDS = (*KINDS, *sorted(TURNS), *_OTHER_EVENTS, _BANK)
 _SPARE_RECORDS = 30
 
 
@@ -57,15 +47,15 @@ class Results(NamedTuple):
 
 def search(workspace: Workspace, request: Request, cwd: str = "") -> Results:
     workspace.is_hurried = True
-    scope, meaning = scope_of(workspace, request, cwd), Meaning()
+    scope, models = scope_of(workspace, request, cwd), Assistance()
     if not request.query.strip():
         return Results(hits_of(workspace, _latest(workspace, scope, request.limit), ""), "")
     if request.semantic is not False:
-        meaning.measure(workspace, request.query, was_asked_for=bool(request.semantic))
-    found = _matching(workspace, request, scope, meaning)
-    meaning.fuse(found)
-    ranked = meaning.reranked(list(_distinct(found)))
-    return Results(hits_of(workspace, ranked[: request.limit], request.query), meaning.notice)
+        models.measure(workspace, request.query, was_asked_for=bool(request.semantic))
+    found = _matching(workspace, request, scope, models)
+    models.fuse(found)
+    ranked = models.reranked(list(_distinct(found)))
+    return Results(hits_of(workspace, ranked[: request.limit], request.query), models.notice)
 
 
 def scope_of(workspace: Workspace, request: Request, cwd: str) -> Scope:
@@ -95,22 +85,21 @@ def _latest(workspace: Workspace, scope: Scope, limit: int) -> list[Found]:
     return (found + [Found(event, 0) for event in latest_events(workspace.journal, scope, limit)])[:limit]
 
 
-def _matching(workspace: Workspace, request: Request, scope: Scope, meaning: Meaning) -> list[Found]:
+def _matching(workspace: Workspace, request: Request, scope: Scope, models: Assistance) -> list[Found]:
     passages = [Passage(place, _BANK, text) for place, text in bank_passages(workspace).items()]
     of_events, of_records = TextIndex(workspace.journal.connection), workspace.catalog.text_index()
     of_passages = TextIndex.of(passage.text for passage in passages)
     with finding.held_still(workspace.journal):
         query = Query(request.query, (of_events, of_records, of_passages), datetime.now())
-        found = EventSearch(workspace.journal, of_events, query, scope, meaning.of_events).found(
-            request.limit
-        )
+        events = EventSearch(workspace.journal, of_events, query, scope, models.of_events)
+        found = events.found(request.limit)
     if scope.has_kind(_BANK) and not scope.is_timed:
         scored = (Found(passages[row], score) for row, score in scores_in(of_passages, query).items())
         found += [each for each in scored if scope.path in text_of(each.item)]
 
     scores = scores_in(of_records, query, request.limit + _SPARE_RECORDS if scope == Scope() else None)
     records = [Found(r, scores[row] * authority(r)) for row, r in workspace.catalog.in_rows(scores).items()]
-    closeness = meaning.of_records
+    closeness = models.of_records
     records += [Found(record, 0) for record in map(workspace.catalog.get, closest(closeness)) if record]
     best = sorted(found + records, key=lambda each: each.score, reverse=True)
     records += linking.linked_records(workspace, query.text, best, query.rarity(1))

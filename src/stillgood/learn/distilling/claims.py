@@ -1,15 +1,14 @@
 """Reading a model's answer, and keeping only what the journal confirms."""
 
-import base64
-import hashlib
 import json
 import re
-import time
 from typing import NamedTuple
 
 from stillgood.capture.redact import redact
 from stillgood.learn.distilling.excerpts import KINDS, Excerpt
+from stillgood.learn.themes import record_id
 from stillgood.model.events import USER_WORDS, Event
+from stillgood.model.provenance import DISTILLED
 from stillgood.model.quoting import MAX_QUOTE_CHARACTERS, sentence_around
 from stillgood.model.records import Record
 from stillgood.model.terms import stems, words
@@ -20,7 +19,7 @@ _MAX_ANSWER_CHARACTERS = 30_000
 _MAX_TEXT_BYTES = 400
 _WORDS_IN_A_QUOTE = 4
 _SUPPORTED_SHARE = 0.5
-_INNERMOST_OBJECT = re.compile(r'\{(?:[^{}"]|"(?:\\.|[^"\\])*")*\}')
+_INNERMOST_OBJECT = re.compile(r'\{\s*+"(?:\\.|[^"\\])*+"(?:[^{}"]|"(?:\\.|[^"\\])*+")*+\}')
 _EMPTY_LIST = re.compile(r"\[\s*\]")
 
 
@@ -45,13 +44,18 @@ def claims_in(answer: str) -> list[Claim] | None:
         except (ValueError, RecursionError):
             continue
         if "text" in fields:
-            claims.append(Claim(*(redact(str(fields.get(name) or "")).strip() for name in Claim._fields)))
+            claims.append(Claim(*(_storable(fields.get(name)) for name in Claim._fields)))
     return list(dict.fromkeys(claims)) or ([] if _EMPTY_LIST.search(answer) else None)
+
+
+def _storable(value: object) -> str:
+    """JSON can spell what no file of ours may hold: a NUL, or half of a surrogate pair."""
+    return redact(str(value or "").encode("utf-8", "ignore").decode().replace("\0", "")).strip()
 
 
 def verified(claim: Claim, excerpt: Excerpt, model: str) -> Record | Dropped:
     """The quote is checked to the letter. Of the model's own wording, only that it is about the quote."""
-    kind, text = claim.kind.lower(), one_line(claim.text.replace("\0", ""), _MAX_TEXT_BYTES)
+    kind, text = claim.kind.lower(), one_line(claim.text, _MAX_TEXT_BYTES)
     if kind not in KINDS or not text:
         return Dropped("no known kind, or no text")
     event, sentence = _source(claim, excerpt)
@@ -65,19 +69,14 @@ def verified(claim: Claim, excerpt: Excerpt, model: str) -> Record | Dropped:
     if not supported or len(supported) < _SUPPORTED_SHARE * len(claimed):
         return Dropped("it says more than its quote")
     # The same sentence gives the same id however a model words it, so a rejection lasts.
-    name = hashlib.blake2b(" ".join(words(sentence)).encode(), digest_size=5).digest()
     return Record(
-        f"{kind}-{base64.b32encode(name).decode().lower()}",
+        record_id(kind, " ".join(words(sentence))),
         kind,
         title_of(text),
         text,
         why="" if is_users else f'The agent wrote: "{" ".join(sentence.split())}"',
-        status="proposed",
-        source="agent",
-        date=time.strftime("%Y-%m-%d"),
         quote=sentence if is_users else "",
-        provenance=f"distilled by {one_line(model, 80)} from {event.id}",
-        unreviewed=True,
+        provenance=f"{DISTILLED}{one_line(model, 80)} from {event.id}",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from heapq import nlargest
 
+from stillgood.model.provenance import SAID
 from stillgood.model.records import LIVE, Record
 from stillgood.recall.search.events import SESSION_SHARE
 from stillgood.recall.search.query import Query, saturated
@@ -23,4 +24,4 @@ def authority(record: Record) -> float:
     if record.status not in LIVE:
         return 0.9
     # A learned proposal repeats a turn, which should come first.
-    return 0.6 if record.provenance.startswith("learned from") and record.unreviewed else 1.35
+    return 0.6 if record.provenance.startswith(SAID) and record.unreviewed else 1.35

@@ -59,8 +59,8 @@ def _graph(folder: Path) -> bytes:
 
 def _usage(folder: Path, source: str) -> dict[str, str | bool]:
     is_e5 = "e5" in Path(source).name.lower().split("-")  # that family was trained with these openings
-    openings: dict[str, str | bool] = {role: f"{role}: " * is_e5 for role in ("query", "passage")}
-    return openings | {"first_token": bool(_settings(folder / _POOLING).get("pooling_mode_cls_token"))}
+    openings = {role: f"{role}: " if is_e5 else "" for role in ("query", "passage")}
+    return {**openings, "first_token": bool(_settings(folder / _POOLING).get("pooling_mode_cls_token"))}
 
 
 def _settings(path: Path) -> dict[str, Any]:

@@ -17,7 +17,7 @@ _INDEXING_SECONDS = 10
 _SECONDS_BETWEEN_HINTS = 7 * 24 * 3600
 
 
-class Meaning:
+class Assistance:
     def __init__(self) -> None:
         self.of_events: dict[int, float] = {}  # closeness to the query, by number
         self.of_records: dict[str, float] = {}  # by id
@@ -29,7 +29,7 @@ class Meaning:
         choice = current_choice()
         if choice and choice.embedder and has_extra():
             self._measure_with(choice, workspace, query)
-        elif was_asked_for or (choice.embedder if choice else _is_time_for_a_hint(workspace)):
+        elif was_asked_for or (choice and choice.embedder) or (not choice and _is_time_for_a_hint(workspace)):
             if has_extra():
                 self._fall_back("no model is set up", "`stillgood semantic on` downloads one")
             else:
