@@ -1,49 +1,10 @@
 """`review` and `promote` at a real terminal."""
 
-import os
-import select
 import shlex
-import subprocess
 import sys
 
 import pytest
-from support.project import SCRIPTS
-
-pty = pytest.importorskip("pty")
-
-
-class Terminal:
-    def __init__(self, project, *arguments, env=None):
-        self._main, self._side = pty.openpty()
-        self._process = subprocess.Popen(
-            [SCRIPTS / "stillgood", *arguments],
-            cwd=project.root,
-            env=project.env | (env or {}),
-            **dict.fromkeys(("stdin", "stdout", "stderr"), self._side),
-        )
-        self.screen, self._read_up_to = "", 0
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *failure):
-        try:
-            assert any(failure) or self._process.wait(60) == 0, self.screen
-        finally:
-            self._process.kill()
-            self._process.wait()
-            os.close(self._main)
-            os.close(self._side)
-
-    def expect(self, text):
-        while text not in self.screen[self._read_up_to :]:
-            assert select.select([self._main], [], [], 60)[0], self.screen
-            self.screen += os.read(self._main, 65536).decode()
-        self._read_up_to = self.screen.index(text, self._read_up_to) + len(text)
-
-    def type(self, text, then):
-        os.write(self._main, text.encode())
-        self.expect(then)
+from support.terminal import Terminal
 
 
 def test_one_key_settles_each(bare, save, opened, auto_memory):
