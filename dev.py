@@ -1,9 +1,10 @@
 """Run stillgood from a checkout, on a machine with only Python and git.
 
-python dev.py demo    see the product work
-python dev.py lint    check style, types and layers
-python dev.py test    lint, and run the tests; further arguments go to pytest
-python dev.py bench   measure the hooks and the import
+python dev.py demo     see the product work
+python dev.py lint     check style, types and layers
+python dev.py test     lint, and run the tests; further arguments go to pytest
+python dev.py record   write the generated pages, and record additions to the public surface
+python dev.py bench    measure the hooks and the import
 """
 
 import hashlib
@@ -22,6 +23,7 @@ TASKS = {
     "demo": (".", [["stillgood", "demo"]]),
     "lint": (".[dev]", LINTERS),
     "test": (".[dev]", [*LINTERS, ["pytest", "-q", "-n", "auto"]]),
+    "record": (".[dev]", [["pytest", "-q", "-m", "recorded", "--record"]]),
     "bench": (".[dev]", [["python", "benchmarks/speed.py"]]),
 }
 

@@ -26,6 +26,17 @@ def cluster():
         yield running
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record", action="store_true", help="Write what the tests marked `recorded` compare with."
+    )
+
+
+@pytest.fixture
+def recording(request):
+    return request.config.getoption("--record")
+
+
 @pytest.fixture
 def bare(tmp_path):
     """A repository with one commit, where `init` has not been run."""

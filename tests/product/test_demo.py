@@ -1,3 +1,6 @@
+from manual.pages import PAGES, blocks_of, is_as_shown
+
+
 def test_the_demo_shows_each_feature_and_touches_nothing(bare):
     output = bare.run("demo").stdout
     for shown in (
@@ -11,5 +14,8 @@ def test_the_demo_shows_each_feature_and_touches_nothing(bare):
         "superseded. (api/middleware.py:4)",
     ):
         assert shown in output
+    assert is_as_shown(output, f"…{blocks_of(PAGES[0], 'text')[0]}…"), (
+        "The README's first example is out of date."
+    )
     assert list(bare.home.iterdir()) == []
     assert not bare.store.exists()

@@ -68,9 +68,9 @@ def as_session(name):
     return AGENT | {"CLAUDE_CODE_SESSION_ID": name}
 
 
-def start_task(project, steps=STEPS, plan=WHOLE_PLAN, *, verified=True):
-    project.run("task", "new", "export")
-    project.write({STATE: steps, PLAN: plan})
+def start_task(project, steps=STEPS, plan=WHOLE_PLAN, *, name="export", verified=True):
+    project.run("task", "new", name)
+    project.write({f"docs/tasks/{name}/tasks.md": steps, f"docs/tasks/{name}/plan.md": plan})
     if verified:
         project.run("task", "verify")
     return project

@@ -1,7 +1,6 @@
 """forget and gc."""
 
 import sys
-import time
 
 import click
 
@@ -24,6 +23,7 @@ from stillgood.cli.terminal import (
 )
 from stillgood.learn.curve import PROPOSAL_DAYS
 from stillgood.model.text import counted, one_line
+from stillgood.model.times import day_of
 
 _EXPIRED = f"unused for {PROPOSAL_DAYS} days"
 
@@ -106,7 +106,7 @@ def _fields(report: Report, dry_run: bool) -> dict[str, object]:
     return {
         "dry_run": dry_run,
         "events": [
-            vars(group) | {"oldest": _date(group.oldest), "newest": _date(group.newest)}
+            vars(group) | {"oldest": day_of(group.oldest), "newest": day_of(group.newest)}
             for group in report.groups.values()
         ],
         "proposals": [{"id": r.id, "title": r.title, "reason": _EXPIRED} for r in report.proposals],
@@ -121,8 +121,4 @@ def _fields(report: Report, dry_run: bool) -> dict[str, object]:
 
 
 def _dates(group: Group) -> str:
-    return " to ".join(dict.fromkeys(map(_date, (group.oldest, group.newest))))
-
-
-def _date(at: float) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(max(at, 0)))
+    return " to ".join(dict.fromkeys(map(day_of, (group.oldest, group.newest))))

@@ -16,6 +16,7 @@ from stillgood.cli.terminal import (
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted
 from stillgood.repo.layout import find_repository
+from stillgood.system.extras import how_to_install
 
 
 @click.group(invoke_without_command=True)
@@ -28,7 +29,7 @@ def semantic(context: click.Context, as_json: bool) -> None:
         return
     chosen = choice.current_choice() or choice.Choice()
     if not choice.has_extra():
-        text = f"Off. {choice.INSTALL}, then run `stillgood semantic on`."
+        text = f"Off. {how_to_install('semantic')}, then run `stillgood semantic on`."
     else:
         text = _described(chosen) if chosen.embedder else "Off. `stillgood semantic on` downloads the models."
     report(as_json, _fields(chosen), text)

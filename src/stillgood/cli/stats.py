@@ -1,7 +1,5 @@
 """stats."""
 
-import time
-
 import click
 
 from stillgood.app.sessions import statistics
@@ -14,6 +12,7 @@ from stillgood.cli.terminal import (
     say_table,
 )
 from stillgood.model.text import counted, one_line, some_of
+from stillgood.model.times import minute_of
 
 _ROWS = 10
 
@@ -68,6 +67,5 @@ def _say_totals(heading: str, totals: list[Total], shown: int = _ROWS) -> None:
 
 
 def _row(each: Delivered) -> tuple[str, ...]:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(max(each.at, 0)))
     what = ": ".join(filter(None, (one_line(each.about, 50), some_of(each.ids, 2))))
-    return when, each.reason, f"{each.tokens:>6,}", each.session[:8], what
+    return minute_of(each.at), each.reason, f"{each.tokens:>6,}", each.session[:8], what

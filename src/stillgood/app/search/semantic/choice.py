@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-INSTALL = "Install the `semantic` extra"
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 _FORMAT = 1
 
