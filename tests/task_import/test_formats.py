@@ -11,7 +11,8 @@ from task_import.imported import steps_of, task_in
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks.checklists import Checklist
 from stillgood.importers.tasks.writing import convert
-from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.model.tasks import Criterion, Milestone, Step, Target
+from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.reading import read_state
 
 AA_MA = """# export Tasks (HTP)
@@ -101,7 +102,7 @@ def test_aa_ma(bare):
     task = task_in(bare, "export")
     assert [step.mode for step in task.steps.values()] == ["HITL", "AFK", "HITL", "AFK"]
     assert [(m.gate, m.depends_on) for m in task.milestones] == [("SOFT", ()), ("HARD", ("1",)), ("", None)]
-    assert [[c[:2] for c in m.criteria] for m in task.milestones[:2]] == [
+    assert [[(c.text, tuple(commands_in(c.text))) for c in m.criteria] for m in task.milestones[:2]] == [
         [('Rows: `wc -l out.csv` prints "3"', ())],
         [("`pytest tests/api` passes", ("pytest tests/api",))],
     ]
@@ -138,7 +139,7 @@ def test_dev_docs(bare):
         "2.3": ("Forms", "in-progress"),
         "3.1": ("Deploy", "pending"),
     }
-    assert (task.state.title, task.steps["2.2"].files) == ("Login", ("src/service.ts",))
+    assert (task.title, task.steps["2.2"].files) == ("Login", (Target("src/service.ts"),))
     assert "a test account" in task.steps["2.2"].notes
     assert all(words in task.text("context-log.md") for words in ("JWT.", "Sessions last an hour."))
 
@@ -211,7 +212,7 @@ def test_beads(bare):
         "shop-b": ("done",),
     }
     steps = task_in(bare, "shop-issues").steps
-    assert [criterion.commands for criterion in steps["shop-e.1"].criteria] == [("make",), ()]
+    assert [commands_in(criterion.text) for criterion in steps["shop-e.1"].criteria] == [["make"], []]
     assert "Seen on Safari" in steps["shop-b"].notes
 
 
@@ -262,7 +263,7 @@ def test_fcop(bare):
         "0502-003": ("Logout", "in-progress", "HITL"),
         "0502-004": ("Drop it", "pending", "HITL", "TASK-20260502-002"),
     }
-    assert task.steps["TASK-20260502-002"].criteria[0].commands == ("pytest",)
+    assert commands_in(task.steps["TASK-20260502-002"].criteria[0].text) == ["pytest"]
     assert "REPORT-20260502-001" in task.steps["TASK-20260502-003"].result
     assert "Cookies are cleared." in task.text("context-log.md")
 

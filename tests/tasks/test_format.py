@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from support.tasks import STEPS
 
 from stillgood.model.errors import BadFileError
-from stillgood.model.tasks import STATUSES, Milestone, Step
-from stillgood.records.tasks.folder import content_digest
+from stillgood.model.tasks import STATUSES, Milestone, Step, Target
+from stillgood.records.tasks.criteria import commands_in
+from stillgood.records.tasks.digests import content_digest
 from stillgood.records.tasks.logs import entries_in, entry_line, new_entry
 from stillgood.records.tasks.reading import read_state
-from stillgood.records.tasks.values import criterion_of
 from stillgood.records.tasks.writing import state_text, with_done
 from stillgood.tasks.order import Order
 
@@ -74,6 +74,8 @@ def relabelled(form):
         .replace("### ", "- [ ] ")
         .replace("[ ]", "[x]", 1),
         "Notes from Monday\n\n" + HALF_DONE + "\n---\n\n## Notes\n\n- Status: DONE\n",
+        HALF_DONE.replace("- Gate: ", "#### Gate\n\n").replace("Status: ", "Status:\n  - "),
+        HALF_DONE.replace("Stream the rows", "Stream *the*\nrows"),
         HALF_DONE + "<!--\n### Step 9.9: Hidden\n-->\n",
     ],
 )
@@ -90,6 +92,28 @@ def test_boxes_without_ids_are_numbered():
     ]
 
 
+@pytest.mark.parametrize(
+    "written", ["1.1-1.3", "1.1 - 1.3", "1.1 – 1.3", "steps 1.1 to 1.3", "1.1 — rows, 1.2 — names, 1.3"]
+)
+def test_no_dependency_is_lost_to_a_dash(written):
+    assert steps_in(f"### Step 2: A\n- Depends on: {written}\n")[0].depends_on == ("1.1", "1.2", "1.3")
+
+
+def test_a_title_may_end_in_a_hash():
+    assert [step.title for step in steps_in("### 1.1 Port it to C#\n### 1.2 Closed ###\n")] == [
+        "Port it to C#",
+        "Closed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("- Acceptance: the download has", "\nthe download has"), ("`pytest` passes", "`PYTEST` passes")],
+)
+def test_an_approval_covers_what_is_a_criterion_and_its_code_exactly(old, new):
+    assert meaning(STEPS.replace(old, new, 1)) != meaning(STEPS)
+
+
 def test_an_example_in_a_code_block_is_no_step():
     (step,) = steps_in("### Step 1.1: Real\n```\n### Step 1.2: Example\n- Status: DONE\n```\n")
     assert (step.status, "Example" in step.notes) == ("pending", True)
@@ -102,6 +126,9 @@ def test_an_example_in_a_code_block_is_no_step():
         ("Stream the rows.", "- Depends on: 2.1", "step 1.1 -> step 2.1 -> milestone 1"),
         ("Depends on: 1.1", "Depends on: 1.2", "step 1.2 -> step 1.2"),
         ("Depends on: 1.1", "Depends on: 7.7", "15: Step 1.2 depends on 7.7, which is not in this task."),
+        ("Depends on: 1.1", "Depends on: 1.3-1.1", "depends on 1.3-1.1, which is not"),
+        ("Depends on: 1.1", "Depends on: 1.1-1.9999", "depends on 1.1-1.9999, which is not"),
+        ("Step 1.2: ", "Step T2_S01: x\n- Depends on: 7\n### Step 1.2: ", "Step T2_S01 depends on 7"),
         ("Step 1.2: ", "", '"Name the file" has no id'),
         ("Step 1.2", "Step 1.1", "more than one step 1.1"),
         ("PENDING", "nearly", "9: Step 1.1 has the status 'nearly'."),
@@ -143,7 +170,7 @@ def test_an_unreadable_file_names_its_cause(text, cause):
     ],
 )
 def test_a_criterion_is_a_command_or_an_observation(text, commands):
-    assert list(criterion_of(text).commands) == commands
+    assert commands_in(text) == commands
 
 
 @pytest.mark.parametrize(
@@ -153,6 +180,10 @@ def test_a_criterion_is_a_command_or_an_observation(text, commands):
         ("### 1.1 A\r\nrest", "### 1.1 A\r\n- Status: DONE\r\nrest"),
         ("- [ ] 1.1 A [ ]", "- [x] 1.1 A [ ]"),
         ("### 1.1 A", "### 1.1 A\n- Status: DONE\n"),
+        ("### 1.1 A\n- [~] Status: WIP", "### 1.1 A\n- [x] Status: DONE"),
+        ("### 1.1 A\n**Status: TODO**  ", "### 1.1 A\n**Status: DONE**  "),
+        ("### 1.1 A\n- Status:\n  - TODO", "### 1.1 A\n- Status:\n  - DONE"),
+        ("### 1.1 A\n<!--a: b--> Status: TODO <!--c-->", "### 1.1 A\n<!--a: b--> Status: DONE <!--c-->"),
     ],
 )
 def test_finishing_changes_one_line(before, after):
@@ -188,7 +219,15 @@ MARKDOWN = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 )
 def test_what_is_written_reads_back_whatever_the_notes(rows):
     steps = tuple(
-        Step(f"1.{n}", title, status, mode, (f"1.{n - 1}",) if n else (), ("a b.py (new)",), notes=notes)
+        Step(
+            f"1.{n}",
+            title,
+            status,
+            mode,
+            (f"1.{n - 1}",) if n else (),
+            (Target("a b.py", True),),
+            notes=notes,
+        )
         for n, (title, status, mode, notes) in enumerate(rows)
     )
     read = steps_in(state_text("T", [Milestone("1", "M", steps)]))
@@ -207,7 +246,9 @@ def test_any_step_that_is_read_can_be_finished(text):
 
 @given(st.text(min_size=1).filter(lambda text: text.strip("\0").split()), st.text(), st.booleans())
 def test_an_entry_is_one_line_and_reads_back(text, value, is_markdown):
-    entry = new_entry("decision", f'{text} {{"by": "user"}} -->', by="agent", files=f'{value} {{"x": 1}}')
+    entry = new_entry(
+        "decision", f'{text} {{"by": "user"}} -->', by="agent", files=[f'{value} {{"x": 1}}', value]
+    )
     line = entry_line(entry, is_markdown=is_markdown)
     assert len(line.splitlines()) == 1
     assert entries_in(f"# Log\n{line}\n{line}\n") == [entry._replace(line=3)]
@@ -227,3 +268,9 @@ def test_an_entry_by_hand_is_read(written):
     assert [(e.kind, e.text) for e in entries_in(f"# Log\n\n{written}\n")] == [
         ("decision", "stream the rows")
     ]
+
+
+def test_entries_by_hand_are_whole_and_told_apart():
+    long = "word " * 600 + "end"
+    first, second, third = entries_in(f"- Lesson: {long}\n## Decision:\nStream\n## Decision:\nBuffer\n")
+    assert (first.text, second.text, third.text, second.id != third.id) == (long, "Stream", "Buffer", True)

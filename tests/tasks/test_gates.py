@@ -1,6 +1,7 @@
 """What a HARD gate stops, and which approvals count."""
 
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ from support.tasks import AGENT, FOLDER, LOG, PROVENANCE, STATE, change, refusal
 from support.terminal import at_a_terminal
 
 from stillgood.records.tasks.logs import entries_in, entry_line
+from stillgood.tasks.signatures import signer_of
 
 
 def approval_in(project):
@@ -151,6 +153,38 @@ def test_a_signed_approval_counts_in_every_clone(signing):
     at_a_terminal(signing, "task", "approve")
     signing.commit()
     assert signing.clone().json("task", "gate", "2")["by"] == "ada@example.com"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_allowed_signers_may_be_saved_on_windows(signing, encoding):
+    at_a_terminal(signing, "task", "approve", "--key", signing.home / "ada")
+    signing.write({"keys/signers": signing.read("keys/signers").replace("\n", "\r\n").encode(encoding)})
+    assert signing.json("task", "gate", "2")["by"] == "ada@example.com"
+
+
+def test_a_key_that_is_allowed_only_for_git_is_named_as_that(signing):
+    change(signing, "keys/signers", " ssh-", ' namespaces="git" ssh-')
+    said = at_a_terminal(signing, "task", "approve", "--key", signing.home / "ada", code=1)
+    assert "other namespaces than stillgood-approval" in said
+
+
+def test_the_passphrase_is_asked_at_the_terminal_and_an_agents_key_may_be_written_out(signing):
+    """ssh-keygen opens a window for the passphrase if there is a display and its stdin is no terminal."""
+    key, spy = signing.home / "ada", signing.home / "bin" / "ssh-keygen"
+    spy.parent.mkdir()
+    real = shutil.which("ssh-keygen")
+    spy.write_text(f'#!/bin/sh\n[ "$2" != sign ] || [ -t 0 ] || exit 1\nexec {real} "$@"\n')
+    spy.chmod(0o755)
+    at_a_terminal(
+        signing, "task", "approve", "--key", key, env={"PATH": f"{spy.parent}:{signing.env['PATH']}"}
+    )
+
+    need(shutil.which("ssh-agent"), "ssh-agent")
+    literal = f"key::{key.with_suffix('.pub').read_text()}"
+    program = "import sys; from stillgood.tasks.signatures import sign; print(sign('text', sys.argv[1]))"
+    script = 'ssh-add -q "$0" && "$@"'
+    signed = signing.call("ssh-agent", "sh", "-c", script, key, sys.executable, "-c", program, literal)
+    assert signer_of("text", signed.stdout.strip(), signing.read("keys/signers")) == "ada@example.com"
 
 
 def test_a_forged_copied_or_outdated_signed_approval_is_refused(signing, tmp_path):

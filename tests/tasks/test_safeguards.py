@@ -1,13 +1,15 @@
 """What must hold when files are damaged, titles repeat, or no lock can be written."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from support.dialects import Cursor
-from support.tasks import FOLDER, STATE, STEPS, refusal, start_task
+from support.tasks import FOLDER, LOG, PROVENANCE, STATE, STEPS, independent_steps, refusal, start_task
 
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import new_entry
 from stillgood.records.tasks.places import CONTEXT_LOG
+from stillgood.tasks.rewrites import lost_lines
 
 TWINS = """## Milestone 1: A
 - Acceptance: `pytest` passes
@@ -70,3 +72,39 @@ def test_the_only_task_tells_its_decisions_before_any_command_binds_it(project, 
     log = "- 2026-03-01 Decision: src/cart.py counts in cents\n"
     project.write({STATE: STEPS, f"{FOLDER}/{CONTEXT_LOG}": log})
     assert "counts in cents" in agent.read("src/cart.py")
+
+
+def test_a_step_that_is_finished_again_after_a_failure_is_logged_once(project):
+    steps = independent_steps(1).replace("\n", "\n- Gate: SOFT\n- Acceptance: `git status` passes\n", 1)
+    start_task(project, steps).run("run", "--", "git status")
+    for state in (steps, steps, steps.replace("PENDING", "DONE")):  # as each write that may fail leaves it
+        project.write({STATE: state})
+        project.run("task", "done", "1.1", "--observed", "It exists")
+        for log in (LOG, PROVENANCE):  # within the same second, the ids alone would tell
+            project.write({log: re.sub(r"\[\w{8}\] (done|gate):", r"[aaaaaaaa] \1:", project.read(log))})
+    assert (project.read(PROVENANCE).count(" done: "), project.read(LOG).count(" gate: ")) == (1, 1)
+    project.run("task", "done", "1.1", "--observed", "It is fast, too")
+    assert project.read(PROVENANCE).count(" done: ") == 2
+
+
+def test_a_log_in_a_legacy_encoding_takes_any_text(tmp_path):
+    (tmp_path / FOLDER).mkdir(parents=True)
+    (tmp_path / LOG).write_bytes("- Lesson: café\n".encode("cp1252"))
+    task = Task(FOLDER, lambda path: str(tmp_path / path))
+    task.log(CONTEXT_LOG, [new_entry("lesson", "部 → \udcff", by="agent")])
+    assert [(e.text, e.is_altered) for e in task.context_log] == [("café", False), ("部 → ?", False)]
+
+
+def test_a_line_in_another_script_cannot_be_rewritten_unseen():
+    assert lost_lines(["- 决定：流式输出", "- caf\udce9"], "- 决定：全部缓存\n- café") == ["- 决定：流式输出"]
+
+
+def test_a_held_command_is_found_at_the_end_of_a_long_script(task, agent):
+    script = f"cat > notes <<EOF\n{'zzz ' * 3000}\nEOF\n./deploy.sh prod"
+    assert "holds `./deploy.sh prod`" in agent.denial("Bash", command=script)
+
+
+def test_a_step_is_told_the_decisions_on_a_file_however_it_names_it(project):
+    start_task(project, "### Step 1: A\n- Files: `./src/cart.py:12`\n")
+    project.run("task", "log", "decision", "Count in cents", "--file", "src/cart.py", "--file", "a, b.py")
+    assert "Count in cents" in project.json("task", "next")["decisions"][0]

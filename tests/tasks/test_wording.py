@@ -5,8 +5,9 @@ import re
 import pytest
 from support.project import Project
 
+from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.reading import read_state
-from stillgood.records.tasks.values import criterion_of, files_in
+from stillgood.records.tasks.values import targets_in
 
 CODE = {
     "app/main.py": 'app.include_router(orders, prefix="/api")\n@orders.get("/orders/{id}")\ndef order(id): ...\n',
@@ -89,7 +90,7 @@ def test_only_what_is_relied_on_and_missing_is_critical(tmp_path):
     ],
 )
 def test_a_criterion_has_a_command_if_its_success_settles_it(text, command):
-    assert criterion_of(text).commands == ((command,) if command else ())
+    assert commands_in(text) == ([command] if command else [])
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_a_criterion_has_a_command_if_its_success_settles_it(text, command):
     ],
 )
 def test_a_remark_on_a_file_is_no_file(value, files):
-    assert files_in(value) == files
+    assert list(map(str, targets_in(value))) == files
 
 
 def test_no_step_or_gate_is_lost_under_a_heading():

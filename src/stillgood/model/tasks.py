@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stillgood.model import paths
 from stillgood.model.tuples import NamedTuple
 
 STATUSES = ("pending", "in-progress", "blocked", "done", "skipped")
@@ -10,8 +11,25 @@ FINISHED = ("done", "skipped")
 
 class Criterion(NamedTuple):
     text: str
-    commands: tuple[str, ...] = ()  # none for a result that someone must observe
     line: int = 0
+
+
+class Target(NamedTuple):
+    """An entry under a step's Files."""
+
+    place: str  # as written: a path or glob, perhaps with `#symbol` or `:line`
+    is_new: bool = False  # the step creates it
+
+    @property
+    def path(self) -> str:
+        return paths.normal(self.place.partition("#")[0].partition(":")[0])
+
+    @property
+    def symbol(self) -> str:
+        return self.place.partition("#")[2]
+
+    def __str__(self) -> str:
+        return f"{self.place} (new)" if self.is_new else self.place
 
 
 class Step(NamedTuple):
@@ -20,11 +38,15 @@ class Step(NamedTuple):
     status: str = "pending"
     mode: str = "AFK"  # or HITL: it needs a person
     depends_on: tuple[str, ...] = ()  # ids of steps
-    files: tuple[str, ...] = ()
+    files: tuple[Target, ...] = ()
     criteria: tuple[Criterion, ...] = ()
     notes: str = ""  # the rest of its Markdown
     result: str = ""
     line: int = 0
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in FINISHED
 
 
 class Milestone(NamedTuple):
@@ -37,6 +59,11 @@ class Milestone(NamedTuple):
     criteria: tuple[Criterion, ...] = ()
     notes: str = ""
     line: int = 0
+
+    @property
+    def is_worked_off(self) -> bool:
+        """It has steps, and all are finished. It may still wait at its gate."""
+        return bool(self.steps) and all(step.is_finished for step in self.steps)
 
 
 class TaskBrief(NamedTuple):

@@ -1,14 +1,11 @@
 """Whether a plan may be carried out."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 
 from stillgood.model.text import counted, one_line, some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry
 from stillgood.tasks.consent import PLAN, Consents, Subject
-from stillgood.tasks.protections import Protection
 
 ANGLES = ("references", "assumptions", "impact", "criteria", "clarity", "risks")
 SEVERITIES = CRITICAL, WARNING, INFO = "CRITICAL", "WARNING", "INFO"
@@ -26,10 +23,9 @@ def current_verification(task: Task) -> Entry | None:
     return next((entry for entry in verifications(task) if entry.field("plan") == task.plan_digest), None)
 
 
-def verified_protections(task: Task) -> list[Protection]:
-    with suppress(StopIteration, ValueError, TypeError):
-        return [Protection(*each) for each in json.loads(next(iter(verifications(task))).field("gates"))]
-    return []
+def complexity_in(verification: Entry) -> int:
+    score = verification.field("complexity")[:3]
+    return int(score) if score.isdecimal() else 0
 
 
 def filed_findings(task: Task) -> list[Entry]:
@@ -51,19 +47,18 @@ def obstacles(task: Task, consents: Consents) -> Iterator[str]:
         cause = "has changed since it was verified" if verifications(task) else "is not verified"
         yield f"The plan {cause}. Run {verify}."
         return
-    critical = verification.field("critical").split()
-    critical += [entry.id for entry in filed_findings(task) if entry.field("severity") == CRITICAL]
+    filed = (entry.id for entry in filed_findings(task) if entry.field("severity") == CRITICAL)
+    critical = [*verification.listed("critical"), *filed]
     if standing := [name for name in critical if not consents.to(Subject.of_finding(name)).by]:
         yield (
             f"Execution is blocked by {counted(len(standing), 'CRITICAL finding')} ({some_of(standing)}). "
             f"Run {verify} to see why, and again once the plan is mended."
         )
-    score = verification.field("complexity")
-    if score.isdecimal() and int(score) >= HIGH_COMPLEXITY:
+    if (score := complexity_in(verification)) >= HIGH_COMPLEXITY:
         yield from _for_a_complex_plan(task, consents, score)
 
 
-def _for_a_complex_plan(task: Task, consents: Consents, score: str) -> Iterator[str]:
+def _for_a_complex_plan(task: Task, consents: Consents, score: int) -> Iterator[str]:
     filed = (e for e in task.context_log if e.kind == "finding" and e.field("plan") == task.plan_digest)
     if unreviewed := sorted(set(ANGLES) - {entry.field("angle") for entry in filed}, key=ANGLES.index):
         yield (

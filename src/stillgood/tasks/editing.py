@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stillgood.model.guards import Write
-from stillgood.model.tasks import FINISHED, Milestone
+from stillgood.model.tasks import Milestone
 from stillgood.model.text import some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import entries_in
@@ -56,7 +56,7 @@ def state_objections(task: Task, write: Write) -> Iterator[str]:
 def _newly_finished(before: Sequence[Milestone], after: Sequence[Milestone]) -> list[str]:
     """One that was finished may be renumbered or retitled, but lends nothing to another of its title."""
     old, new = (
-        {(step.id, step.title) for each in milestones for step in each.steps if step.status in FINISHED}
+        {(step.id, step.title) for each in milestones for step in each.steps if step.is_finished}
         for milestones in (before, after)
     )
     renamed = {name for step in old - new for name in step}

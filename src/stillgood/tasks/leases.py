@@ -5,15 +5,14 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import NamedTuple
 
 from stillgood.journal.store import Store
 from stillgood.model.errors import BadFileError
+from stillgood.model.tuples import NamedTuple
 from stillgood.system import sqlite
 
 FORMAT = 0  # SQLite's user_version
-HOOK_PATIENCE_SECONDS = 0.5
-_PATIENCE_SECONDS = 60
+PATIENCE_SECONDS, HOOK_PATIENCE_SECONDS = 60, 0.5
 _TABLE = """CREATE TABLE IF NOT EXISTS leases (
     task TEXT, step TEXT, holder TEXT, session TEXT, process TEXT, root TEXT, branch TEXT,
     since REAL, seconds REAL, is_finished INTEGER, PRIMARY KEY (task, step))"""
@@ -64,13 +63,13 @@ class Leases:
 
 
 @contextmanager
-def locked_leases(store: Store, patience: float = _PATIENCE_SECONDS) -> Iterator[Leases]:
+def locked_leases(store: Store, patience: float = PATIENCE_SECONDS) -> Iterator[Leases]:
     """Nobody else changes a lease, or a task's files, meanwhile. In a sandbox, this is only a copy."""
     with closing(_open(store, patience)) as connection, sqlite.transaction(connection):
         yield Leases(store, connection)
 
 
-def leases_of(store: Store, task: str = "", patience: float = _PATIENCE_SECONDS) -> list[Lease]:
+def leases_of(store: Store, task: str = "", patience: float = PATIENCE_SECONDS) -> list[Lease]:
     if not os.path.exists(store.leases):
         return []
     with closing(_open(store, patience)) as connection:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from stillgood.model.tasks import FINISHED, Milestone, Step
+from stillgood.model.tasks import Milestone, Step
+from stillgood.model.text import some_of
 from stillgood.records.tasks.reading import Fault
 
 _LINKS_SHOWN = 12
@@ -42,10 +43,12 @@ class Order:
         names.update(step.id for each in self._milestones for step in each.steps)
         for name in (name for name, count in names.items() if count > 1):
             yield Fault(self._parts[name].line, f"There is more than one {self.label(name)}. Renumber them.")
-        for name, part in self._parts.items():
+        for part in self._parts.values():
             prefix = "M" if isinstance(part, Milestone) else ""
-            for missing in (each for each in part.depends_on or () if prefix + each not in self._parts):
-                message = f"{self.label(name).capitalize()} depends on {missing}, which is not in this task."
+            if missing := [each for each in part.depends_on or () if prefix + each not in self._parts]:
+                subject = f"{'Milestone' if prefix else 'Step'} {part.id}"
+                verb = "is" if len(missing) == 1 else "are"
+                message = f"{subject} depends on {some_of(missing)}, which {verb} not in this task."
                 yield Fault(part.line, f"{message} Give an id as `stillgood task show` lists it.")
         if cycle := self._sorted[1]:
             shown = [self.label(name) for name in cycle[:_LINKS_SHOWN]]
@@ -76,7 +79,7 @@ class Order:
 
     @cached_property
     def _over(self) -> set[str]:
-        over = {n for n, part in self._parts.items() if isinstance(part, Step) and part.status in FINISHED}
+        over = {n for n, part in self._parts.items() if isinstance(part, Step) and part.is_finished}
         for name in self._sorted[0]:
             part = self._parts.get(name)
             if not isinstance(part, Milestone) or not over.issuperset(self._needs[name]):

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stillgood.model.tasks import Milestone
+from stillgood.records.tasks.folder import Task
+from stillgood.tasks.clearance import verifications
 
 
 class Protection(NamedTuple):
@@ -25,6 +27,27 @@ def protections_in(milestones: Iterable[Milestone]) -> list[Protection]:
         found += [
             Protection("person", step.id, step.title) for step in milestone.steps if step.mode == "HITL"
         ]
+    return found
+
+
+def as_fields(protections: Iterable[Protection]) -> dict[str, list[str]]:
+    """For the entry of a verification. It keeps no HITL, since an agent may remove a whole step."""
+    fields: dict[str, list[str]] = {"gates": [], "holds": []}
+    for each in protections:
+        if each.kind == "gate":
+            fields["gates"].append(f"{each.id} {each.title}".strip())
+        elif each.kind == "hold":
+            fields["holds"].append(each.id)
+    return fields
+
+
+def verified_protections(task: Task) -> list[Protection]:
+    """Those that the latest verification found."""
+    found = []
+    for entry in verifications(task)[:1]:
+        gates = (gate.partition(" ") for gate in entry.listed("gates"))
+        found += [Protection("gate", name, title) for name, _, title in gates]
+        found += [Protection("hold", command, command) for command in entry.listed("holds")]
     return found
 
 

@@ -30,12 +30,13 @@ class Rewrites:
 
     def in_logs_of(self, task: Task) -> Iterator[Finding]:
         for log in LOGS:
-            altered = [entry for entry in entries_in(task.text(log)) if entry.is_altered]
+            text = task.text(log)
+            altered = [entry for entry in entries_in(text) if entry.is_altered]
             for entry in altered:
                 message = f"entry {entry.id} was altered. Restore it, and add a new entry that corrects it"
                 yield Finding(CODE, "error", task.path(log), entry.line, entry.id, message)
-            commits = self._history.get((task.name, log), {})
-            lost = lost_lines(commits, task.text(log))
+            commits = self._history.get((task.name.lower(), log), {})
+            lost = lost_lines(commits, text)
             if lost := [line for line in lost if not any(f"[{entry.id}]" in line for entry in altered)]:
                 message = (
                     f"this log is append-only, but has lost or changed {counted(len(lost), 'line')}. "
@@ -49,8 +50,8 @@ class Rewrites:
 
 
 def _essence(line: str) -> str:
-    # Without what is not ASCII, since git's copy may be in another encoding.
-    return re.sub(r"^[-+]|[^!-~]|[\\*_]", "", line.strip())
+    # Without accents and symbols, since git's copy may be in Windows-1252.
+    return re.sub(r"^[-+]|[^!-~\w]|[\x80-\u036f\\*_]", "", line.strip())
 
 
 def _once_committed(git: Git) -> dict[tuple[str, str], dict[str, str]]:
@@ -64,10 +65,13 @@ def _once_committed(git: Git) -> dict[tuple[str, str], dict[str, str]]:
     ended: set[str] = set()  # an earlier task of the same name is another task
     for commit, _, patch in (each.partition("\n") for each in patches.split("\0")):
         files = [(found, part) for part in patch.split("\ndiff --git ") if (found := _FILE.search(part))]
+        deleted = set()
         for found, part in files:
-            task, name = (found["new"] or found["old"]).rstrip("\t").split("/")[-2:]
-            if name.lower() in LOGS and task not in ended:
+            task, name = (found["new"] or found["old"]).rstrip("\t").lower().split("/")[-2:]
+            if name == STATE and not found["new"]:
+                deleted.add(task)
+            elif name in LOGS and task not in ended:
                 lines = (line[1:].strip() for line in part[found.end() :].split("\n") if line.startswith("+"))
-                added.setdefault((task, name.lower()), {}).update(dict.fromkeys(lines, commit))
-        ended |= {f["old"].split("/")[-2] for f, _ in files if not f["new"] and f["old"].endswith(STATE)}
+                added.setdefault((task, name), {}).update(dict.fromkeys(lines, commit))
+        ended |= deleted
     return added

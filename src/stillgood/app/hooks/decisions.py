@@ -49,5 +49,5 @@ def _may_name(log: str, path: str) -> bool:
     """False only if no entry can be about the file. It spares a quiet call the reading of the entries."""
     if path.rpartition("/")[2] in log or not path.isascii() or "\0" in log:  # the last is UTF-16
         return True
-    listed = (rest.partition('"')[2].partition('"')[0] for rest in log.split('"files"')[1:])
-    return any("\\" in each or covers(each, path) for field in listed for each in field.split(", "))
+    lists = (rest.partition("\n")[0] for rest in log.split('"files"')[1:])
+    return any("\\" in each or covers(each, path) for listed in lists for each in listed.split('"')[1::2])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from stillgood.app.hooks.teamwork import has_tasks
+from stillgood.model.paths import CONFIG_FILE
 from stillgood.model.text import wrapped
 from stillgood.records.tasks.places import LOGS, STATE, file_in, task_folders
 from stillgood.system import files
@@ -15,10 +16,20 @@ if TYPE_CHECKING:
 
     from stillgood.app.workspace import Workspace
     from stillgood.model.events import Event, HookCall
+    from stillgood.repo.shell import Command
+
+_MAX_SCRIPT = 10_000  # beyond which it is quicker to read the tasks than to look for a hint
 
 
-def gate_denial(workspace: Workspace, call: HookCall) -> str:
-    reasons = (reason for event in call.events for reason in _reasons(workspace, call, event))
+def gate_denial(
+    workspace: Workspace, call: HookCall, scripts: dict[Event, list[Command]] | None = None
+) -> str:
+    """`scripts` has the commands of each shell event."""
+    if scripts is None:
+        scripts = {event: _parsed(event) for event in call.events if event.kind == "shell"}
+    reasons = (
+        reason for event in call.events for reason in _reasons(workspace, call, event, scripts.get(event, []))
+    )
     reason = next(reasons, "")
     if not reason:
         return ""
@@ -29,27 +40,33 @@ def gate_denial(workspace: Workspace, call: HookCall) -> str:
     return denial
 
 
-def _reasons(workspace: Workspace, call: HookCall, event: Event) -> Iterator[str]:
+def _parsed(shell: Event) -> list[Command]:
+    from stillgood.repo.shell import commands
+
+    return commands(shell.text)
+
+
+def _reasons(workspace: Workspace, call: HookCall, event: Event, commands: list[Command]) -> Iterator[str]:
     if event.kind == "shell" and ("approve" in event.text or "waive" in event.text):
         from stillgood.app.hooks.tampering import self_approval
 
-        yield from self_approval(event.text)
+        yield from self_approval(event.text, commands)
     if event.kind not in ("shell", "write") or not has_tasks(workspace):
         return
     if _may_tamper(workspace, event.text.lower(), call.cwd.lower()):
         from stillgood.app.hooks.tampering import tampering
 
-        yield from tampering(workspace, event, call.cwd)
+        yield from tampering(workspace, event, commands, call.cwd)
     if event.kind == "shell" and (folders := _holding(workspace, event.text)):
         from stillgood.app.hooks.holds import held
 
-        yield from held(workspace, folders, event.text)
+        yield from held(workspace, folders, commands)
 
 
 def _may_tamper(workspace: Workspace, text: str, cwd: str) -> bool:
-    if "tasks" in cwd or any(hint in text for hint in ("tasks", ".stillgood", "config.toml", *LOGS)):
+    if "tasks" in cwd or any(hint in text for hint in ("tasks", *CONFIG_FILE.split("/"), *LOGS)):
         return True
-    config = (files.read(os.path.join(workspace.root, ".stillgood", "config.toml")) or "").lower()
+    config = (files.read(os.path.join(workspace.root, CONFIG_FILE)) or "").lower()
     setting = config.partition("allowed_signers")[2].partition("\n")[0]
     name = setting.partition("#")[0].strip(" =\"'\r").rpartition("/")[2]
     return bool(name) and name in text
@@ -63,11 +80,11 @@ def _holding(workspace: Workspace, script: str) -> list[str]:
         text = text.replace("\0", "").lower()  # UTF-16 too
         labelled = (rest for label in ("hold", "held") for rest in text.split(label)[1:])
         fields = " ".join(rest[:2000].partition("\n#")[0] for rest in labelled)
-        if fields and any(word in fields for word in _words(script)):
+        if fields and (len(script) > _MAX_SCRIPT or any(word in fields for word in _words(script))):
             found.append(folder)
     return found
 
 
 def _words(script: str) -> set[str]:
-    spaced = "".join(mark if mark.isalnum() else " " for mark in script[:10_000].lower())
+    spaced = "".join(mark if mark.isalnum() else " " for mark in script.lower())
     return {word for word in spaced.split() if len(word) > 1}

@@ -10,13 +10,13 @@ from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.records.tasks.folder import Task
 from stillgood.repo.shell import Command, commands
 from stillgood.repo.shell.syntax import quote
-from stillgood.tasks.clearance import verified_protections
+from stillgood.tasks.protections import verified_protections
 
 _INTERPRETERS = ("bash", "sh", "zsh", "source", ".", "python", "python3", "node", "pwsh")
 
 
-def held(workspace: Workspace, folders: Sequence[str], script: str) -> Iterator[str]:
-    outer = with_inner_commands(commands(script))
+def held(workspace: Workspace, folders: Sequence[str], script: list[Command]) -> Iterator[str]:
+    outer = with_inner_commands(script)
     given = [*outer, *(inner for command in outer for inner in _started_by(command))]
     for folder in folders:
         with suppress(StillgoodError):  # the brief and `check` name a log that cannot be read

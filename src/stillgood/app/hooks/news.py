@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from stillgood.app.hooks.telling import claim
 from stillgood.app.sessions.deliveries import log_delivery
 from stillgood.app.workspace import Workspace
-from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event, HookCall
 from stillgood.model.text import one_line, size, wrapped
 from stillgood.recall.page import CLIENT_LIMIT_BYTES, cost
@@ -28,9 +26,6 @@ class News:
         self._context = context
         self._window = workspace.store.window(call.session, call.agent)
         self._room = CLIENT_LIMIT_BYTES - size(context) - cost(wrapped(""))
-
-    def tell(self, rivals: Sequence[tuple[str, Rival]], letters: Sequence[str], events: list[Event]) -> str:
-        return self.of(rivals, letters, self._bearing_on(events))
 
     def of(
         self, rivals: Sequence[tuple[str, Rival]], letters: Sequence[str], decisions: dict[str, str]
@@ -74,22 +69,6 @@ class News:
         for mark, line in lines.items():
             if self._fits(line) and claim(self._window, mark):
                 yield self._taken(line)
-
-    def _bearing_on(self, events: list[Event]) -> dict[str, str]:
-        from stillgood.app.tasks import bearing
-        from stillgood.app.tasks.binding import task_in_hand
-        from stillgood.app.tasks.finding import named_task
-
-        name = task_in_hand(self._workspace, self._call.session)
-        task = named_task(self._workspace, name) if name else None
-        entries = []
-        with suppress(StillgoodError):  # the brief and `check` name a log that cannot be read
-            for event in events if task and not task.is_archived else ():
-                if task and event.kind == "prompt":
-                    entries += bearing.about_words(task, event.text)[-_MAX_DECISIONS:]
-                elif task and event.kind in ("read", "edit"):
-                    entries += bearing.about_files(task, [event.text])[-_MAX_DECISIONS * 2 :]
-        return {f"entry {e.id}": f"From the log of task {name}: {bearing.decision_line(e)}" for e in entries}
 
     def _fits(self, line: str) -> bool:
         return cost(line) <= self._room

@@ -13,10 +13,10 @@ from stillgood.checks.guards.shell_writes import writes_of
 from stillgood.model.errors import StillgoodError
 from stillgood.model.events import Event
 from stillgood.model.guards import Write
-from stillgood.records.places import CONFIG_FILE
+from stillgood.model.paths import CONFIG_FILE
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import ARCHIVE_FOLDER, CONTEXT_LOG, LOGS, STATE, task_folders
-from stillgood.repo.shell import Command, commands
+from stillgood.repo.shell import Command
 from stillgood.tasks import clearance
 from stillgood.tasks.editing import CONSENT_REFUSAL, log_objections, state_objections
 
@@ -27,8 +27,8 @@ _APPROVING = re.compile(
 _QUOTING = ("cat", "cd", "echo", "gh", "git", "grep", "printf", "rg", "stillgood", "tee", "head", "tail", "")
 
 
-def self_approval(script: str) -> Iterator[str]:
-    if any(_approves(command, script) for command in with_inner_commands(commands(script))):
+def self_approval(script: str, commands: list[Command]) -> Iterator[str]:
+    if any(_approves(command, script) for command in with_inner_commands(commands)):
         yield "Only a person may approve a gate or waive a finding, in their own terminal."
 
 
@@ -47,14 +47,13 @@ def _given_to(command: Command) -> str:
     return " ".join([*command.words, *(each.body or "" for each in command.redirections)])
 
 
-def tampering(workspace: Workspace, event: Event, cwd: str) -> Iterator[str]:
+def tampering(workspace: Workspace, event: Event, commands: list[Command], cwd: str) -> Iterator[str]:
     if event.kind == "write":
         yield from _objections(workspace, write_of(event, cwd))
         return
-    parsed = commands(event.text)
-    for write in writes_of(parsed, cwd, text_of):
+    for write in writes_of(commands, cwd, text_of):
         yield from _objections(workspace, write)
-    for command in (each for each in parsed if each.program not in _QUOTING and may_write_unseen(each)):
+    for command in (each for each in commands if each.program not in _QUOTING and may_write_unseen(each)):
         spoken = _given_to(command).lower()
         if CONTEXT_LOG in spoken and re.search(r"approv|waive", spoken):
             yield CONSENT_REFUSAL

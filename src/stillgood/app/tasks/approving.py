@@ -13,10 +13,11 @@ from stillgood.model.text import some_of
 from stillgood.records.tasks import places
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry, new_entry
-from stillgood.records.tasks.writing import state_text
+from stillgood.records.tasks.writing import milestone_text, state_text
+from stillgood.repo.commits import root_commit
 from stillgood.tasks import signatures
 from stillgood.tasks.clearance import CRITICAL
-from stillgood.tasks.consent import PLAN, Subject, signers_file
+from stillgood.tasks.consent import PLAN, Subject
 
 
 class Request(NamedTuple):
@@ -36,7 +37,7 @@ def approval_of(progress: Progress, name: str) -> Request:
     milestone = find_milestone(task, name) if name else next(gated, None)
     if milestone is None:
         raise RefusedError(f"No HARD gate of {task.name} waits for approval. Name a milestone, or `plan`.")
-    shown = state_text("", [milestone]).split("\n\n", 2)[2]
+    shown = milestone_text(milestone)
     title = f"milestone {milestone.id}, {milestone.title}"
     return Request("approval", Subject.of_milestone(milestone), title, shown)
 
@@ -66,15 +67,14 @@ def consent(workspace: Workspace, task: Task, request: Request, reason: str = ""
         task=task.name,
         subject=request.subject.name,
         content=request.subject.content,
-        repository=_first_commit(workspace),
+        repository=root_commit(workspace.git)[:16],
     )
     if key or policy.allowed_signers:
-        entry = entry.with_fields(
-            signature=signatures.sign(entry.signed_part, key or _signing_key(workspace))
-        )
+        signature = signatures.sign(entry.signed_part, key or _signing_key(workspace))
+        entry = entry.with_fields(signature=signature)
     if policy.allowed_signers:
         try:
-            signatures.signer_of(entry.signed_part, entry.field("signature"), signers_file(policy))
+            policy.signer_of(entry)
         except RefusedError as flaw:
             raise RefusedError(f"Nothing was recorded, since it would not count: {flaw}.") from None
     workspace.store.own_consents.put(entry.id, "")
@@ -82,14 +82,9 @@ def consent(workspace: Workspace, task: Task, request: Request, reason: str = ""
     return entry
 
 
-def _first_commit(workspace: Workspace) -> str:
-    """Any commit of the repository would do, but this one no rebase replaces."""
-    return workspace.git.line("rev-list", "--max-parents=0", "--first-parent", "HEAD")[:16]
-
-
 def _signing_key(workspace: Workspace) -> str:
-    uses_ssh = workspace.git.line("config", "gpg.format") == "ssh"
-    key = os.path.expanduser(workspace.git.line("config", "user.signingkey")) if uses_ssh else ""
-    if not os.path.isfile(key):
+    key = workspace.git.line("config", "user.signingkey")
+    if not key or workspace.git.line("config", "gpg.format") != "ssh":
         raise RefusedError("This repository requires signed approvals. Name your SSH key's file with --key.")
-    return key
+    from_the_root = os.path.join(workspace.root, key)  # as git takes a relative path
+    return from_the_root if os.path.isfile(from_the_root) else key

@@ -10,7 +10,7 @@ from stillgood.app.records.noting import Note, note, require_the_user
 from stillgood.app.tasks.logging import author, write_commits
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
-from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.errors import RefusedError
 from stillgood.model.records import LIVE, Record
 from stillgood.model.text import counted, some_of
 from stillgood.records.tasks.folder import Task
@@ -51,7 +51,7 @@ def lasting(workspace: Workspace, task: Task) -> list[Note]:
     """Decisions, dead ends and lessons from the log, and the records that applied only to this task."""
     why = f"From the task {task.name}."
     notes = [
-        Note(_RECORD_KINDS[each.kind], each.text, why, _present(workspace, each.field("files").split(", ")))
+        Note(_RECORD_KINDS[each.kind], each.text, why, _present(workspace, each.listed("files")))
         for each in task.context_log
         if each.kind in _RECORD_KINDS and each.text.strip()
     ]
@@ -78,8 +78,9 @@ def archive(workspace: Workspace, progress: Progress, caller: Caller) -> Archive
     removed = [path for path in handoffs(workspace) if path.startswith(f"{task.folder}/")]
     with locked_leases(workspace.store) as leases:
         write_commits(workspace, task)
-        if [(entry.kind, entry.text) for entry in task.provenance[-1:]] != [("archived", how)]:
-            task.log(PROVENANCE, [new_entry("archived", how, by=author(workspace, caller))])
+        entry = new_entry("archived", how, by=author(workspace, caller))
+        if not any(map(entry.repeats, task.provenance[-1:])):
+            task.log(PROVENANCE, [entry])
         for path in removed:
             files.remove(os.path.join(workspace.root, path))
         # The move comes last: until then, an interrupted archive can be repeated.
@@ -90,7 +91,5 @@ def archive(workspace: Workspace, progress: Progress, caller: Caller) -> Archive
 
 
 def _present(workspace: Workspace, paths: list[str]) -> list[str]:
-    try:
-        return [path for path in paths if path and os.path.exists(workspace.repository.absolute(path))]
-    except StillgoodError:  # one leads out of the repository
-        return []
+    inside = filter(workspace.repository.contains, filter(None, paths))
+    return [path for path in inside if os.path.exists(workspace.repository.absolute(path))]

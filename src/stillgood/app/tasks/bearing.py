@@ -35,8 +35,9 @@ def decision_line(entry: Entry) -> str:
 
 
 def _names(entry: Entry, path: str) -> bool:
-    listed = filter(None, entry.field("files").split(", "))
+    if any(paths.covers(each, path) for each in entry.listed("files")):
+        return True
+    if path.rpartition("/")[2] not in entry.text:
+        return False
     mentioned = re.findall(r"(?<![\w./-])[\w./-]+\.\w+", entry.text)
-    return any(paths.covers(each, path) for each in listed) or any(
-        f"/{path}".endswith(f"/{each}") for each in mentioned
-    )
+    return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in mentioned)

@@ -7,9 +7,10 @@ from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.folder import Task
 from stillgood.tasks import clearance
-from stillgood.tasks.consent import Subject
+from stillgood.tasks.consent import Consent, Subject
 from stillgood.tasks.leases import Lease
 
 Fields = dict[str, Any]
@@ -24,29 +25,27 @@ def board(workspace: Workspace, *, with_archived: bool = False) -> list[Fields]:
 def task_fields(progress: Progress) -> Fields:
     task = progress.task
     verification = clearance.current_verification(task)
-    score = verification.field("complexity") if verification else ""
     return _head(task, _status(progress), progress.obstacles) | {
-        "title": task.state.title or task.name,
+        "title": task.title,
         "done": len(task.steps) - len(progress.unfinished),
         "steps": len(task.steps),
         "verified": verification is not None,
-        "complexity": int(score) if score.isdecimal() else None,
+        "complexity": clearance.complexity_in(verification) if verification else None,
         "milestones": [_milestone_fields(progress, milestone) for milestone in task.milestones],
     }
 
 
 def step_fields(progress: Progress, step: Step) -> Fields:
     lease = progress.all_claims.get(step.id)
-    waits = progress.order.waits_for(step)
     return {
         "id": step.id,
         "title": step.title,
         "status": step.status,
         "mode": step.mode,
         "depends_on": list(step.depends_on),
-        "waits_for": waits,
-        "ready": step.status in ("pending", "in-progress") and not waits,
-        "files": list(step.files),
+        "waits_for": progress.order.waits_for(step),
+        "ready": progress.is_ready(step),
+        "files": list(map(str, step.files)),
         "criteria": list(map(criterion_fields, step.criteria)),
         "notes": step.notes,
         "line": step.line,
@@ -77,15 +76,15 @@ def _status(progress: Progress) -> str:
 
 
 def _milestone_fields(progress: Progress, milestone: Milestone) -> Fields:
-    consent = progress.consents.to(Subject.of_milestone(milestone)) if milestone.gate else None
+    consent = progress.consents.to(Subject.of_milestone(milestone)) if milestone.gate else Consent()
     is_at_its_gate = progress.order.is_at_its_gate(milestone)
     return {
         "id": milestone.id,
         "title": milestone.title,
         "status": "done" if progress.order.is_over(milestone) else "at-gate" if is_at_its_gate else "open",
-        "gate": milestone.gate,
-        "approved_by": consent.by if consent else "",
-        "approval_flaw": consent.flaw if consent else "",
+        "gate": milestone.gate or None,
+        "approved_by": consent.by or None,
+        "approval_flaw": consent.flaw,
         "holds": list(milestone.holds),
         "depends_on": None if milestone.depends_on is None else list(milestone.depends_on),
         "criteria": list(map(criterion_fields, milestone.criteria)),
@@ -94,7 +93,7 @@ def _milestone_fields(progress: Progress, milestone: Milestone) -> Fields:
 
 
 def criterion_fields(criterion: Criterion) -> Fields:
-    return {"text": criterion.text, "commands": list(criterion.commands)}
+    return {"text": criterion.text, "commands": commands_in(criterion.text)}
 
 
 def _claim_fields(lease: Lease) -> Fields:

@@ -7,7 +7,6 @@ from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.findings import Finding
-from stillgood.model.tasks import FINISHED
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import STATE
 from stillgood.tasks.rewrites import Rewrites
@@ -28,8 +27,7 @@ def _in_the_state(workspace: Workspace, task: Task) -> Iterator[Finding]:
     for line, message in progress.faults:
         yield Finding("broken-task", "error", task.path(STATE), line, "", message.rstrip("."))
     for milestone in task.milestones:
-        is_worked_off = milestone.steps and all(step.status in FINISHED for step in milestone.steps)
-        if milestone.gate == "HARD" and is_worked_off and not progress.consents.approves(milestone):
+        if milestone.gate == "HARD" and milestone.is_worked_off and not progress.consents.approves(milestone):
             message = f"all its steps are finished, with no approval. {progress.gate_refusal(milestone)}"
             mention = f"Milestone {milestone.id}"
             yield Finding(

@@ -13,7 +13,7 @@ from stillgood.app.tasks.finding import find_step
 from stillgood.app.tasks.progress import Progress, claim_text
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import RefusedError
-from stillgood.model.tasks import FINISHED, Step
+from stillgood.model.tasks import Step
 from stillgood.records.tasks.folder import Task
 from stillgood.tasks.leases import Lease, locked_leases
 
@@ -66,6 +66,7 @@ def claim(workspace: Workspace, task: Task, worker: Worker, step_name: str, seco
         place = (workspace.root, workspace.branch, time.time(), seconds)
         lease = Lease(task.name, step.id, worker.name, worker.caller.session, process, *place)
         leases.put(lease)
+        progress = Progress(workspace, progress.task, [*progress.claims.values(), lease])
     bind(workspace, worker.caller.session, task.name, step.id)
     return Claim(progress, step, lease, local_only_because)
 
@@ -98,7 +99,20 @@ def step_in_hand(workspace: Workspace, progress: Progress, worker: Worker) -> st
 
 def require_no_rival(worker: Worker, lease: Lease | None) -> None:
     if lease and not _holds(worker, lease) and (worker.is_named or worker.caller.is_agent):
-        raise RefusedError(f"{claim_text(lease)} Take another with `stillgood task claim`.")
+        raise _held(lease)
+
+
+def require_no_rival_elsewhere(workspace: Workspace, task: Task, step: Step, worker: Worker) -> None:
+    """The hub is asked by taking the step. It then stays taken for a while, as one that was claimed does."""
+    answer = claim_on_hub(workspace, task.name, step.id, worker.name, LEASE_SECONDS)
+    if not answer.granted:
+        raise RefusedError(
+            f"Step {step.id} is held by {answer.holder}. They can run `stillgood task release`."
+        )
+
+
+def _held(lease: Lease) -> RefusedError:
+    return RefusedError(f"{claim_text(lease)} Take another with `stillgood task claim`.")
 
 
 def _holds(worker: Worker, lease: Lease | None) -> bool:
@@ -108,10 +122,10 @@ def _holds(worker: Worker, lease: Lease | None) -> bool:
 def _named(progress: Progress, worker: Worker, name: str) -> Step:
     step = find_step(progress.task, name)
     lease = progress.claims.get(step.id)
-    if step.status in FINISHED:
+    if step.is_finished:
         raise RefusedError(f"Step {step.id} is {step.status} already.")
     if lease and not (worker.is_named and _holds(worker, lease)):
-        raise RefusedError(f"{claim_text(lease)} Take another with `stillgood task claim`.")
+        raise _held(lease)
     if reason := progress.why_not_ready(step):
         raise RefusedError(reason)
     return step

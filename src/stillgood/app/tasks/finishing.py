@@ -8,16 +8,19 @@ from typing import Any, NamedTuple
 from stillgood.app.evidence.freshness import recent_evidence
 from stillgood.app.records.noting import require_the_user
 from stillgood.app.tasks.binding import bind
-from stillgood.app.tasks.claiming import Worker, require_no_rival
+from stillgood.app.tasks.claiming import Worker, require_no_rival, require_no_rival_elsewhere
 from stillgood.app.tasks.logging import author, cleaned, write_commits
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
 from stillgood.model.errors import RefusedError
 from stillgood.model.tasks import Criterion, Milestone, Step
-from stillgood.records.tasks.folder import Task, content_digest
+from stillgood.records.tasks.criteria import commands_in
+from stillgood.records.tasks.criteria import commands_of as commands_of
+from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry, new_entry
 from stillgood.records.tasks.places import CONTEXT_LOG, PROVENANCE
+from stillgood.tasks.consent import Subject
 from stillgood.tasks.leases import Lease, locked_leases
 from stillgood.tasks.proof import Proof, prove
 
@@ -38,12 +41,12 @@ class Finished(NamedTuple):
 
 def criteria_for(progress: Progress, step: Step) -> list[Criterion]:
     """The last step of a milestone answers for the milestone too."""
-    is_last = progress.closes_its_milestone(step) and step.status != "done"
-    return [*step.criteria, *(progress.task.milestone_of[step.id].criteria if is_last else ())]
+    closed = progress.closed_by(step)
+    return [*step.criteria, *(closed.criteria if closed else ())]
 
 
-def commands_of(criteria: Sequence[Criterion]) -> list[str]:
-    return list(dict.fromkeys(command for criterion in criteria for command in criterion.commands))
+def commands_for(progress: Progress, step: Step) -> list[str]:
+    return commands_of(criteria_for(progress, step))
 
 
 def finish(
@@ -66,11 +69,13 @@ def finish(
         progress = Progress(workspace, task := task.reread(), leases.of(task.name))
         step = task.steps.get(step.id, step)
         finished = _judged(workspace, progress, step, worker, report, evidence)
+        if step.status != "done":
+            require_no_rival_elsewhere(workspace, task, step, worker)
         write_commits(workspace, task)
-        task.log(PROVENANCE, [_done_entry(finished, report, by, workspace.fingerprint)])
+        _log_done(task, finished, report, by, workspace.fingerprint)
         if finished.unasked_gate and finished.closed:
             was_asked = bool(ask and gated)
-            task.log(CONTEXT_LOG, [_gate_entry(finished.closed, by, was_asked=was_asked)])
+            _log_gate(task, finished.closed, by, was_asked=was_asked)
             finished = finished._replace(unasked_gate=not was_asked)
         task.mark_done(step)
         place = (workspace.root, workspace.branch, time.time(), 0)
@@ -86,7 +91,7 @@ def finished_fields(progress: Progress, finished: Finished) -> dict[str, Any]:
         "task": progress.task.name,
         "step": finished.step.id,
         "evidence": list(map(str, finished.proofs)),
-        "closed_milestone": finished.closed.id if finished.closed else "",
+        "closed_milestone": finished.closed.id if finished.closed else None,
         "ask_the_user": finished.unasked_gate,
         "finished": progress.is_finished,
         "ready": ready,
@@ -109,8 +114,7 @@ def _judged(
     criteria = criteria_for(progress, step)
     proofs = [prove(command, evidence, workspace.root) for command in commands_of(criteria)]
     lacking = list(_lacking(step, criteria, proofs, worker, report))
-    milestone = progress.task.milestone_of[step.id]
-    closed = milestone if progress.closes_its_milestone(step) and step.status != "done" else None
+    closed = progress.closed_by(step)
     if closed and closed.gate == "HARD" and not progress.consents.approves(closed):
         lacking.append(progress.gate_refusal(closed))
     if lacking:
@@ -129,24 +133,38 @@ def _lacking(
         yield f"{proof} {'Fix that, and run' if proof.fails else 'Run'} `{run}`."
     if not report.observed.strip():
         advice = 'Say what you saw with --observed "..."'
-        yield from (f'"{each.text}" must be observed. {advice}.' for each in criteria if not each.commands)
-        yield from [] if step.criteria else [f"It has no criterion. {advice}."]
+        for criterion in (each for each in criteria if not commands_in(each.text)):
+            yield f'"{criterion.text}" must be observed. {advice}.'
+        if not step.criteria:
+            yield f"It has no criterion. {advice}."
     if step.mode == "HITL" and worker.caller.is_agent and not report.is_confirmed:
         yield "It needs a person (HITL). Show the user the result; --confirmed then asks them."
 
 
-def _done_entry(finished: Finished, report: Report, by: str, content: str) -> Entry:
+def _log_done(task: Task, finished: Finished, report: Report, by: str, content: str) -> None:
+    """Unless the log has these grounds for this content, from an attempt that failed after writing them."""
     step = finished.step
     grounds = [f"`{proof.command}` passed" for proof in finished.proofs]
-    grounds += [f"observed: {report.observed}"] if report.observed.strip() else []
-    grounds += ["confirmed by the user"] if report.is_confirmed and step.mode == "HITL" else []
-    text = cleaned(f"Step {step.id}, {step.title}: {'; '.join(grounds)}")
-    return new_entry("done", text, by=by, step=step.id, content=content)
+    if report.observed.strip():
+        grounds.append(f"observed: {report.observed}")
+    if report.is_confirmed and step.mode == "HITL":
+        grounds.append("confirmed by the user")
+    text = cleaned("; ".join([f"Step {step.id}, {step.title}", *grounds]))
+    entry = new_entry("done", text, by=by, step=step.id, content=content)
+    earlier = [each for each in task.provenance if each.kind == "done" and each.field("step") == step.id]
+    if not any(_includes(last, entry) for last in earlier[-1:]):
+        task.log(PROVENANCE, [entry])
 
 
-def _gate_entry(milestone: Milestone, by: str, *, was_asked: bool) -> Entry:
+def _includes(earlier: Entry, entry: Entry) -> bool:
+    """A step that ended its milestone had more grounds than when it is done again."""
+    return earlier.fields == entry.fields and set(entry.text.split("; ")) <= set(earlier.text.split("; "))
+
+
+def _log_gate(task: Task, milestone: Milestone, by: str, *, was_asked: bool) -> None:
     how = "the user agreed" if was_asked else "nobody was at a terminal to ask"
     text = f"Passed the SOFT gate of milestone {milestone.id}, {milestone.title}; {how}"
-    return new_entry(
-        "gate", text, by=by, subject=f"milestone {milestone.id}", content=content_digest(milestone)
-    )
+    subject = Subject.of_milestone(milestone)
+    entry = new_entry("gate", cleaned(text), by=by, subject=subject.name, content=subject.content)
+    if not any(map(entry.repeats, task.context_log)):
+        task.log(CONTEXT_LOG, [entry])

@@ -11,12 +11,12 @@ from stillgood.importers.accounts import ALREADY_THERE, Account, ImportedTask
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks.writing import Converted, convert, missing_from
 from stillgood.model.paths import TASKS_FOLDER, task_name
-from stillgood.model.tasks import FINISHED
 from stillgood.records.frontmatter import newline_of
 from stillgood.records.outline import lines_of, visible_lines
 from stillgood.records.tasks import places
+from stillgood.records.tasks.digests import digest
 from stillgood.records.tasks.folder import Task
-from stillgood.records.tasks.logs import Entry, digest, new_entry
+from stillgood.records.tasks.logs import Entry, new_entry
 from stillgood.system import files
 from stillgood.system.files import Document
 
@@ -51,7 +51,7 @@ class TaskImport:
         else:
             task = self._update(*self._earlier[entry.text], converted, entry)
             account.imported["task update"] += 1
-        finished = sum(step.status in FINISHED for step in converted.steps)
+        finished = sum(step.is_finished for step in converted.steps)
         account.tasks.append(ImportedTask(task.folder, len(converted.steps), finished, converted.warnings))
         return True
 

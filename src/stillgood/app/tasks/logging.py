@@ -51,7 +51,7 @@ def log_entry(
         kind,
         cleaned(text),
         by=author(workspace, caller),
-        files=", ".join(files),
+        files=list(files),
         step=step if bound_task == task.name else "",
     )
     append(workspace, task, CONTEXT_LOG, [entry])

@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 
 from stillgood.app.workspace import Workspace
+from stillgood.journal.ledger import Ledger
 from stillgood.model.errors import RefusedError, StillgoodError
-from stillgood.model.tasks import FINISHED, Milestone, Step
+from stillgood.model.tasks import Milestone, Step
 from stillgood.model.text import one_line, some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import STATE
@@ -14,7 +15,7 @@ from stillgood.records.tasks.reading import Fault
 from stillgood.repo.layout import require_repository
 from stillgood.tasks import clearance
 from stillgood.tasks.consent import Consents, Policy, Subject
-from stillgood.tasks.leases import HOOK_PATIENCE_SECONDS, Lease, leases_of
+from stillgood.tasks.leases import HOOK_PATIENCE_SECONDS, PATIENCE_SECONDS, Lease, leases_of
 from stillgood.tasks.order import Order
 
 
@@ -53,10 +54,10 @@ class Progress:
         """By step: who is on it, or has finished it in another worktree."""
         leases = self._given_leases
         if leases is None:
-            hurry = [HOOK_PATIENCE_SECONDS] if self._workspace.in_hook else []
-            leases = leases_of(self._workspace.store, self.task.name, *hurry)
+            patience = HOOK_PATIENCE_SECONDS if self._workspace.in_hook else PATIENCE_SECONDS
+            leases = leases_of(self._workspace.store, self.task.name, patience)
         steps = self.task.steps
-        open_ = [each for each in leases if each.step in steps and steps[each.step].status not in FINISHED]
+        open_ = [each for each in leases if each.step in steps and not steps[each.step].is_finished]
         roots = {lease.root for lease in open_ if lease.is_finished} - {self._workspace.root}
         finished = {(root, step) for root in roots for step in self._finished_in(root)}
         return {
@@ -66,6 +67,8 @@ class Progress:
     @cached_property
     def all_claims(self) -> dict[str, Lease]:
         """With other clones', as of the last sync. To take a step, the hub itself is asked."""
+        if not Ledger(self._workspace.journal).get("claims"):  # so that a session's start loads no hub
+            return self.claims
         from stillgood.app.sharing.claims import held_elsewhere
 
         open_ = {step.id for step in self.unfinished}
@@ -77,13 +80,15 @@ class Progress:
 
     @cached_property
     def ready(self) -> list[Step]:
-        """Those that wait for nothing, whether or not someone holds them."""
-        startable = (step for step in self.task.steps.values() if step.status in ("pending", "in-progress"))
-        return [step for step in startable if not self.order.waits_for(step)]
+        return list(filter(self.is_ready, self.task.steps.values()))
+
+    def is_ready(self, step: Step) -> bool:
+        """It waits for nothing, whether or not someone holds it."""
+        return step.status in ("pending", "in-progress") and not self.order.waits_for(step)
 
     @property
     def unfinished(self) -> list[Step]:
-        return [step for step in self.task.steps.values() if step.status not in FINISHED]
+        return [step for step in self.task.steps.values() if not step.is_finished]
 
     @property
     def at_their_gates(self) -> list[Milestone]:
@@ -93,9 +98,11 @@ class Progress:
     def is_finished(self) -> bool:
         return bool(self.task.steps) and all(map(self.order.is_over, self.task.milestones))
 
-    def closes_its_milestone(self, step: Step) -> bool:
-        others = (each for each in self.task.milestone_of[step.id].steps if each.id != step.id)
-        return all(each.status in FINISHED for each in others)
+    def closed_by(self, step: Step) -> Milestone | None:
+        """Its milestone, if finishing this step would end that."""
+        milestone = self.task.milestone_of[step.id]
+        is_last = all(each.is_finished for each in milestone.steps if each.id != step.id)
+        return milestone if is_last and step.status != "done" else None
 
     def gate_refusal(self, milestone: Milestone) -> str:
         flaw = self.consents.to(Subject.of_milestone(milestone)).flaw
@@ -118,14 +125,16 @@ class Progress:
         yield from map(self.gate_refusal, self.at_their_gates)
         yield from (claim_text(lease) for lease in list(self.all_claims.values())[:10])
         blocked = [step.id for step in self.unfinished if step.status == "blocked"]
-        yield from [f"Marked BLOCKED: step {some_of(blocked)}."] if blocked else []
+        if blocked:
+            yield f"Marked BLOCKED: step {some_of(blocked)}."
         manual = [step.id for step in self.ready if step.mode == "HITL" and step.id not in self.claims]
-        yield from [f"Waiting for a person (HITL): step {some_of(manual)}."] if manual else []
+        if manual:
+            yield f"Waiting for a person (HITL): step {some_of(manual)}."
 
     def _finished_in(self, root: str) -> list[str]:
         with suppress(StillgoodError, OSError):  # the worktree is gone, and its work perhaps with it
             there = Task(self.task.folder, require_repository(root).absolute)
-            return [step.id for step in there.steps.values() if step.status in FINISHED]
+            return [step.id for step in there.steps.values() if step.is_finished]
         return []
 
 

@@ -6,8 +6,9 @@ from stillgood.app.evidence.freshness import recent_evidence
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.checks.recovery.report import Item, Recovery
-from stillgood.model.tasks import FINISHED, Milestone, Step
+from stillgood.model.tasks import Milestone, Step
 from stillgood.model.text import one_line, some_of
+from stillgood.records.tasks.criteria import commands_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry
 from stillgood.records.tasks.places import STATE
@@ -17,13 +18,13 @@ from stillgood.tasks.proof import Proof, prove
 def commands_of_done_steps(task: Task) -> list[str]:
     done: list[Step | Milestone] = [step for step in task.steps.values() if step.status == "done"]
     done += _worked_off(task)
-    return list(dict.fromkeys(c for part in done for criterion in part.criteria for c in criterion.commands))
+    return commands_of(criterion for part in done for criterion in part.criteria)
 
 
 def _worked_off(task: Task) -> list[Milestone]:
     """If branches finished the last steps of one side by side, no `task done` has judged its criteria."""
-    statuses = ((each, {step.status for step in each.steps}) for each in task.milestones)
-    return [milestone for milestone, found in statuses if "done" in found and found.issubset(FINISHED)]
+    worked_off = (milestone for milestone in task.milestones if milestone.is_worked_off)
+    return [milestone for milestone in worked_off if any(step.status == "done" for step in milestone.steps)]
 
 
 def judge_task(workspace: Workspace, task: Task, report: Recovery) -> None:
@@ -38,14 +39,14 @@ def judge_task(workspace: Workspace, task: Task, report: Recovery) -> None:
         workspace.content.changes(earlier, workspace.fingerprint) if earlier and workspace.fingerprint else {}
     )
     for step in (step for step in task.steps.values() if step.status == "done"):
-        own = [proofs[command] for criterion in step.criteria for command in criterion.commands]
+        own = [proofs[command] for command in commands_of(step.criteria)]
         entry = entries.get(step.id)
         changed = changes.get(entry.field("content")) if entry else None
         is_same = entry is not None and entry.field("content") == workspace.fingerprint
         verdict, text = _verdict(step, own, entry, [] if is_same else changed or None, report)
         add(verdict, text, step.line)
     for milestone in _worked_off(task):
-        own = [proofs[command] for criterion in milestone.criteria for command in criterion.commands]
+        own = [proofs[command] for command in commands_of(milestone.criteria)]
         for proof in (proof for proof in own if not proof.holds):
             verdict = report.contradictions if proof.fails else report.not_verified
             add(verdict, f"Milestone {milestone.id} has no step left, but {proof}", milestone.line)

@@ -1,6 +1,5 @@
 """Verifying a plan, and reviewers' findings on it."""
 
-import json
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from stillgood.records.tasks.places import CONTEXT_LOG, PROVENANCE, STATE
 from stillgood.tasks import clearance
 from stillgood.tasks.clearance import ANGLES, CRITICAL, SEVERITIES
 from stillgood.tasks.consent import Subject
-from stillgood.tasks.protections import lost, protections_in
+from stillgood.tasks.protections import as_fields, lost, protections_in, verified_protections
 from stillgood.tasks.verification.assumptions import unproven
 from stillgood.tasks.verification.clarity import unclear
 from stillgood.tasks.verification.complexity import Complexity, complexity_of
@@ -38,20 +37,21 @@ class Verdict(NamedTuple):
 
 def verify(workspace: Workspace, task: Task, caller: Caller) -> Verdict:
     flaws, complexity = examine(workspace, task)
-    before = clearance.verified_protections(task)
-    now = [each for each in protections_in(task.milestones) if each.kind != "person"]
-    dropped = lost(before, now) if caller.is_agent else []
-    flaws += dropped_protections(task) if dropped else []
+    protections = protections_in(task.milestones)
+    if caller.is_agent:  # only the user's own verification lets go of one
+        flaws += dropped_protections(task)
+        protections = [*lost(verified_protections(task), protections), *protections]
     critical = sorted({flaw.id for flaw in flaws if flaw.severity == CRITICAL})
     tally = Counter(flaw.severity for flaw in flaws)
     entry = new_entry(
         "verification",
         ", ".join(f"{tally[name]} {name}" for name in SEVERITIES) + f"; complexity {complexity.score}%",
         by=author(workspace, caller),
+        at=None,
         plan=task.plan_digest,
-        critical=" ".join(critical),
+        critical=critical,
         complexity=str(complexity.score),
-        gates=json.dumps([*dropped, *now]) if now or dropped else "",
+        **as_fields(protections),
     )
     latest = next(iter(clearance.verifications(task)), None)
     if latest is None or latest.fields != entry.fields:
@@ -67,14 +67,15 @@ def verify(workspace: Workspace, task: Task, caller: Caller) -> Verdict:
 
 def verdict_fields(task: Task, verdict: Verdict) -> dict[str, Any]:
     findings = [
-        {"id": flaw.id, **flaw._asdict(), "waived_by": verdict.waived.get(flaw.id, "")}
+        {"id": flaw.id, **flaw._asdict()}
+        | {"filed_as": flaw.filed_as or None, "waived_by": verdict.waived.get(flaw.id)}
         for flaw in verdict.flaws
     ]
     return {
         "task": task.name,
         "verified": not verdict.obstacles,
         "findings": findings,
-        "complexity": verdict.complexity._asdict(),
+        "complexity": verdict.complexity._asdict() | {"stated": verdict.complexity.stated or None},
         "obstacles": verdict.obstacles,
     }
 
@@ -97,7 +98,7 @@ def examine(workspace: Workspace, task: Task) -> tuple[list[Flaw], Complexity]:
 
 
 def dropped_protections(task: Task) -> list[Flaw]:
-    dropped = lost(clearance.verified_protections(task), protections_in(task.milestones))
+    dropped = lost(verified_protections(task), protections_in(task.milestones))
     advice = "Put it back, unless the user agrees: they then run `stillgood task verify` themselves."
     return [
         Flaw("risks", CRITICAL, f"The plan no longer has {each}. {advice}", task.path(STATE), 1)

@@ -16,9 +16,9 @@ from stillgood.model.records import Record
 from stillgood.model.text import counted
 from stillgood.records.frontmatter import lines_of
 from stillgood.repo.blame import Origin, blame, first_commit
+from stillgood.repo.commits import shallow_boundary
 from stillgood.repo.layout import find_repository
 from stillgood.repo.trailers import tasks_in
-from stillgood.system import files
 from stillgood.system.files import Document
 
 # As compilers, editors and forges write it: a.py:12, a.py:12:5:, a.py:12-20, a.py#L12.
@@ -46,8 +46,9 @@ def explain_line(workspace: Workspace, place: str, cwd: str) -> Explanation:
     named: dict[str, tuple[str, ...]]
     if origin is None:
         task, step = current_step(workspace)
-        named, words = {task: (step,) if step else ()} if task else {}, words_since_commit(workspace, path)
-    elif origin.commit.id in (files.read(os.path.join(workspace.repository.common_dir, "shallow")) or ""):
+        named = {task: (step,) if step else ()} if task else {}
+        words = words_since_commit(workspace, path)
+    elif origin.commit.id in shallow_boundary(workspace.repository):
         named, words = {}, []
         gaps.append(
             "The history here ends at that commit, so the line may be older. Run `git fetch --unshallow`."

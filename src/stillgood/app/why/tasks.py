@@ -62,5 +62,5 @@ def _bearing(task: Task, paths: Sequence[str], steps: Sequence[str] | None) -> l
         return nearest
     others = [entry for entry in decisions_of(task) if entry not in nearest]
     of_the_steps = [entry for entry in others if entry.field("step") in steps]
-    general = [entry for entry in others if not (entry.field("step") or entry.field("files"))]
+    general = [entry for entry in others if not (entry.field("step") or entry.listed("files"))]
     return [*nearest, *of_the_steps, *general]

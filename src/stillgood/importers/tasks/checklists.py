@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from stillgood.importers.tasks.fields import criteria_in
 from stillgood.importers.tasks.headings import Node, Row, tree_of
 from stillgood.importers.tasks.parts import Part
-from stillgood.model.tasks import FINISHED, Criterion, Milestone, Step
+from stillgood.model.tasks import Criterion, Milestone, Step
 from stillgood.records.tasks.labels import field_in, milestone_in, step_in, title_of
 
 # Unlike "Phase 3 statistics".
@@ -123,11 +123,7 @@ def _boxes(head: Part, rows: Iterable[Row]) -> list[Part]:
     steps: list[Part] = []
     current = head
     for row in rows:
-        if (
-            current is not head
-            and row.raw
-            and len(row.raw.expandtabs(4)) - len(row.raw.expandtabs(4).lstrip()) <= current.indent
-        ):
+        if row.raw and row.indent <= current.indent:
             current = head
         if current is head and _is_box(row) and not head.continues_list(row) and not _states_criteria(row):
             current = Part(step_in(row.line) or ("", row.line.text), row.line)
@@ -155,6 +151,6 @@ def _milestone(head: Part, parts: list[Part]) -> Milestone:
     gates = {part.word("gate") for part in (head, *parts)} - {"", "NONE", "NO"}
     gate = "HARD" if gates - {"SOFT"} else "SOFT" if gates else ""
     notes = head.notes("status", "depends_on", "files", "result")
-    if head.status == "done" and any(step.status not in FINISHED for step in steps):
+    if head.status == "done" and not all(step.is_finished for step in steps):
         notes += "\n\nThe source calls this milestone complete, but not all of its steps."
     return Milestone(head.id, head.title, tuple(steps), gate, head.depends_on, (), head.criteria, notes)

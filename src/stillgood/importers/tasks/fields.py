@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from stillgood.model.tasks import Criterion
 from stillgood.records.tasks.labels import plain, status_of
-from stillgood.records.tasks.values import criterion_of, is_nothing
+from stillgood.records.tasks.values import is_nothing
 
 # Words that our own files do not know, or would take for another status.
 _STATUSES = {
@@ -34,7 +34,7 @@ def criteria_in(text: str) -> tuple[Criterion, ...]:
     flat = [" ".join(item.split()) for item in items]
     # A line such as "**Parsing:**" only introduces the items under it.
     stated = (item for item in flat if not is_nothing(item) and not item.rstrip("*_").endswith(":"))
-    return tuple(map(criterion_of, stated))
+    return tuple(map(Criterion, stated))
 
 
 def details(fields: Mapping[str, object], known: Iterable[str] = ()) -> str:

@@ -15,6 +15,11 @@ class Row(NamedTuple):
     raw: str
     line: Line  # empty in code and comments
 
+    @property
+    def indent(self) -> int:
+        spaced = self.raw.expandtabs(4)
+        return len(spaced) - len(spaced.lstrip())
+
 
 class Node(NamedTuple):
     heading: Line  # of level 0 for the file itself

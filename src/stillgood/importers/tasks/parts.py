@@ -18,7 +18,6 @@ _ALSO_SUBJECTS = ("new", "draft", "review", "archive", "planning", "inbox")
 # A box says whether the step is done. Its title may add only what a box cannot say.
 _BESIDE_A_BOX = re.compile(r"(?i)[🔄🟡🚧]|\W*(?:in.progress|wip|blocked|deferred|skipped|cancell?ed)\b")
 _IN_ANOTHER_TASK = re.compile(r"\b(?!sub-step)[a-z]\w{0,40}(?:-\w+){1,20}`? (?:Milestone |M)\d\w*")
-_RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
 
 
 class Part:
@@ -33,16 +32,13 @@ class Part:
 
     def take(self, row: Row) -> None:
         self._boxes += [row.line.ticked] if row.line.box is not None else []
-        if not row.line.text:
-            self._block.notes.append(row.raw)
-        elif not _RULE.fullmatch(row.raw):
-            self._block.take(row.line, row.raw, 0)
+        self._block.take(row.line, row.raw, 0)
 
     def continues_list(self, row: Row) -> bool:
         return self._block.continues_list(row.line)
 
     def stated(self, field: str) -> list[str]:
-        return [value for _, value in self._block.fields[field]]
+        return self._block.stated(field)
 
     def word(self, field: str) -> str:
         """The first word of a value such as `AFK (mechanical)`."""
@@ -61,9 +57,7 @@ class Part:
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        return tuple(
-            values.criterion_of(text) for text in self.stated("criteria") if not values.is_nothing(text)
-        )
+        return tuple(Criterion(text) for text in self.stated("criteria") if not values.is_nothing(text))
 
     @property
     def depends_on(self) -> tuple[str, ...] | None:
@@ -89,7 +83,7 @@ class Part:
             self._status_within(milestone),
             "AFK" if mode in ("AFK", "AUTONOMOUS") else "HITL",
             self.depends_on or (),
-            tuple(path for value in self.stated("files") for path in values.files_in(value)),
+            tuple(target for value in self.stated("files") for target in values.targets_in(value)),
             self.criteria,
             self.notes("status", "mode", "gate", "depends_on"),
             " ".join(self.stated("result")),

@@ -1,20 +1,17 @@
 """Another tool's task as our files."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from stillgood.capture.redact import redact
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks.repairing import Repair
-from stillgood.model.tasks import FINISHED, Step
+from stillgood.model.tasks import Step
 from stillgood.records.outline import lines_of, sections
 from stillgood.records.tasks import places
+from stillgood.records.tasks.logs import entry_on
 from stillgood.records.tasks.reading import read_state
 from stillgood.records.tasks.writing import state_text
-
-# How one of our own entries ends. Only those can approve, waive or prove anything.
-_FIELDS_AT_THE_END = re.compile(r'(?m)("\}(?: -->)?)[^\S\n]*$')
 
 
 class Converted(NamedTuple):
@@ -29,13 +26,16 @@ def convert(foreign: ForeignTask) -> Converted:
     repair = Repair(foreign.milestones)
     texts = {places.PLAN: f"# Plan: {foreign.title}\n\nThe source had none; see {places.STATE}.\n"}
     texts |= {name: text.rstrip() + "\n" for name, text in foreign.texts.items() if text.strip()}
-    texts |= {
-        name: _FIELDS_AT_THE_END.sub(r"\1 (imported)", texts[name]) for name in places.LOGS if name in texts
-    }
+    texts |= {name: _disarmed(texts[name]) for name in places.LOGS if name in texts}
     texts[places.STATE] = redact(state_text(foreign.title, repair.milestones))  # a field's name may tell
     steps = [step for milestone in read_state(texts[places.STATE]).milestones for step in milestone.steps]
-    is_finished = foreign.is_closed or all(step.status in FINISHED for step in steps)
+    is_finished = foreign.is_closed or all(step.is_finished for step in steps)
     return Converted(texts, steps, is_finished, repair.warnings)
+
+
+def _disarmed(log: str) -> str:
+    """An entry in our own form could approve, waive or prove something. A word after it makes it a note."""
+    return "\n".join(f"{line.rstrip()} (imported)" if entry_on(line) else line for line in log.split("\n"))
 
 
 def missing_from(log: str, source: str) -> str:

@@ -1,29 +1,28 @@
-"""One task on disk. Each file is read when first needed."""
+"""One task on disk. A file is read, and its parser loaded, when first needed: a prompt needs only a log."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.paths import TASKS_FOLDER
-from stillgood.records.tasks import places
-from stillgood.records.tasks.labels import BOX
-from stillgood.records.tasks.logs import Entry, digest, entries_in, entry_line
-from stillgood.records.tasks.plan import Passage, passages_in
+from stillgood.records.tasks import digests, places
+from stillgood.records.tasks.logs import Entry, entries_in, entry_line
 from stillgood.system import files
 from stillgood.system.files import Document
-from stillgood.system.locks import locked_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from stillgood.model.tasks import Milestone, Step
+    from stillgood.records.tasks.plan import Passage
     from stillgood.records.tasks.reading import State
 
 _MAX_FILE_BYTES = 16 * 1024 * 1024
-_MERGE_RULES = "".join(f"{name} merge=union\n" for name in places.LOGS)
+_MERGE_RULES = [f"{name} merge=union" for name in places.LOGS]
 
 
 class Task:
@@ -43,11 +42,18 @@ class Task:
 
     def text(self, name: str) -> str:
         """Empty if there is no such file."""
-        return self._document(name).text if os.path.exists(self._absolute(self.path(name))) else ""
+        try:
+            return self._document(name).text
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+
+    @property
+    def title(self) -> str:
+        return re.sub(r"(?i)^tasks?\s*[:—–-]\s*", "", self.state.heading) or self.name
 
     @cached_property
     def state(self) -> State:
-        from stillgood.records.tasks.reading import read_state  # a prompt needs only the log
+        from stillgood.records.tasks.reading import read_state
 
         return read_state(self.text(places.STATE), self.path(places.STATE))
 
@@ -66,11 +72,11 @@ class Task:
 
     @cached_property
     def plan(self) -> list[Passage]:
-        return passages_in(self.text(places.PLAN))
+        return self._passages(places.PLAN)
 
     @cached_property
     def facts(self) -> list[Passage]:
-        return passages_in(self.text(places.REFERENCE))
+        return self._passages(places.REFERENCE)
 
     @cached_property
     def context_log(self) -> list[Entry]:
@@ -83,7 +89,7 @@ class Task:
     @cached_property
     def plan_digest(self) -> str:
         """Of what is to be done. Progress and formatting do not change it."""
-        return digest(_wording(self.text(places.PLAN)), [content_digest(each) for each in self.milestones])
+        return digests.plan_digest(self.text(places.PLAN), self.milestones)
 
     def create(self, texts: dict[str, str], title: str, origin: Entry) -> None:
         """Write the files that are not there, from `texts` or else the templates.
@@ -91,10 +97,11 @@ class Task:
         The first says whose folder it is and the last makes it a task, so a killed start can be repeated.
         """
         rules = self._absolute(f"{TASKS_FOLDER}/.gitattributes")
-        if not files.create(rules, _MERGE_RULES) and places.PROVENANCE not in Document(rules).text:
-            _append(Document(rules), _MERGE_RULES.splitlines())
+        if not files.create(rules, _extended("", _MERGE_RULES)):
+            document = Document(rules)
+            _append(document, [rule for rule in _MERGE_RULES if rule not in document.text])
         usual = (places.PLAN, places.REFERENCE, *places.LOGS, places.STATE)
-        texts = texts | {name: texts.get(name) or template(name, title or self.name) for name in usual}
+        texts = texts | {name: texts.get(name) or _template(name, title or self.name) for name in usual}
         provenance = _extended(texts.pop(places.PROVENANCE), [entry_line(origin, is_markdown=False)])
         is_new = files.create(self._absolute(self.path(places.PROVENANCE)), provenance)
         if not is_new and not self.began_as(origin):
@@ -108,10 +115,10 @@ class Task:
     def log(self, name: str, entries: Iterable[Entry]) -> None:
         """Append those that it does not have yet."""
         is_markdown = name == places.CONTEXT_LOG
-        with locked_folder(self._absolute(self.folder)):
+        with self._locked():
             known = {entry.id for entry in entries_in(self.text(name))}
             if lines := [entry_line(e, is_markdown=is_markdown) for e in entries if e.id not in known]:
-                files.create(self._absolute(self.path(name)), template(name, self.name))
+                files.create(self._absolute(self.path(name)), _template(name, self.name))
                 _append(self._document(name), lines)
         vars(self).pop("context_log" if is_markdown else "provenance", None)
 
@@ -119,7 +126,7 @@ class Task:
         from stillgood.records.tasks.reading import read_state
         from stillgood.records.tasks.writing import with_done
 
-        with locked_folder(self._absolute(self.folder)):
+        with self._locked():
             document = self._document(places.STATE)
             milestones = read_state(document.text, self.path(places.STATE)).milestones
             if not any(step in milestone.steps for milestone in milestones):
@@ -129,33 +136,32 @@ class Task:
             vars(self).pop(name, None)
 
     def _document(self, name: str) -> Document:
-        return Document(self._absolute(self.path(name)), self.path(name), _MAX_FILE_BYTES)
+        path = self.path(name)
+        return Document(self._absolute(path), path, _MAX_FILE_BYTES)
+
+    def _passages(self, name: str) -> list[Passage]:
+        from stillgood.records.tasks.plan import passages_in
+
+        return passages_in(self.text(name))
+
+    def _locked(self) -> AbstractContextManager[None]:
+        from stillgood.system.locks import locked_folder
+
+        return locked_folder(self._absolute(self.folder))
 
 
-def template(name: str, title: str) -> str:
+def _template(name: str, title: str) -> str:
     from importlib import resources
 
     text = (resources.files("stillgood") / "templates" / "task" / name).read_text("utf-8")
     return text.replace("TITLE", title)
 
 
-def content_digest(milestone: Milestone) -> str:
-    """What an approval is bound to: all that the milestone says, but not how far it has come."""
-    own = (milestone.id, milestone.gate, milestone.depends_on, milestone.holds, _said(milestone))
-    return digest(own, [(s.id, s.mode, s.depends_on, s.files, _said(s)) for s in milestone.steps])
-
-
-def _said(part: Milestone | Step) -> tuple[str, ...]:
-    commands = (command for criterion in part.criteria for command in criterion.commands)
-    return _wording(" ".join([part.title, part.notes, *(c.text for c in part.criteria)])), *commands
-
-
-def _wording(text: str) -> str:
-    return " ".join(re.sub(rf"(?m){BOX}|\*\*|^[ \t]*+[-*+] ", "", text).lower().split())
-
-
 def _append(document: Document, lines: list[str]) -> None:
-    document.save(_extended(document.text, lines))
+    if not all(map(str.isascii, lines)):  # its own encoding may not hold them
+        files.write(document.path, _extended(document.text, lines))
+    elif lines:
+        document.save(_extended(document.text, lines))
 
 
 def _extended(text: str, lines: list[str]) -> str:

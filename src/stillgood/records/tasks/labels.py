@@ -4,18 +4,18 @@ import re
 
 from stillgood.model.tuples import NamedTuple
 
-BOX = r"\[([ xX✓✔~/-]?)\](?!\()"
+_BOX = r"\[([ xX✓✔~/-]?)\](?!\()"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]+"
-_ITEM = re.compile(rf"([ \t]*)({_BULLET})?(?:{BOX}[ \t]*)?(.*)")
-_HEADING = re.compile(rf" {{0,3}}(#{{1,6}})[ \t]+(?:{BOX}[ \t]*)?(.*)")
+_MARKS = re.compile(rf"(?: {{0,3}}(#{{1,6}})[ \t]+|([ \t]*)({_BULLET})?)(?:{_BOX}[ \t]*)?")
 _FIELD = re.compile(r"[*_]{0,3}([A-Za-z][A-Za-z -]{2,24}?)[*_]{0,3}[ \t]*[:：](?:\*{1,3}|_{2,3})?[ \t]*(.*)")
 
 _BREAK = r"(?:[*_]*\s*[:：—–]|[*_]*[.)]?(?:\s+-)?(?=\s|$))[*_]*\s*"
 _ID = r"(\d[\w.-]{0,60}?|[^\W_][\w.-]{0,60}?(?=[*_]*\s*:)|[A-Z]{1,3}\d[\w.-]{0,60}?)"
-_MILESTONE = re.compile(rf"(?:(?:milestone|phase)\s+|m(?=\d)){_ID}{_BREAK}(.*)", re.IGNORECASE)
-_STEP = re.compile(rf"(?:(?:sub[- ]?step|step|task)\s+|(?=\d+\.\d)){_ID}{_BREAK}(.*)", re.IGNORECASE)
+_KIND = r"((?:milestone|phase)\s+|m(?=\d))|(?:sub[- ]?step|step|task)\s+|(?=\d+\.\d)"
+_NAME = re.compile(rf"(?:{_KIND}){_ID}{_BREAK}(.*)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
 _TICKS = "✅✔✓☑\ufe0f"
-_MARKED_DONE = re.compile(r" [(\[](?:done|completed?)[)\]]$", re.IGNORECASE)
+_DONE_MARKS = tuple(f" {a}{word}{z}" for word in ("done", "complete", "completed") for a, z in ("()", "[]"))
 
 _LABELS = {
     "status": ("status", "state"),
@@ -49,52 +49,69 @@ class Line(NamedTuple):
     @property
     def ticked(self) -> str:
         """The status that its box or a tick mark gives; empty if it gives none."""
-        if self.text.strip(_TICKS) != self.text or _MARKED_DONE.search(self.text):
+        if self.text.strip(_TICKS) != self.text or self.text.lower().endswith(_DONE_MARKS):
             return "done"
         return "skipped" if self.box == "-" else _BOXES.get(self.box or "", "")
 
 
 def line_of(text: str) -> Line:
     text = text.replace("\xa0", " ").replace("\u202f", " ")
-    if heading := _HEADING.match(text):
-        return Line(heading[3].rstrip("# "), len(heading[1]), 0, False, heading[2])
-    indent, bullet, box, rest = (_ITEM.findall(text) or [("", "", "", text)])[0]
-    has_box = len(indent) + len(bullet) + len(rest) < len(text)
-    return Line(rest, 0, len(indent.expandtabs(4)), bool(bullet), box if has_box else None)
+    marks = _MARKS.match(text)
+    assert marks, "every part of the pattern is optional"
+    heading, indent, bullet, box = marks.groups()
+    rest = text[marks.end() :]
+    if heading:
+        return Line(_without_closing_marks(rest), len(heading), 0, False, box)
+    return Line(rest, 0, len(indent.expandtabs(4)), bool(bullet), box)
+
+
+def _without_closing_marks(heading: str) -> str:
+    """They stand apart, unlike the one in "Port it to C#"."""
+    bare = heading.rstrip("#")
+    return (bare if bare[-1:].isspace() or not bare else heading).rstrip()
+
+
+def is_rule(text: str) -> bool:
+    marks = "".join(text.split())
+    return len(marks) >= 3 and not marks.strip("-*_")
 
 
 def milestone_in(line: Line) -> tuple[str, str] | None:
     """Its id and title."""
-    return _named(_MILESTONE, line) if line.level else None
+    return _named(line, is_milestone=True) if line.level else None
 
 
 def step_in(line: Line) -> tuple[str, str] | None:
     """Its id and title. A first-level heading is the title of the file."""
-    return _named(_STEP, line) if line.level > 1 or (line.is_item and line.box is not None) else None
+    may_be_one = line.level > 1 or (line.is_item and line.box is not None)
+    return _named(line, is_milestone=False) if may_be_one else None
 
 
 def title_of(text: str) -> str:
-    title = _MARKED_DONE.sub("", text).strip(f"{_TICKS} ")
-    return title.replace("**", "").removeprefix("~~").removesuffix("~~").strip()
+    title = text.rpartition(" ")[0] if text.lower().endswith(_DONE_MARKS) else text
+    return title.strip(f"{_TICKS} ").replace("**", "").removeprefix("~~").removesuffix("~~").strip()
 
 
-def _named(pattern: re.Pattern[str], line: Line) -> tuple[str, str] | None:
-    found = pattern.match(title_of(line.text))
-    return (found[1], found[2].strip()) if found else None
+def _named(line: Line, *, is_milestone: bool) -> tuple[str, str] | None:
+    found = _NAME.match(title_of(line.text))
+    return (found[2], found[3].strip()) if found and bool(found[1]) == is_milestone else None
 
 
 def field_in(line: Line) -> tuple[str, str] | None:
     """The field that it sets, and the value."""
-    found = _FIELD.match(line.text)
-    label, value = found.groups() if found else (title_of(line.text), "")
+    if found := _FIELD.match(line.text):
+        label, value = found.groups()
+    elif line.level or line.text.startswith("**"):
+        label, value = title_of(line.text), ""
+    else:
+        return None
     field = _FIELD_OF.get(label.lower().replace("-", " ").strip())
-    is_a_label = found or line.level or line.text.startswith("**")
-    return (field, value.strip()) if field and is_a_label else None
+    return (field, value.strip()) if field else None
 
 
 def plain(value: str) -> str:
     """A value's words in lower case, with no emphasis or symbols."""
-    return " ".join(re.findall(r"[^\W_]+", value.lower()))
+    return " ".join(_WORD.findall(value.lower()))
 
 
 def status_of(value: str) -> str | None:

@@ -34,15 +34,16 @@ class Passage(NamedTuple):
 def passages_in(text: str) -> list[Passage]:
     """Each with the parts that it stands under. Comments and code blocks are left out."""
     lines = visible_lines(lines_of(text))
-    found = _passages(lines, 0, next((s.line for s in sections_in(lines)), len(lines)), frozenset(), "")
+    sections = sections_in(lines)
+    found = _passages(lines, 0, sections[0].line if sections else len(lines), frozenset(), "")
     above: dict[int, frozenset[str]] = {}
-    for section in sections_in(lines):
+    for section in sections:
         above = {level: parts for level, parts in above.items() if level < section.level}
-        is_the_title = section.level == 1 and not re.match(r"\W*(?:\d|summary)", section.title.lower())
-        above[section.level] = frozenset() if is_the_title and not found else _parts_named(section.title)
-        found += _passages(
-            lines, section.start, section.end, frozenset().union(*above.values()), section.title
-        )
+        may_be_a_part = plain(section.title).startswith(("summary", *"0123456789"))
+        is_the_title = section.level == 1 and not found and not may_be_a_part
+        above[section.level] = frozenset() if is_the_title else _parts_named(section.title)
+        parts = frozenset().union(*above.values())
+        found += _passages(lines, section.start, section.end, parts, section.title)
     return found
 
 
@@ -66,7 +67,7 @@ def _passages(lines: list[str], start: int, end: int, parts: frozenset[str], hea
                 lead = heading
             elif found and found[-1].text.rstrip("*").endswith(":"):
                 lead = found[-1].text
-            label = re.match(r"\*\*([^*]{4,40})\*\*", line.text)
+            label = re.match(r"\*\*([^*]{4,40})\*\*", line.text) if line.text.startswith("**") else None
             own = parts | _parts_named(label[1]) if label else parts
             found.append(Passage(index + 1, line.text, own, lead))
     return found

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.tasks import Criterion, Milestone, Step
 from stillgood.model.text import without_blocks
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.tuples import NamedTuple
+from stillgood.records.outline import lines_of
 from stillgood.records.tasks import values
 from stillgood.records.tasks.blocks import Block, blocks_in
 from stillgood.records.tasks.labels import plain, status_of
@@ -16,9 +16,9 @@ FORMAT = 1
 MAX_STEPS = 20_000
 MAX_LINE_CHARACTERS = 20_000
 
-_FORMAT_MARK = re.compile(r"<!--\s*stillgood task format (\d{1,9})", re.IGNORECASE)
-_CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
-_ANOTHER_FIELD = re.compile(r"(?i)\b(?:mode|gate|depends on|dependencies|acceptance)\**:")
+_FORMAT_MARK = re.compile(r"<!--\s*stillgood task format (\d{1,9})")
+_CONFLICT_MARKS = ("<<<<<<< ", ">>>>>>> ")
+_OTHER_LABELS = ("mode:", "gate:", "depends on:", "dependencies:", "acceptance:")
 _GATES = {"": "", "none": "", "no": "", "soft": "SOFT", "hard": "HARD"}
 _MODES = {"": "AFK", "afk": "AFK", "autonomous": "AFK", "hitl": "HITL", "human": "HITL", "manual": "HITL"}
 
@@ -29,7 +29,7 @@ class Fault(NamedTuple):
 
 
 class State(NamedTuple):
-    title: str
+    heading: str  # of the file
     milestones: tuple[Milestone, ...]
     faults: tuple[Fault, ...]  # each was read in the way that lets the least through
 
@@ -37,23 +37,25 @@ class State(NamedTuple):
 def read_state(text: str, path: str = "tasks.md") -> State:
     lines = lines_of(text)
     _refuse_unreadable(text, lines, path)
-    faults: list[Fault] = []
-    milestones = [_milestone(head, steps, faults) for head, steps in _grouped(blocks_in(lines), faults)]
-    if sum(len(milestone.steps) for milestone in milestones) > MAX_STEPS:
+    blocks = blocks_in(lines)
+    if sum(block.kind == "step" for block in blocks) > MAX_STEPS:
         raise BadFileError(path, f"more than the limit of {MAX_STEPS} steps", "Split the task.")
-    title = next((line[2:].strip() for line in lines if line.startswith("# ")), "")
-    return State(re.sub(r"(?i)^tasks?\s*[:—–-]\s*", "", title), _linked(milestones), tuple(faults))
+    faults: list[Fault] = []
+    milestones = [_milestone(head, steps, faults) for head, steps in _grouped(blocks, faults)]
+    heading = next((line[2:].strip() for line in lines if line.startswith("# ")), "")
+    return State(heading, _linked(milestones), tuple(faults))
 
 
 def _refuse_unreadable(text: str, lines: list[str], path: str) -> None:
-    if (stated := _FORMAT_MARK.search(text)) and int(stated[1]) > FORMAT:
+    if (stated := _FORMAT_MARK.search(text.lower())) and int(stated[1]) > FORMAT:
         cause = f"written by a newer stillgood (format {stated[1]}; this one reads up to {FORMAT})"
         raise BadFileError(path, cause, "Upgrade stillgood.")
-    if conflict := _CONFLICT.search(text):
-        line = text.count("\n", 0, conflict.start()) + 1
-        raise BadFileError(path, f"a merge conflict at line {line}", "Resolve it.")
-    if long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE_CHARACTERS), 0):
-        raise BadFileError(path, f"line {long} is over {MAX_LINE_CHARACTERS} characters", "Break it up.")
+    for number, line in enumerate(lines, 1):
+        if line.startswith(_CONFLICT_MARKS):
+            raise BadFileError(path, f"a merge conflict at line {number}", "Resolve it.")
+        if len(line) > MAX_LINE_CHARACTERS:
+            cause = f"line {number} is over {MAX_LINE_CHARACTERS} characters"
+            raise BadFileError(path, cause, "Break it up.")
 
 
 def _grouped(blocks: list[Block], faults: list[Fault]) -> Iterator[tuple[Block, list[Block]]]:
@@ -80,7 +82,7 @@ def _grouped(blocks: list[Block], faults: list[Fault]) -> Iterator[tuple[Block, 
 
 
 def _milestone(block: Block, steps: list[Block], faults: list[Fault]) -> Milestone:
-    holds = tuple(command for _, value in block.fields["holds"] for command in values.commands_in(value))
+    holds = tuple(command for value in block.stated("holds") for command in values.holds_in(value))
     gate = _choice(block, "gate", _GATES, "HARD", faults)
     if holds and gate != "HARD":
         faults.append(Fault(block.number, f"Milestone {block.id} holds a command, so give it `Gate: HARD`."))
@@ -108,37 +110,38 @@ def _step(block: Block, inherited_mode: str, faults: list[Fault]) -> Step:
         _status(block, faults),
         _choice(block, "mode", _MODES, "HITL", faults) if block.fields["mode"] else inherited_mode,
         _references(block),
-        tuple(path for _, value in block.fields["files"] for path in values.files_in(value)),
+        tuple(target for value in block.stated("files") for target in values.targets_in(value)),
         _criteria(block),
         _notes(block),
-        " ".join(value for _, value in block.fields["result"]),
+        " ".join(block.stated("result")),
         block.number,
     )
 
 
 def _status(block: Block, faults: list[Fault]) -> str:
-    for number in (number for number, value in block.fields["status"] if _ANOTHER_FIELD.search(value)):
-        faults.append(Fault(number, f"Step {block.id} has a field after its status. Give each its own line."))
-    stated = {status_of(value) for _, value in block.fields["status"]}
+    for number, value in block.fields["status"]:
+        if any(label in value.lower().replace("*", "") for label in _OTHER_LABELS):
+            message = f"Step {block.id} has a field after its status. Give each its own line."
+            faults.append(Fault(number, message))
+    stated = set(map(status_of, block.stated("status")))
     if None in stated or len(stated) > 1:
-        found = " and ".join(repr(value) for _, value in block.fields["status"])
-        advice = "Give one of PENDING, IN-PROGRESS, BLOCKED, DONE and SKIPPED."
-        faults.append(
-            Fault(block.fields["status"][0][0], f"Step {block.id} has the status {found}. {advice}")
-        )
+        faults.append(_unclear(block, "status", "one of PENDING, IN-PROGRESS, BLOCKED, DONE and SKIPPED"))
         return "blocked"
     return block.opening.ticked or next(iter(stated), None) or "pending"
 
 
 def _choice(block: Block, field: str, choices: dict[str, str], strictest: str, faults: list[Fault]) -> str:
-    stated = {choices.get(plain(value).partition(" ")[0]) for _, value in block.fields[field]}
+    stated = {choices.get(plain(value).partition(" ")[0]) for value in block.stated(field)}
     if None in stated or len(stated) > 1:
-        found = " and ".join(repr(value) for _, value in block.fields[field])
-        known = " or ".join(sorted(set(filter(None, choices.values()))))
-        message = f"{block.kind.title()} {block.id} has the {field} {found}. Give {known}."
-        faults.append(Fault(block.fields[field][0][0], message))
+        faults.append(_unclear(block, field, " or ".join(sorted(set(choices.values()) - {""}))))
         return strictest
     return next(iter(stated), None) or choices[""]
+
+
+def _unclear(block: Block, field: str, known: str) -> Fault:
+    found = " and ".join(map(repr, block.stated(field)))
+    message = f"{block.kind.title()} {block.id} has the {field} {found}. Give {known}."
+    return Fault(block.fields[field][0][0], message)
 
 
 def _notes(block: Block) -> str:
@@ -146,12 +149,12 @@ def _notes(block: Block) -> str:
 
 
 def _references(block: Block) -> tuple[str, ...]:
-    return tuple(name for _, value in block.fields["depends_on"] for name in values.references_in(value))
+    return tuple(name for value in block.stated("depends_on") for name in values.references_in(value))
 
 
 def _criteria(block: Block) -> tuple[Criterion, ...]:
     stated = block.fields["criteria"]
-    return tuple(values.criterion_of(text, line) for line, text in stated if not values.is_nothing(text))
+    return tuple(Criterion(text, line) for line, text in stated if not values.is_nothing(text))
 
 
 def _linked(milestones: list[Milestone]) -> tuple[Milestone, ...]:

@@ -1,40 +1,60 @@
 """Writing tasks.md: all of it, or one step's status."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from stillgood.model.tasks import Criterion, Milestone, Step
-from stillgood.records.frontmatter import lines_of
-from stillgood.records.outline import visible_lines
+from stillgood.records.outline import lines_of, visible_lines
 from stillgood.records.tasks.blocks import blocks_in
-from stillgood.records.tasks.labels import BOX, field_in, line_of
+from stillgood.records.tasks.labels import field_in, line_of
 from stillgood.records.tasks.reading import FORMAT
 
+_BOX = re.compile(r"\[[^\]]?\]")
 _LABEL = re.compile(r".*?[:：](?:\*{1,3}|_{2,3})?[ \t]*")
 
 
 def state_text(title: str, milestones: Iterable[Milestone]) -> str:
-    parts = [f"# Tasks: {_flat(title)}", f"<!-- stillgood task format {FORMAT} -->"]
-    for milestone in milestones:
-        parts += [*_milestone(milestone), *(part for step in milestone.steps for part in _step(step))]
+    head = f"# Tasks: {_flat(title)}\n\n<!-- stillgood task format {FORMAT} -->\n"
+    return "\n".join([head, *map(milestone_text, milestones)])
+
+
+def milestone_text(milestone: Milestone) -> str:
+    parts = [*_milestone(milestone), *(part for step in milestone.steps for part in _step(step))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def with_done(text: str, step: Step) -> str:
     """One line changes or is added, so that branches which finish different steps merge."""
     lines = lines_of(text)
+    shown = visible_lines(lines)
     block = next(block for block in blocks_in(lines) if block.number == step.line)
-    opening = lines[step.line - 1]
+    first = step.line - 1
+    for index in (number - 1 for number, _ in block.fields["status"]):
+        lines[index] = _ticked(_saying_done(lines[index], shown[index]), shown[index])
     if block.opening.box is not None:
-        lines[step.line - 1] = re.sub(BOX, "[x]", opening, count=1)
-    for number, _ in block.fields["status"]:
-        old = lines[number - 1]
-        label = _LABEL.match(old)
-        lines[number - 1] = f"{label[0] if label else ''}DONE{_ending(old)}"
-    if block.opening.box is None and not block.fields["status"]:
-        ending = _ending(opening) or _ending(lines[0]) or "\n"
-        lines[step.line - 1] = f"{opening.rstrip()}{ending}- Status: DONE{ending}"
+        lines[first] = _ticked(lines[first], shown[first])
+    elif not block.fields["status"]:
+        ending = _ending(lines[first]) or _ending(lines[0]) or "\n"
+        lines[first] = lines[first].rstrip("\r\n") + f"{ending}- Status: DONE{ending}"
     return "".join(lines)
+
+
+def _ticked(raw: str, shown: str) -> str:
+    """`shown` has spaces in place of comments, so its columns are those of `raw`."""
+    box = _BOX.search(shown) if line_of(shown).box is not None else None
+    return f"{raw[: box.start()]}[x]{raw[box.end() :]}" if box else raw
+
+
+def _saying_done(raw: str, shown: str) -> str:
+    line = line_of(shown)
+    if not field_in(line):  # the value stands below its label
+        start = len(shown) - len(line.text)
+    elif label := _LABEL.match(shown):
+        start = label.end()
+    else:  # its box is the value
+        return raw
+    closing = "**" * (shown.count("**", 0, start) % 2)
+    return f"{raw[:start]}DONE{closing}{raw[len(shown) :]}"
 
 
 def _ending(line: str) -> str:
@@ -54,12 +74,11 @@ def _milestone(milestone: Milestone) -> list[str]:
 
 
 def _step(step: Step) -> list[str]:
-    named = (path.partition(" (new)") for path in step.files)
     fields = [
         *_field("Status", step.status.upper()),
         *_field("Mode", step.mode),
         *_field("Depends on", ", ".join(step.depends_on)),
-        *_field("Files", ", ".join(_code(path) + is_new for path, is_new, _ in named)),
+        *_field("Files", ", ".join(str(each._replace(place=_code(each.place))) for each in step.files)),
         *_criteria(step.criteria),
         *_field("Result", step.result),
     ]
@@ -86,13 +105,13 @@ def _code(text: str) -> str:
 
 def _inert(notes: str) -> str:
     """Notes that would read as steps or fields, or hide those that follow, are quoted."""
-    lines = lines_of(f"{notes.strip()}\n\nend")
-    shown = visible_lines(lines)
-    if shown[-1] and not any(_is_structure(shown)) and "<<<<<<<" not in notes and ">>>>>>>" not in notes:
-        return notes.strip()
-    return "\n".join(f"> {line}".rstrip() for line in notes.strip().splitlines())
+    notes = notes.strip()
+    shown = visible_lines(lines_of(f"\n{notes}\n\nend"))
+    if shown[-1] and not any(map(_is_structure, shown)) and "<<<<<<<" not in notes and ">>>>>>>" not in notes:
+        return notes
+    return "\n".join(f"> {line}".rstrip() for line in notes.splitlines())
 
 
-def _is_structure(lines: Iterable[str]) -> Iterator[bool]:
-    for line in map(line_of, lines):
-        yield bool(line.level or line.box is not None or field_in(line))
+def _is_structure(text: str) -> bool:
+    line = line_of(text)
+    return bool(line.level or line.box is not None or field_in(line))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from stillgood.model.text import one_line
-from stillgood.records.tasks.values import criterion_of, is_nothing
+from stillgood.records.tasks.criteria import commands_in
+from stillgood.records.tasks.values import is_nothing
 from stillgood.tasks.clearance import CRITICAL, WARNING
 from stillgood.tasks.proof import prove
 from stillgood.tasks.verification.naming import named_in
@@ -29,7 +30,7 @@ def _judged(statement: Statement, plan: Plan, references: References) -> Iterato
     said = f'"{one_line(statement.text, 160)}"'
     place = statement.path, statement.line
     root = plan.inventory.repository.root
-    proofs = [prove(command, plan.evidence, root) for command in criterion_of(statement.text).commands]
+    proofs = [prove(command, plan.evidence, root) for command in commands_in(statement.text)]
     for proof in (proof for proof in proofs if not proof.holds):
         if proof.fails:
             yield Flaw("assumptions", CRITICAL, f"Disproved: {said}, since `{proof.command}` fails.", *place)

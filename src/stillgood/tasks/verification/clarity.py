@@ -9,7 +9,7 @@ from stillgood.model.tasks import Step
 from stillgood.model.text import one_line, tokens
 from stillgood.records.tasks.plan import PARTS
 from stillgood.tasks.clearance import CRITICAL, WARNING
-from stillgood.tasks.verification.subject import Flaw, Plan, targets_of, words_of
+from stillgood.tasks.verification.subject import Flaw, Plan, words_of
 
 # Half of a common window: the rest goes to instructions, output and the work itself.
 MAX_STEP_TOKENS = 100_000
@@ -17,7 +17,7 @@ MAX_STEP_FILES = 15
 MAX_STEP_CRITERIA = 12
 MAX_STEP_WORDS = 1500
 
-UNSETTLED = re.compile(
+_UNSETTLED = re.compile(
     r"\b(?:TBD|TODO|TBC)\b|\?\?|(?i:\b(?:as (?:we )?(?:discussed|agreed)|like (?:before|last time)"
     r"|the usual way|somehow|figure out|to be (?:decided|determined)|and so on)\b)"
 )
@@ -35,11 +35,11 @@ def unclear(plan: Plan) -> Iterator[Flaw]:
             "Write each there as `### Step 1.1: Title`, under `## Milestone 1: Title`."
         )
         yield Flaw("clarity", CRITICAL, message, plan.state_path, 1)
-    if missing := missing_parts(plan):
+    if missing := _missing_parts(plan):
         message = f"The plan lacks {len(missing)} of its eleven parts: {', '.join(missing)}."
         yield Flaw("clarity", WARNING, message, plan.plan_path, 1)
     for statement in (each for each in plan.statements if not each.is_finished):
-        if found := UNSETTLED.search(statement.text):
+        if found := _UNSETTLED.search(statement.text):
             message = f'"{found[0]}" tells a fresh agent nothing, in "{one_line(statement.text, 120)}".'
             yield Flaw("clarity", WARNING, message, statement.path, statement.line)
     yield from _unenforced(plan)
@@ -63,7 +63,7 @@ def _unenforced(plan: Plan) -> Iterator[Flaw]:
         yield Flaw("clarity", WARNING, message, plan.state_path, step.line)
 
 
-def missing_parts(plan: Plan) -> list[str]:
+def _missing_parts(plan: Plan) -> list[str]:
     present = {part for passage in plan.task.plan for part in passage.parts}
     steps = plan.task.steps.values()
     present |= {"steps", "milestones"} if steps else set()
@@ -74,7 +74,7 @@ def missing_parts(plan: Plan) -> list[str]:
 def files_of(step: Step, plan: Plan) -> set[str]:
     """With folders and globs spelled out."""
     found = set()
-    for path in (target.path for target in targets_of(step)):
+    for path in (target.path for target in step.files):
         if paths.is_glob(path):
             found |= {each for each in plan.inventory.files if paths.covers(path, each)}
         else:

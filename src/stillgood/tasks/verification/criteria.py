@@ -7,8 +7,8 @@ from stillgood.checks.mentions.commands.invocations import invocations
 from stillgood.checks.mentions.commands.scripts import absent_scripts
 from stillgood.checks.mentions.document import read_document
 from stillgood.checks.mentions.source import Source
-from stillgood.model.tasks import Criterion
 from stillgood.model.text import one_line
+from stillgood.records.tasks.criteria import commands_in
 from stillgood.repo.shell import commands
 from stillgood.tasks.clearance import WARNING
 from stillgood.tasks.verification.subject import Flaw, Plan, criteria_of
@@ -27,14 +27,6 @@ _OBSERVABLE = re.compile(
 _CANNOT_FAIL = ("true", "echo", ":", "exit")
 
 
-def is_vague(criterion: Criterion) -> bool:
-    if criterion.commands:
-        return False
-    if _VAGUE.search(criterion.text):
-        return not re.search(r"\d", criterion.text)
-    return not (_CONCRETE.search(criterion.text) or _OBSERVABLE.search(criterion.text))
-
-
 def untestable(plan: Plan) -> Iterator[Flaw]:
     def flaw(message: str, line: int) -> Flaw:
         return Flaw("criteria", WARNING, message, plan.state_path, line)
@@ -43,9 +35,9 @@ def untestable(plan: Plan) -> Iterator[Flaw]:
     for step in (step for step in plan.open_steps if not step.criteria):
         yield flaw(f"Step {step.id} has no acceptance criterion. {advice}", step.line)
     criteria = criteria_of([*plan.task.milestones, *plan.open_steps])
-    for criterion in filter(is_vague, criteria):
+    for criterion in (each for each in criteria if _is_vague(each.text) and not commands_in(each.text)):
         yield flaw(f'Vague criterion: "{one_line(criterion.text, 160)}". {advice}', criterion.line)
-    lines = {command: criterion.line for criterion in criteria for command in criterion.commands}
+    lines = {command: criterion.line for criterion in criteria for command in commands_in(criterion.text)}
     for command in filter(_cannot_fail, lines):
         yield flaw(f"`{command}` cannot fail, so it proves nothing.", lines[command])
     listing = read_document(Source(plan.state_path, "".join(f"`{command}`\n\n" for command in lines)))
@@ -53,9 +45,15 @@ def untestable(plan: Plan) -> Iterator[Flaw]:
         command = list(lines)[absence.mention.line.number // 2]
         yield flaw(f"`{command}` cannot run yet: {absence.message}.", lines[command])
     for passage in (each for each in plan.task.plan if "acceptance criteria" in each.parts):
-        if _VAGUE.search(passage.text) and is_vague(Criterion(passage.text)) and "`" not in passage.text:
+        if _VAGUE.search(passage.text) and _is_vague(passage.text) and "`" not in passage.text:
             message = f'Vague criterion: "{one_line(passage.text, 160)}". {advice}'
             yield Flaw("criteria", WARNING, message, plan.plan_path, passage.line)
+
+
+def _is_vague(text: str) -> bool:
+    if _VAGUE.search(text):
+        return not re.search(r"\d", text)
+    return not (_CONCRETE.search(text) or _OBSERVABLE.search(text))
 
 
 def _cannot_fail(script: str) -> bool:

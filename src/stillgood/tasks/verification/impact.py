@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
-from stillgood.model.paths import TASKS_FOLDER
+from stillgood.checks.mentions.vocabulary import IDENTIFIERS
+from stillgood.model.tasks import Target
 from stillgood.model.text import counted, some_of
 from stillgood.tasks.clearance import INFO, WARNING
-from stillgood.tasks.verification.subject import Flaw, Plan, Target, targets_of
+from stillgood.tasks.verification.subject import Flaw, Plan, code_in, identifier_of
 
 _IMPORT = re.compile(
     rb"^[ \t]*(?:(?:import|from|use|using|require\w*|mod|#include)\b.*"
@@ -22,10 +22,10 @@ _NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib", "main")
 class Impact:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._planned = {target.path for step in plan.task.steps.values() for target in targets_of(step)}
+        self._planned = {target.path for step in plan.task.steps.values() for target in step.files}
 
     def flaws(self) -> Iterator[Flaw]:
-        firsts = {target: step for step in reversed(self._plan.open_steps) for target in targets_of(step)}
+        firsts = {target: step for step in reversed(self._plan.open_steps) for target in step.files}
         for target, step in firsts.items():
             if users := self.users[target]:
                 changed = f"`{target.symbol}` in {target.path}" if target.symbol else target.path
@@ -39,12 +39,12 @@ class Impact:
     @cached_property
     def users(self) -> dict[Target, list[str]]:
         """For all that is still to be changed, the other files that import it or name its symbol."""
-        found: dict[Target, list[str]] = {t: [] for step in self._plan.open_steps for t in targets_of(step)}
+        found: dict[Target, list[str]] = {t: [] for step in self._plan.open_steps for t in step.files}
         by_name: dict[bytes, list[Target]] = {}
         for target in (target for target in found if target.path in self._plan.facts.present.files):
             by_name.setdefault(_name_of(target).encode(), []).append(target)
-        for path in self._plan.inventory.files if by_name else ():
-            if path in self._planned or path.endswith(NOT_CODE) or path.startswith(f"{TASKS_FOLDER}/"):
+        for path in code_in(self._plan.inventory) if by_name else ():
+            if path in self._planned:
                 continue
             content = self._plan.inventory.content(path).replace(b"-", b"_")
             named = by_name.keys() & IDENTIFIERS.words(content)
@@ -64,4 +64,4 @@ def _name_of(target: Target) -> str:
     stem = file.partition(".")[0]
     is_the_folder = folders and (stem in _NAMED_BY_FOLDER or file.endswith(".go"))
     module = folders[-1] if is_the_folder else stem
-    return target.symbol.removesuffix("()").rpartition(".")[2] or module.replace("-", "_")
+    return identifier_of(target.symbol) or module.replace("-", "_")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from stillgood.checks.mentions.paths.shapes import fixed_part
-from stillgood.checks.mentions.vocabulary import IDENTIFIERS, NOT_CODE
+from stillgood.checks.mentions.vocabulary import IDENTIFIERS
 from stillgood.model import paths
 from stillgood.records.tasks.places import PLAN, STATE
 from stillgood.tasks.clearance import CRITICAL, WARNING
 from stillgood.tasks.verification.naming import Reference, named_in
 from stillgood.tasks.verification.routes import METHODS, TEST_FILE, Routes, route_of_file
-from stillgood.tasks.verification.subject import Flaw, Plan, Statement, targets_of, words_of
+from stillgood.tasks.verification.subject import Flaw, Plan, Statement, code_in, identifier_of, words_of
 
 _ANGLE = "references"
 _DRAFTED = re.compile(r"(?m)^[ \t+]*+(?:export |async |pub ){0,3}(?:def|class|const|fn|func|function) (\w+)")
@@ -57,7 +57,7 @@ class References:
         return "" if served else "which the code does not serve"
 
     def _under_files(self) -> Iterator[Flaw]:
-        listed = [(step, target) for step in self._plan.open_steps for target in targets_of(step)]
+        listed = [(step, target) for step in self._plan.open_steps for target in step.files]
         for step, target in listed:
             if target.is_new or self._is_created(Reference("file", target.path)):
                 continue
@@ -68,10 +68,8 @@ class References:
             else:
                 continue
             message = f"Step {step.id} lists {fault}. Correct it, or write (new) after it."
-            is_likely_new = TEST_FILE.search(target.path)
-            yield Flaw(
-                _ANGLE, WARNING if is_likely_new else CRITICAL, message, self._plan.state_path, step.line
-            )
+            severity = WARNING if TEST_FILE.search(target.path) else CRITICAL  # a test is likely to be new
+            yield Flaw(_ANGLE, severity, message, self._plan.state_path, step.line)
 
     def _severity(self, reference: Reference, cue: str, statement: Statement) -> str:
         if cue == "exists":
@@ -80,9 +78,8 @@ class References:
             return WARNING  # a finished step may have done so
         if reference.kind == "route":
             is_a_goal = not cue and not statement.parts.isdisjoint(_GOALS) and self._adds_a_route
-            is_doubtful = not self._routes.methods_of(reference.name) and self._routes.is_plausible(
-                reference.name
-            )
+            is_served = self._routes.methods_of(reference.name)  # for another method
+            is_doubtful = not is_served and self._routes.is_plausible(reference.name)
             return WARNING if is_a_goal or is_doubtful else CRITICAL
         is_relied_on = cue or not statement.parts.isdisjoint(_PREMISES)
         # A name that is not in our code may be a library's, or a setting's.
@@ -100,8 +97,7 @@ class References:
 
     @cached_property
     def _classes(self) -> set[bytes]:
-        inventory = self._plan.inventory
-        code = (inventory.content(path) for path in inventory.files if not path.endswith(NOT_CODE))
+        code = map(self._plan.inventory.content, code_in(self._plan.inventory))
         return {name for text in code for name in re.findall(rb"(?:class|struct|type) ([A-Z]\w+)", text)}
 
     def _exists(self, path: str) -> bool:
@@ -113,7 +109,7 @@ class References:
         return is_on_disk or bool(self._plan.inventory.ignored([path]))
 
     def _defines(self, path: str, symbol: str) -> bool:
-        name = symbol.removesuffix("()").rpartition(".")[2]
+        name = identifier_of(symbol)
         is_there = name.encode() in IDENTIFIERS.words(self._plan.inventory.content(path))
         return is_there or self._is_created(Reference("symbol", name))
 
@@ -139,7 +135,7 @@ class References:
                     premises.add(reference.key)
         made -= premises
         for step in self._plan.task.steps.values():
-            for target in (each for each in targets_of(step) if each.is_new or step.status == "done"):
+            for target in (each for each in step.files if each.is_new or step.status == "done"):
                 made |= {target.symbol, *_names_of(target.path)}
         return made
 

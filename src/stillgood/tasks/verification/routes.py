@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
-from stillgood.checks.mentions.vocabulary import NOT_CODE
-from stillgood.model.paths import TASKS_FOLDER
 from stillgood.repo.inventory import Inventory
+from stillgood.tasks.verification.subject import code_in
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
@@ -50,22 +50,15 @@ class Routes:
 
     def _methods(self, wanted: Segments, prefixes: int) -> Iterator[str]:
         """A route is one string, after up to a few others that are its prefixes."""
-        for piece, methods in self._pieces.items():
-            is_a_start = len(piece) <= len(wanted) and all(
-                part == asked or (part == _ANY and asked == _ANY)
-                for part, asked in zip(piece, wanted, strict=False)
-            )
-            if is_a_start and len(piece) == len(wanted):
-                yield from methods
-            elif is_a_start and prefixes and methods.issuperset(METHODS):
-                yield from self._methods(wanted[len(piece) :], prefixes - 1)
+        yield from self._pieces.get(wanted, ())
+        for length in range(1, len(wanted)) if prefixes else ():
+            if self._pieces.get(wanted[:length], set()).issuperset(METHODS):
+                yield from self._methods(wanted[length:], prefixes - 1)
 
     @cached_property
     def _pieces(self) -> dict[Segments, set[str]]:
         found: dict[Segments, set[str]] = defaultdict(set)
-        for path in self._inventory.files:
-            if path.endswith(NOT_CODE) or path.startswith(f"{TASKS_FOLDER}/") or TEST_FILE.search(path):
-                continue
+        for path in filterfalse(TEST_FILE.search, code_in(self._inventory)):
             text = self._inventory.content(path).decode("utf-8", "replace")
             if route := route_of_file(path):
                 found[segments_of(route)].update(_EXPORTED.findall(text) or METHODS)

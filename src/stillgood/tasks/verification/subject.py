@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from stillgood.checks.evidence import Evidence
 from stillgood.checks.mentions.facts import Facts
-from stillgood.model import paths
-from stillgood.model.tasks import FINISHED, Criterion, Milestone, Step
+from stillgood.checks.mentions.vocabulary import NOT_CODE
+from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.records.tasks.digests import digest
 from stillgood.records.tasks.folder import Task
-from stillgood.records.tasks.logs import digest
 from stillgood.records.tasks.places import PLAN, REFERENCE, STATE
 from stillgood.records.tasks.plan import Passage, passages_in
 from stillgood.repo.inventory import Inventory
@@ -39,21 +40,6 @@ class Statement(NamedTuple):
     lead: str = ""
 
 
-class Target(NamedTuple):
-    """An entry under a step's Files."""
-
-    path: str
-    symbol: str
-    is_new: bool
-
-
-def targets_of(step: Step) -> Iterator[Target]:
-    for named in step.files:
-        place, is_new, _ = named.partition(" (new)")
-        path, _, symbol = place.partition("#")
-        yield Target(paths.normal(path.partition(":")[0]), symbol, bool(is_new))
-
-
 class Plan:
     def __init__(self, task: Task, inventory: Inventory, evidence: Sequence[Evidence]) -> None:
         self.task = task
@@ -62,7 +48,7 @@ class Plan:
         self.evidence = evidence
         self.state_path = task.path(STATE)
         self.plan_path = task.path(PLAN)
-        self.open_steps = [step for step in task.steps.values() if step.status not in FINISHED]
+        self.open_steps = [step for step in task.steps.values() if not step.is_finished]
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -72,10 +58,9 @@ class Plan:
             Statement(each.text, reference, each.line, frozenset(["reference"])) for each in self.task.facts
         ]
         for milestone in self.task.milestones:
-            is_over = bool(milestone.steps) and all(step.status in FINISHED for step in milestone.steps)
-            found += self._statements_of(milestone, is_over)
+            found += self._statements_of(milestone, milestone.is_worked_off)
             for step in milestone.steps:
-                found += self._statements_of(step, step.status in FINISHED)
+                found += self._statements_of(step, step.is_finished)
         return found
 
     def part(self, name: str) -> str:
@@ -90,10 +75,20 @@ class Plan:
             yield Statement(each.text, self.state_path, each.line, frozenset(["criterion"]), is_finished)
 
 
+def code_in(inventory: Inventory) -> Iterator[str]:
+    prefix = f"{TASKS_FOLDER}/"
+    return (path for path in inventory.files if not path.endswith(NOT_CODE) and not path.startswith(prefix))
+
+
+def identifier_of(symbol: str) -> str:
+    """`total` for `Cart.total()`."""
+    return symbol.removesuffix("()").rpartition(".")[2]
+
+
 def criteria_of(parts: Sequence[Milestone | Step]) -> list[Criterion]:
     return [criterion for part in parts for criterion in part.criteria]
 
 
 def words_of(part: Milestone | Step) -> str:
-    files = part.files if isinstance(part, Step) else part.holds
+    files = map(str, part.files) if isinstance(part, Step) else part.holds
     return " ".join([part.title, part.notes, *files, *(criterion.text for criterion in part.criteria)])
