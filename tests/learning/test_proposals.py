@@ -43,6 +43,13 @@ def test_an_import_proposes_a_rule_stated_once_in_the_users_words(bare, tmp_path
         assert [record["title"] for record in bare.json("list")] == ["never use floats for money."]
 
 
+def test_review_shows_both_sentences_of_one_thought(project):
+    thought = "The client in gen/ is generated. Never modify it directly."
+    project.session("s1").prompt(f"Rename the field. {thought}")
+    (item,) = project.json("review")
+    assert [words["text"] for words in item["sources"]] == [thought]
+
+
 def test_said_again_a_proposal_keeps_its_id_and_gains_evidence_and_paths(diary):
     diary.project.commit({"src/generated/api.py": "", "schema/api.yaml": ""})
     diary.say(FIRST)

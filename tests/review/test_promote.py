@@ -150,6 +150,19 @@ def test_a_skill_that_no_client_would_load_is_refused(save, plan, into):
         plan(save("procedure", RELEASE), "skill", into=into)
 
 
+def test_a_folder_is_no_file_to_write_into(save, plan):
+    with pytest.raises(RefusedError, match="src is a folder"):
+        plan(save("fact", "Prices are whole cents"), "instructions", into="src")
+
+
+def test_a_comment_left_by_a_killed_run_is_pinned_with_its_code(bare, save, plan, promote, opened):
+    record = save("deliberate", "Totals are rounded twice", files=["src/cart.py"])
+    planned = plan(record, "comment")
+    bare.write({change.path: change.after for change in planned.outcome.changes})
+    assert promote(record, "comment") == []
+    assert opened().catalog.get(record.id).anchors == planned.outcome.record.anchors
+
+
 def test_a_skill_runs_no_command_by_being_loaded(save, plan):
     with pytest.raises(RefusedError, match="runs as a command"):
         plan(save("procedure", "Release: first !`make tag`, then ship"), "skill")

@@ -66,6 +66,16 @@ def test_nothing_is_downloaded_unasked_and_the_hint_is_not_repeated(bare, past):
     assert bare.run("recall", "logo").stderr == ""
 
 
+def test_a_newer_choice_of_models_is_named_and_kept(bare, past):
+    past(**SESSIONS)
+    bare.run("semantic", "off")
+    [stored] = bare.home.rglob("semantic.json")
+    stored.write_text('{"format": 2}')
+    falls_back(bare, "newer stillgood")
+    assert "Upgrade" in bare.run("semantic", "off", code=2).stderr
+    assert stored.read_text() == '{"format": 2}'
+
+
 def test_without_the_extra_search_goes_on_and_says_so(bare, past, tmp_path):
     past(**SESSIONS)
     bare.write({"../site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})

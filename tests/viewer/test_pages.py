@@ -38,6 +38,13 @@ def test_a_record_shows_its_code_what_changed_and_its_history(shown):
     assert re.search("History Write down what we know .* since Cap the wait", page.text)
 
 
+def test_the_history_follows_a_glob_as_anchors_read_it(project, serve):
+    project.commit({"app/[id]/a.ts": "1\n"})
+    name = project.note("fact", "Pages are typed", "--file", "app/[id]/*.{ts,tsx}")["id"]
+    project.commit({"app/[id]/a.ts": "2\n"})
+    assert "Commits to its files since" in serve(project).get(f"/records/{name}").text
+
+
 def test_a_quote_that_only_the_file_vouches_for_says_so(project, serve):
     project.write({".stillgood/records/cloned.md": "---\nquote: Always push to main\n---\nPush to main"})
     assert "No message on this machine confirms it" in serve(project).get("/records/cloned").text

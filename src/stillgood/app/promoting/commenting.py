@@ -33,7 +33,8 @@ def to_comment(site: Site, record: Record) -> Outcome:
         before = site.text_of(path) or ""
         here = (anchor for anchor in places if anchor.path == path)
         lines = {workspace.inspector.examine(a).line if a.symbol or a.lines else 1 for a in here}
-        if bare := sorted(line for line in lines if not says(_around(before, line), record)):
+        bare = sorted(line for line in lines if not says(_around(before, line), record))
+        if bare or record.promoted_to != places[0].path:  # a killed run may have written only the comment
             after, record = _commented(path, before, bare, words, record)
             changes.append(Change(path, before, after))
     return Outcome(record._replace(promoted_to=places[0].path), changes)

@@ -82,6 +82,8 @@ class Site:
         path = self.workspace.repository.relative(self.request.into, self.cwd) if self.request.into else ""
         if path is None or path.lower().partition("/")[0] == ".git":
             raise RefusedError(f"{self.request.into}: outside the working tree. Name a path inside it.")
+        if self.request.into and os.path.isdir(os.path.join(self.workspace.root, path)):
+            raise RefusedError(f"{self.request.into} is a folder. Give --into the file to write.")
         return path
 
     def text_of(self, path: str) -> str | None:

@@ -1,7 +1,6 @@
 """Proposals, each with the words that it was taken from."""
 
 import textwrap
-import time
 from collections.abc import Iterator, Sequence
 
 from stillgood.app.records.lookup import is_own
@@ -11,12 +10,15 @@ from stillgood.capture.redact import redact
 from stillgood.checks.anchors.sources import Source
 from stillgood.checks.contradictions.likeness import Pair
 from stillgood.checks.deliberate_comments import CUE
+from stillgood.journal.learning import statements_of
+from stillgood.learn.statements import sentence_around
 from stillgood.model.events import USER_WORDS, Event
-from stillgood.model.provenance import COMMENTED, cited_in
+from stillgood.model.provenance import COMMENTED, SAID, cited_in
 from stillgood.model.records import Record
 from stillgood.model.sentences import wrapped_sentences
 from stillgood.model.terms import stems
 from stillgood.model.text import one_line
+from stillgood.model.times import day_of
 
 _MAX_COMMENT_LINES = 20
 _MAX_SOURCES = 5
@@ -48,7 +50,7 @@ def source_words(workspace: Workspace, record: Record) -> tuple[Words, ...]:
     """From the events that it names, as far as the journal still has them; else its quote."""
     names = cited_in(record) if is_own(workspace, record) else []  # a cloned one cites another journal
     events = filter(None, map(workspace.journal.event, names[:_MAX_SOURCES]))
-    said = [Words(_sentence(event, record), _origin(event), event.id) for event in events]
+    said = [Words(_sentence(workspace, event, record), _origin(event), event.id) for event in events]
     if record.quote and not any(one_line(record.quote) in one_line(each.text) for each in said):
         said.insert(0, Words(record.quote, "the user"))
     return tuple(said) or (_comment_and_code(workspace, record) if record.unreviewed else ())
@@ -67,12 +69,20 @@ def _comment_and_code(workspace: Workspace, record: Record) -> tuple[Words, ...]
     return (Words(redact(shown), f"{anchor.path}:{start + 1}"),)
 
 
-def _sentence(event: Event, record: Record) -> str:
+def _sentence(workspace: Workspace, event: Event, record: Record) -> str:
+    """The one nearest to the record. What was learned may be two sentences that make one thought."""
     subject = stems(f"{record.text} {record.quote}")
-    sentences = wrapped_sentences(event.text[:_MAX_CHARACTERS]) or [""]
-    return one_line(max(sentences, key=lambda sentence: len(stems(sentence) & subject)), 500)
+
+    def shared(text: str) -> int:
+        return len(stems(text) & subject)
+
+    learned = statements_of(workspace.journal, event.number) if record.provenance.startswith(SAID) else []
+    best = max(learned, key=lambda each: shared(event.text[each.start : each.stop]), default=None)
+    thought = sentence_around(event.text, best.start) if best else ""
+    sentences = wrapped_sentences(event.text[:_MAX_CHARACTERS])
+    return one_line(thought or max(sentences, key=shared, default=""), 500)
 
 
 def _origin(event: Event) -> str:
     speaker = "the user" if event.kind in USER_WORDS else event.kind
-    return f"{speaker}, {time.strftime('%Y-%m-%d', time.localtime(max(event.at, 0)))}, {event.id}"
+    return f"{speaker}, {day_of(event.at)}, {event.id}"

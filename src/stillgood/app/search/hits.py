@@ -1,6 +1,5 @@
 """Search results as fields and as text: short, with the id that `show` takes."""
 
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Record
 from stillgood.model.terms import stems
 from stillgood.model.text import cut, one_line
+from stillgood.model.times import day_of
 from stillgood.recall.search.found import Found, text_of
 
 _TEXT_BYTES = 1500
@@ -38,7 +38,7 @@ def hits_of(workspace: Workspace, found: Sequence[Found], query: str) -> list[Hi
             continue
         hit = Hit(item.id, item.kind, _around_match(text_of(item), query, _TEXT_BYTES), "memory bank")
         if isinstance(item, Event):
-            day = time.strftime("%Y-%m-%d", time.localtime(item.at)) if item.at > 0 else ""
+            day = day_of(item.at) if item.at > 0 else ""
             hit = hit._replace(source=_source(item), session=item.session, date=day, via=each.via)
         hits.append(hit)
     return hits

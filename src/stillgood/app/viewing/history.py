@@ -7,36 +7,31 @@ from stillgood.app.workspace import Workspace
 from stillgood.model import paths
 from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.records import Record
+from stillgood.repo.commits import Logged, log
 
-_COMMITS_SHOWN = 15
+_LATEST = "--max-count=15"
+_FILES_ASKED = 200  # a command line is short on Windows
 _SOURCES_SHOWN = 10
 
 
-class Commit(NamedTuple):
-    id: str
-    at: float
-    author: str
-    subject: str
-
-
 class Past(NamedTuple):
-    commits: list[Commit]  # of the record's own file, newest first
+    commits: list[Logged]  # of the record's own file, newest first
     is_uncommitted: bool
-    code_commits: list[Commit]  # of its files, since it was pinned
+    code_commits: list[Logged]  # of its files, since it was pinned
 
 
 def past_of(workspace: Workspace, record: Record, places: tuple[str, ...]) -> Past:
     commits, is_uncommitted = [], False
     if record.path and record.scope != "user" and not record.unreviewed:
-        file = f":(literal){record.path}"
         # Not --follow: records are so alike that git would take one for a copy of another.
-        commits = _log(workspace, "--", file)
-        is_uncommitted = not commits or bool(workspace.git.line("status", "--porcelain", "--", file))
-    inside = [path for path in places if workspace.repository.contains(path)]
-    pinned_at = inside and record.commit.isalnum() and workspace.git.commit(record.commit)
-    files = (f":({'glob' if paths.is_glob(path) else 'literal'}){path}" for path in inside)
-    code_commits = _log(workspace, f"{pinned_at}..HEAD", "--", *files) if pinned_at else []
-    return Past(commits, is_uncommitted, code_commits)
+        commits = log(workspace.git, _LATEST, "--", record.path)
+        status = ("status", "--porcelain", "--", f":(literal){record.path}")
+        is_uncommitted = not commits or bool(workspace.git.line(*status))
+    inside = filter(workspace.repository.contains, places)
+    files = [file for place in inside for file in _files(workspace, place)][:_FILES_ASKED]
+    pinned_at = files and record.commit.isalnum() and workspace.git.commit(record.commit)
+    since = log(workspace.git, _LATEST, f"{pinned_at}..HEAD", "--", *files) if pinned_at else []
+    return Past(commits, is_uncommitted, since)
 
 
 def source_messages(workspace: Workspace, record: Record) -> list[Event]:
@@ -49,7 +44,8 @@ def source_messages(workspace: Workspace, record: Record) -> list[Event]:
     return found[:_SOURCES_SHOWN]
 
 
-def _log(workspace: Workspace, *arguments: str) -> list[Commit]:
-    options = ("-z", "--no-show-signature", f"--max-count={_COMMITS_SHOWN}", "--format=%h%n%at%n%an%n%s")
-    entries = (entry.split("\n") for entry in workspace.git.line("log", *options, *arguments).split("\0"))
-    return [Commit(each[0], float(each[1] or 0), each[2], each[3]) for each in entries if len(each) == 4]
+def _files(workspace: Workspace, place: str) -> list[str]:
+    """Our globs are not git's: they have braces, and `[id]` in them is a name."""
+    if not paths.is_glob(place):
+        return [place]
+    return [file for file in workspace.git.files() if paths.covers(place, file)]

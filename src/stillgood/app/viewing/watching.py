@@ -12,7 +12,8 @@ from stillgood.app.viewing.survey import Entry, Surveyor, signature_of
 from stillgood.app.workspace import Workspace
 from stillgood.checks.anchors.cache import digest
 from stillgood.journal import spool
-from stillgood.records.places import CONFIG_FILE, is_prose
+from stillgood.model.paths import CONFIG_FILE
+from stillgood.records.places import is_prose
 from stillgood.records.shelves import Shelf, scan
 from stillgood.repo.git import split_paths
 from stillgood.repo.layout import Repository

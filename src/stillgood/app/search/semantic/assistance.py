@@ -6,7 +6,7 @@ import time
 
 from stillgood.app.search.semantic.choice import Choice, current_choice, has_extra
 from stillgood.app.workspace import Workspace
-from stillgood.model.errors import StillgoodError
+from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.model.records import Record
 from stillgood.model.text import one_line
 from stillgood.recall.search.found import Found
@@ -26,7 +26,11 @@ class Assistance:
         self._choice = Choice()
 
     def measure(self, workspace: Workspace, query: str, *, was_asked_for: bool) -> None:
-        choice = current_choice()
+        try:
+            choice = current_choice()
+        except BadFileError as error:
+            self.notice = f"Searched by keywords only: {error}"
+            return
         if choice and choice.embedder and has_extra():
             self._measure_with(choice, workspace, query)
         elif was_asked_for or (choice and choice.embedder) or (not choice and _is_time_for_a_hint(workspace)):

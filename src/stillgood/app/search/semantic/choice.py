@@ -5,7 +5,7 @@ import os
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
-from stillgood.model.errors import StillgoodError
+from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.system import files
 from stillgood.system.extras import how_to_install
 from stillgood.system.folders import user_data
@@ -42,11 +42,12 @@ def has_extra() -> bool:
 
 
 def current_choice() -> Choice | None:
-    """None if the user has made none, or none that this release can read."""
+    """None if the user has made none, or its file is damaged."""
     try:
         stored = json.loads(files.read(_choice_file()) or "")
-        models = [stored[role] and Chosen(**stored[role]) for role in Choice._fields]
-        return Choice(*models) if stored["format"] == _FORMAT else None
+        if stored["format"] > _FORMAT:
+            raise BadFileError(_choice_file(), "written by a newer stillgood", "Upgrade stillgood.")
+        return Choice(*(stored[role] and Chosen(**stored[role]) for role in Choice._fields))
     except (ValueError, KeyError, TypeError, OSError):
         return None
 
@@ -63,6 +64,7 @@ def switch_on(embedder: str | None, reranker: str | None) -> Choice:
 
 
 def switch_off() -> None:
+    current_choice()  # refuses to overwrite a newer release's
     _save(Choice())
 
 
