@@ -18,12 +18,14 @@ from stillgood.importers.sources.file import SourceFile
 from stillgood.importers.sources.items import Knowledge, Observation
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.table import SOURCES
-from stillgood.journal import salvaging, schema
+from stillgood.journal import salvaging, schema, spool
 from stillgood.journal.copying import Stored
 from stillgood.journal.journal import Journal
-from stillgood.journal.opening import spooled
+from stillgood.journal.opening import open_journal, spooled
+from stillgood.journal.store import Store
 from stillgood.model.events import Event
 from stillgood.system.sqlite import scratch
+from stillgood.system.sqlite_damage import is_damaged
 from stillgood.system.sqlite_pages import rows_in
 
 _CHECK = {"result": "fail", "summary": "1 failed", "failures": ["FAILED a"], "exit": 1, "parts": []}
@@ -71,16 +73,30 @@ def pages(data: bytes) -> None:
     list(rows_in(data))
 
 
-@target(b"\0\0\xff", b"\x04\x00\x0d" * 9)
-def a_salvaged_journal_is_sound(data: bytes) -> None:
+def _damaged_journal(data: bytes, near: bytes) -> bytes:
     """A journal is larger than an input may be, so each three bytes say what to put where in one."""
     content = bytearray(_sound_journal())
-    rows = content.index(b"pytest") - 256
+    focus = content.index(near) - 256
     for high, low, value in zip(data[::3], data[1::3], data[2::3], strict=False):
         place = high << 8 | low
-        content[(rows + place % 512 if high % 2 else place) % len(content)] = value
+        content[(focus + place % 512 if high % 2 else place) % len(content)] = value
+    return bytes(content)
+
+
+@target(b"\0\0\xff", b"\x01\x00\xff" * 9)
+def a_damaged_journal_opens(data: bytes) -> None:
+    with _saved("stillgood/journal.db", _damaged_journal(data, b"client TEXT")) as path:
+        store = Store(*[str(Path(path).parents[1])] * 2)
+        spool.put(store.spool, _EVENTS[:1])
+        open_journal(store, 0).close()
+        with suppress(sqlite3.Error):  # `doctor` names these
+            is_damaged(path, salvaging.check_journal)
+
+
+@target(b"\0\0\xff", b"\x04\x00\x0d" * 9)
+def a_salvaged_journal_is_sound(data: bytes) -> None:
     with closing(scratch()) as new:
-        salvaging.salvage_journal(bytes(content), new)
+        salvaging.salvage_journal(_damaged_journal(data, b"pytest"), new)
         salvaging.check_journal(new)
         journal = Journal(new)
         journal.forget([stored.event for stored in journal.stored()])

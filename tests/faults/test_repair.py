@@ -98,6 +98,13 @@ def test_what_is_saved_is_exact_and_the_loss_is_counted(project, journal, damage
     assert rows(journal, "SELECT seq >= 200 FROM sqlite_sequence") == [(1,)]
 
 
+def test_a_schema_that_is_no_longer_text_is_called_damage(project, agent, journal):
+    overwrite(journal, journal.read_bytes().index(b"TABLE events"), b"\xff")
+    agent.prompt("Said after the damage")
+    assert "doctor --repair" in project.run("export", project.home / "all.jsonl", code=2).stderr
+    assert [repair["saved"] for repair in repairs(project)] == [199]
+
+
 @pytest.mark.parametrize("damage", ["format", "column"])
 def test_damage_that_sqlite_does_not_notice(project, journal, damage):
     overwrite(journal, 60 if damage == "format" else journal.read_bytes().index(b"client TEXT"), b"x")

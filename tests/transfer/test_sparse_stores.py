@@ -97,3 +97,17 @@ def test_a_table_without_rowids_is_read(tmp_path):
     script = "CREATE TABLE t (id PRIMARY KEY) WITHOUT ROWID; INSERT INTO t VALUES ('a'), ('b')"
     with snapshot(str(database(tmp_path, script))) as store:
         assert (list(store.rows("t")), store.damage) == ([{"id": "a"}, {"id": "b"}], [])
+
+
+def test_a_row_of_absurd_length_is_damage_and_not_a_lack_of_memory(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "store.db")) as connection:
+        connection.executescript("PRAGMA page_size = 512; CREATE TABLE triples (subject, object, valid_to)")
+    content = bytearray((tmp_path / "store.db").read_bytes())
+    cell = int.from_bytes(content[108:110])
+    content[cell : cell + 9] = b"\xff" * 9
+    (tmp_path / "store.db").write_bytes(content)
+    with (
+        pytest.raises(sqlite3.DatabaseError, match=r"garbled|malformed"),
+        snapshot(str(tmp_path / "store.db")),
+    ):
+        pass

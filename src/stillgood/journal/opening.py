@@ -1,6 +1,7 @@
 """Opening the journal: move the spool in, and never leave a reader with nothing."""
 
 import sqlite3
+from contextlib import ExitStack
 
 from stillgood.journal import schema, spool
 from stillgood.journal.journal import Journal
@@ -18,12 +19,11 @@ def open_journal(store: Store, patience: float) -> Journal:
     and has `obstacle` set. The spool then stays on disk for a later try.
     """
     try:
-        connection = sqlite.connect(store.journal, patience)
-        try:
+        with sqlite.naming_damage(), ExitStack() as on_failure:
+            connection = sqlite.connect(store.journal, patience)
+            on_failure.callback(connection.close)
             moved = _bring_up_to_date(connection, store)
-        except BaseException:
-            connection.close()
-            raise
+            on_failure.pop_all()
     except (sqlite3.Error, OSError, BadFileError) as obstacle:
         return _stand_in(store, obstacle)
     try:
@@ -52,8 +52,9 @@ def _stand_in(store: Store, obstacle: Exception) -> Journal:
         if (found := stated_format(store.journal)) > schema.FORMAT:
             obstacle = _too_new(store, found)
     try:
-        connection = sqlite.scratch(copy_of=store.journal)
-        _bring_up_to_date(connection, store)
+        with sqlite.naming_damage():
+            connection = sqlite.scratch(copy_of=store.journal)
+            _bring_up_to_date(connection, store)
         return Journal(connection, obstacle)
     except (sqlite3.Error, OSError, BadFileError):
         connection = sqlite.scratch()

@@ -16,8 +16,8 @@ from stillgood.journal import schema, spool
 from stillgood.journal.copying import Stored, restore_events
 from stillgood.journal.writing import is_storable
 from stillgood.model.events import Event
-from stillgood.system.sqlite import marks, scratch
-from stillgood.system.sqlite_damage import check_pages, corrupt
+from stillgood.system.sqlite import corrupt, marks, scratch
+from stillgood.system.sqlite_damage import check_pages
 from stillgood.system.sqlite_pages import Row, rows_in
 
 _TIME, _OPTIONAL = int | float, str | None

@@ -77,6 +77,21 @@ def marks(values: Sized) -> str:
     return f"({', '.join('?' * len(values))})"
 
 
+def corrupt(cause: str) -> sqlite3.DatabaseError:
+    error = sqlite3.DatabaseError(" ".join(cause.split()))
+    error.sqlite_errorname = "SQLITE_CORRUPT"
+    return error
+
+
+@contextmanager
+def naming_damage() -> Iterator[None]:
+    """Damage has two disguises: a message that quotes bytes which are no text, and a row of absurd length."""
+    try:
+        yield
+    except (UnicodeDecodeError, MemoryError):
+        raise corrupt("part of it is garbled") from None
+
+
 def is_damage(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 

@@ -12,15 +12,9 @@ _LOGS = ("-journal", "-wal")
 _HIGHEST_FORMAT = 255  # a higher number is damage, not a later release
 
 
-def corrupt(cause: str) -> sqlite3.DatabaseError:
-    error = sqlite3.DatabaseError(" ".join(cause.split()))
-    error.sqlite_errorname = "SQLITE_CORRUPT"
-    return error
-
-
 def check_pages(connection: sqlite3.Connection) -> None:
     if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-        raise corrupt(verdict)
+        raise sqlite.corrupt(verdict)
 
 
 def is_damaged(
@@ -31,10 +25,8 @@ def is_damaged(
         return False
     sqlite.require_features()  # without them, a sound file gives the same errors
     try:
-        with closing(sqlite3.connect(path, patience, isolation_level=None)) as connection:
-            check(connection)
-    except UnicodeDecodeError:  # SQLite's own message quotes the damage
-        return True
+        with sqlite.naming_damage(), closing(sqlite3.connect(path, patience, isolation_level=None)) as opened:
+            check(opened)
     except sqlite3.Error as error:
         # A plain error is a table that is not there, or a header that makes no sense.
         if sqlite.is_damage(error) or getattr(error, "sqlite_errorname", "") == "SQLITE_ERROR":
@@ -80,8 +72,9 @@ def replacing(path: str) -> Iterator[tuple[bytes, sqlite3.Connection]]:
 def _lock(connection: sqlite3.Connection) -> None:
     """A file that is damaged in one place may still take writes, which would be lost with it."""
     try:
-        connection.execute("BEGIN IMMEDIATE")
-    except (sqlite3.Error, UnicodeDecodeError) as error:
+        with sqlite.naming_damage():
+            connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.Error as error:
         if sqlite.is_contention(error):
             raise
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from stillgood.importers.sources.items import Damage
 from stillgood.system import files
+from stillgood.system.sqlite import naming_damage
 
 _PARTS = ("", "-wal", "-journal")
 _ATTEMPTS = 3
@@ -28,12 +29,11 @@ class Database:
         self._connection = connection
         connection.text_factory = lambda stored: stored.decode("utf-8", "replace")
         connection.execute("PRAGMA writable_schema = ON")  # lets SQLite read what is left of a cut-off file
-        listed = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-        self.tables = {name for (name,) in listed}
+        self.tables = {name for (name,) in self._all("SELECT name FROM sqlite_master WHERE type = 'table'")}
         self.damage: list[Damage] = []
 
     def columns(self, table: str) -> set[str]:
-        return {row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")}
+        return {row[1] for row in self._all(f"PRAGMA table_info({table})")}
 
     def rows(self, table: str) -> Iterator[dict[str, Any]]:
         """With whichever columns this version has, and all that can be read, on either side of any damage."""
@@ -52,8 +52,8 @@ class Database:
                     yield dict(zip(columns, values, strict=True))
                 if not cause or start == before:
                     break
-            except sqlite3.DatabaseError as error:
-                cause = cause or str(error)
+            except (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError) as error:  # as in `naming_damage`
+                cause = cause or str(error) or "a row of absurd length"
                 start = self._next_readable(query, start) if rowid != "0" else _ROWIDS.stop
         if cause:
             advice = "The others were read. Repair it with sqlite3's .recover, and import again."
@@ -75,10 +75,14 @@ class Database:
 
     def _can_read(self, query: str, *values: int) -> bool:
         try:
-            self._connection.execute(query, values).fetchall()
+            self._all(query, *values)
         except sqlite3.DatabaseError:
             return False
         return True
+
+    def _all(self, query: str, *values: int) -> list[Any]:
+        with naming_damage():
+            return self._connection.execute(query, values).fetchall()
 
 
 @contextmanager

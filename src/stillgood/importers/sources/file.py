@@ -52,7 +52,7 @@ class SourceFile(ExitStack):
     def export(self) -> dict[str, Any]:
         """The object in a tool's JSON export; empty for any other file."""
         is_announced = self.opens_with('"exportedAt"') and not self.is_markdown
-        if not (is_announced or self.name.endswith(".json")):
+        if self.head.startswith(MAGIC) or not (is_announced or self.name.endswith(".json")):
             return {}
         try:
             content = json.loads(self.text)
