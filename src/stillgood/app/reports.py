@@ -22,6 +22,11 @@ def moment(at: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(at, 0)))
 
 
+def with_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    """What is absent is empty in our types, and null in JSON."""
+    return {name: None if value == "" and name != "text" else value for name, value in fields.items()}
+
+
 def commit_fields(name: str, subject: str, authored: str) -> dict[str, Any]:
     """`authored` is as git gives it, in the author's time zone."""
     at = moment(datetime.fromisoformat(authored).timestamp()) if authored else None
@@ -103,7 +108,7 @@ def _guard_text(record: Record) -> str:
 def event_fields(event: Event) -> dict[str, Any]:
     data = {name: value for name, value in event.data.items() if name not in ("words", "transcript")}
     text = "" if event.kind == "summary" else event.text
-    place = {"session": event.session, "branch": event.branch, "worktree": event.worktree}
+    place = {"session": event.session or None, "branch": event.branch, "worktree": event.worktree}
     return {"id": event.id, "kind": event.kind, "text": text, "at": moment(event.at), **place, "data": data}
 
 
@@ -133,14 +138,14 @@ def evidence_fields(run: Evidence) -> dict[str, Any]:
         "failures",
         "filtered",
         "branch",
-        "session",
     )
     checks = [
         {name: getattr(part, name) for name in ("kind", "command", "directory", "result")}
         for part in run.parts
     ]
     fields = {name: getattr(run, name) for name in names}
-    return {**fields, "checks": checks, "at": moment(run.at), "author": run.author or None}
+    origin = {"session": run.session or None, "author": run.author or None, "at": moment(run.at)}
+    return {**fields, "checks": checks, **origin}
 
 
 def evidence_text(runs: Sequence[Evidence]) -> str:

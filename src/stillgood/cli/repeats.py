@@ -3,6 +3,7 @@
 import click
 
 from stillgood.app.learning import repeating
+from stillgood.app.reports import with_nulls
 from stillgood.cli.context import open_workspace
 from stillgood.cli.terminal import (
     json_option,
@@ -29,7 +30,12 @@ def repeats(in_full: bool, as_json: bool) -> None:
     """
     found = repeating.repeats(open_workspace())
     if as_json:
-        say_json({name: [each._asdict() for each in listed] for name, listed in found._asdict().items()})
+        say_json(
+            {
+                name: [with_nulls(each._asdict()) for each in listed]
+                for name, listed in found._asdict().items()
+            }
+        )
         return
     if not found.said and not found.ran:
         say("Nothing has recurred yet. `stillgood import` brings in past sessions.")

@@ -4,6 +4,7 @@ import os
 
 import click
 
+from stillgood.app.reports import with_nulls
 from stillgood.app.search.hits import hits_text
 from stillgood.app.search.searching import Request, search
 from stillgood.cli.context import open_with_journal, open_workspace
@@ -58,7 +59,7 @@ def recall(
     else:
         hits, notice = search(open_with_journal(), request, os.getcwd())
     if as_json:
-        say_json([hit._asdict() for hit in hits])
+        say_json([with_nulls(hit._asdict()) for hit in hits])
     else:
         say(hits_text(hits, request.query))
     if notice:

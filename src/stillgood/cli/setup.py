@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import click
 
 from stillgood import clients
+from stillgood.app.reports import with_nulls
 from stillgood.app.setup import installing, repairing
 from stillgood.app.setup.doctor import examine
 from stillgood.app.setup.extras import SKILL_FILE
@@ -173,7 +174,7 @@ def _repair(workspace: Workspace, as_json: bool) -> list[dict[str, object]]:
     repairs = []
     with Meter("Repairing") as meter:
         for done in repairing.repair(workspace):
-            repairs.append(done._asdict())
+            repairs.append(with_nulls(done._asdict()))
             if not as_json:  # at once, as the next one may fail
                 with meter.paused():
                     say(f"Repaired {done.path}\n  {done.message}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stillgood.app.reports import moment
+from stillgood.app.reports import moment, with_nulls
 from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.cli.context import open_workspace
@@ -78,11 +78,8 @@ def _preview_text(link: Link, rows: list[Row]) -> str:
 
 
 def _row_fields(rows: list[Row]) -> list[dict[str, object]]:
-    names = ("kind", "session", "client", "branch", "text")
-    return [
-        {**{name: getattr(row, name) or None for name in names}, "data": row.data, "at": moment(row.at)}
-        for row in rows
-    ]
+    names = ("kind", "session", "client", "branch", "text", "data")
+    return [with_nulls({name: getattr(row, name) for name in names}) | {"at": moment(row.at)} for row in rows]
 
 
 def _outcome_text(outcome: Outcome) -> str:
