@@ -1,14 +1,17 @@
 """What all commands share: exit codes, errors, progress, no colour, and completion."""
 
+import re
 import shutil
 import sys
+import threading
 import time
 
 import pytest
 from click.testing import CliRunner
+from distilling.servers import Server, says
 from manual.pages import spans_of
 from support.needs import ROOT
-from support.terminal import at_a_terminal
+from support.terminal import Terminal, at_a_terminal
 
 from stillgood.cli import handoffs, progress
 from stillgood.cli.main import main
@@ -54,6 +57,23 @@ def test_progress_is_drawn_only_at_a_terminal_and_erased(monkeypatch, is_a_termi
     erased = f"\r{' ' * (len(drawn) - 1)}\r"
     for lines in (at_the_pause, written):
         assert lines[:1] + lines[-1:] == ([drawn, erased] if drawn else [])
+
+
+def test_slow_work_shows_its_progress_and_leaves_no_trace_of_it(project, agent):
+    agent.prompt("Round the totals in the cart to whole cents")
+    was_seen = threading.Event()
+
+    def slowly(handler):
+        was_seen.wait(120)
+        says('{"memories": []}')(handler)
+
+    with (
+        Server(slowly) as model,
+        Terminal(project, "distill", "--url", model.url, "--model", "m", "-y") as terminal,
+    ):
+        terminal.expect("\rRequest 1 of 1 (")
+        was_seen.set()
+    assert re.search(r"\r {20,}\r0 proposals from 1 request", terminal.screen)
 
 
 def test_a_terminal_gets_no_escape_codes(project):

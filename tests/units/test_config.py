@@ -56,7 +56,8 @@ def test_a_mistake_is_named_and_leaves_the_other_settings(loaded, line, named):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("budget: 100", "not valid TOML (Expected '=' after a key in a key/value pair (at line 1"),
+        ("budget: 100", "not valid TOML: Expected '=' after a key"),
+        ("\nbudget =\xa0100", r"(at line 2, column 9). Correct 'budget =\xa0100'."),
         ("budget = " + "9" * 5000, "not valid TOML"),
         ("budget = " + "[" * 5000, "not valid TOML"),
         ("a." * 500_000 + "a = 1", "limit of 8000 characters"),

@@ -93,7 +93,11 @@ def _table(text: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise _mistake(f"not valid TOML ({one_line(str(error))})", "Correct it.") from None
+        # Quoting the line shows what an editor hides, such as a no-break space.
+        number = str(error).rpartition("(at line ")[2].partition(",")[0]
+        line = text.split("\n")[int(number) - 1].strip("\r") if number.isdecimal() else ""
+        fix = f"Correct {_shown(line)}." if line else "Correct it."
+        raise _mistake(f"not valid TOML: {one_line(str(error), 200)}", fix) from None
 
 
 def _apply(config: Config, name: str, stated: object, repository: Repository) -> None:

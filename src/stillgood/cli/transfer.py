@@ -98,7 +98,7 @@ def export(path: str, form: str, force: bool, as_json: bool) -> None:
 
 def _run(workspace: Workspace, request: Request, as_json: bool) -> Outcome:
     transcripts_read = itertools.count(1)
-    with Meter("Reading") as meter:
+    with Meter("Looking" if request.dry_run else "Importing") as meter:
         outcome = migrate(workspace, request, lambda _: meter.at(next(transcripts_read)))
     if as_json:
         say_json(_fields(outcome, request))
