@@ -13,6 +13,7 @@ MAX_DOCUMENT_BYTES = 4 * 1024 * 1024
 
 _DRAFT = ".stillgood.tmp"
 _DRAFT_SECONDS = 600  # after which a draft is abandoned, whoever has its writer's number now
+_PAUSES_FOR_READERS = (0.01, 0.05, 0.2) if os.name == "nt" else ()
 _tidied: set[str] = set()  # folders, each listed once however many files an import writes there
 
 _BYTE_ORDER_MARKS = (
@@ -71,10 +72,34 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
         path = os.path.realpath(path)
     draft = _draft_for(path, content, 0o666, durable=durable)
     try:
-        os.replace(draft, path)
+        _replace(draft, path)
     except BaseException:
         remove(draft)
         raise
+    if durable:
+        _sync_folder_of(path)
+
+
+def _replace(draft: str, path: str) -> None:
+    # Windows refuses while another hook, or a virus scanner, is reading the file.
+    for pause in _PAUSES_FOR_READERS:
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(draft, path)
+
+
+def _sync_folder_of(path: str) -> None:
+    """A file's name is part of its folder. Windows and some network file systems cannot sync one."""
+    try:
+        folder = os.open(os.path.dirname(path), os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    except OSError:
+        pass
 
 
 def create(path: str, content: bytes | str, mode: int = 0o666) -> bool:
@@ -93,6 +118,7 @@ def create(path: str, content: bytes | str, mode: int = 0o666) -> bool:
         return False
     finally:
         remove(draft)
+    _sync_folder_of(path)
     return True
 
 
