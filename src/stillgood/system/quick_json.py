@@ -18,7 +18,7 @@ class _Decoding:
     """The defaults of `json.JSONDecoder`."""
 
     strict = True
-    object_hook = object_pairs_hook = None
+    array_hook = object_hook = object_pairs_hook = None
     parse_int, parse_float, parse_constant = int, float, float
 
 
