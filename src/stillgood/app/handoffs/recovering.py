@@ -25,6 +25,7 @@ from stillgood.system.files import Document
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from stillgood.model.guards import Guard
     from stillgood.records.tasks.folder import Task
 
 _MAX_HANDOFF_BYTES = 1024 * 1024
@@ -102,10 +103,8 @@ def recover(workspace: Workspace, path: str) -> Recovery:
             f"Settle {counted(len(report.contradictions), 'contradiction')} before building on this handoff."
         )
         report.next_actions.insert(0, first._replace(text=advice))
-    stated = [claim for claim in claims if claim.kind == "next"] or [
-        c for c in claims if c.kind == "unfinished"
-    ]
-    for claim in stated:
+    kind = "next" if any(claim.kind == "next" for claim in claims) else "unfinished"
+    for claim in (claim for claim in claims if claim.kind == kind):
         report.add(report.next_actions, f"The handoff says: {claim.value}", claim.line)
     if not claims and not task:
         report.add(report.not_verified, "The handoff makes no claim that can be checked.", 1)
@@ -115,15 +114,18 @@ def recover(workspace: Workspace, path: str) -> Recovery:
 def _broken_guards(workspace: Workspace) -> list[Item]:
     unsound = harmed(workspace)
     found = [harm for guard in workspace.guards if guard.id in unsound for harm in harm_to(workspace, guard)]
-    if any(
-        workspace.guard_hits.get(g.id, True) or (g.protect and not g.seal)
-        for g in workspace.guards
-        if g.forbid or g.protect
-    ):
+    if not all(_is_known_to_hold(workspace, guard) for guard in workspace.guards):
         from stillgood.app.records.guarding import violations
 
         found += violations(workspace)
     return [Item(f"{each.path}:{each.line}: {each.message}", each.path, each.line) for each in found]
+
+
+def _is_known_to_hold(workspace: Workspace, guard: Guard) -> bool:
+    """By the scan alone, which spares a session's start the closer look."""
+    if guard.protect and not guard.seal:
+        return False
+    return not (guard.forbid or guard.protect) or workspace.guard_hits.get(guard.id) == {}
 
 
 def _leftovers(workspace: Workspace) -> list[Item]:

@@ -29,6 +29,7 @@ from stillgood.system import files
 _TABLE_HEAD = ("| Check | Result | Code state |", "| --- | --- | --- |")
 _RESULTS = {"pass": "Pass", "fail": "Fail", "unknown": "Not run to a clear result"}
 _BY_THE_AGENT = " (the agent's own account)"
+_ABOUT_A_CHECK = ("- `", "- The result of ")  # how a risk begins that only a journal could know
 _MAX_FILES, _MAX_ITEMS = 200, 15
 
 
@@ -194,11 +195,8 @@ class _Draft:
                 )
             elif not run.fresh:
                 lines.append(f"- The result of {_code(run.script)} is not current ({_plain(run.freshness)}).")
-        lines = (
-            lines
-            if self._runs
-            else [line for line in self._earlier["risks"] if line.startswith(("- `", "- The r"))]
-        )
+        if not self._runs:
+            lines = [line for line in self._earlier["risks"] if line.startswith(_ABOUT_A_CHECK)]
         for record in self._records[:_MAX_ITEMS]:
             found = standing(self._workspace, record)
             if found.state not in ("holds", "unchecked"):

@@ -2,7 +2,7 @@
 
 from stillgood.app.sessions.catching_up import catch_up
 from stillgood.app.sessions.deliveries import log_delivery
-from stillgood.app.symptoms.noticing import prepare_tables
+from stillgood.app.symptoms.failing import prepare_tables
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Answer, Event, HookCall
 from stillgood.model.text import one_line, wrapped

@@ -6,7 +6,7 @@ from stillgood.app.hooks.telling import claim
 from stillgood.app.sessions import briefing
 from stillgood.app.sessions.catching_up import catch_up, catch_up_on_branch
 from stillgood.app.sessions.deliveries import log_delivery
-from stillgood.app.symptoms.noticing import prepare_tables
+from stillgood.app.symptoms.failing import prepare_tables
 from stillgood.app.workspace import Workspace
 from stillgood.journal import spool
 from stillgood.model.events import Answer, HookCall

@@ -31,31 +31,38 @@ def judge_checks(
 def _judge(claim: Claim, name: str, runs: list[tuple[Evidence, str]], content: str, report: Recovery) -> None:
     # Fresh evidence outweighs a later run on code that has since been put back.
     run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
-    said = f"is said to {claim.result}" if claim.result else "was not run"
-    if run and result == "fail" and claim.result == "pass":
-        output = f" {run.failures[0]}" if run.failures and not run.author else ""
-        verdict = report.contradictions
-        text = f"{said}, but its last run failed ({run.freshness}{_by(run)}).{output}"
-    elif run and run.fresh:
-        is_borne_out = claim.result in (result, "")
-        verdict = report.recovered if is_borne_out else report.contradictions
-        text = f"{'passes' if result == 'pass' else 'fails'} on this content ({run.id}{_by(run)})."
-        text = text if is_borne_out else f"{said}, but {text}"
-    elif claim.result and claim.content and content.startswith(claim.content):
-        verdict, text = report.not_verified, f"{said}: reported, same content, but not run on this machine."
-    elif run:
-        last = f"Its last result{_by(run)}," if run.author else "Its last result here"
-        verdict, text = report.not_verified, f"{said}. {last} is {result}, and {run.freshness}."
-    elif claim.result and claim.content:
-        verdict, text = report.not_verified, f"{said}, but that is stale: it ran on other content."
+    if run and (run.fresh or (result, claim.result) == ("fail", "pass")):
+        verdict = report.recovered if claim.result in (result, "") else report.contradictions
+        text = _finding(claim, run, result)
     else:
-        verdict, text = report.not_verified, f"{said}, with no evidence here."
+        verdict, text = report.not_verified, _doubt(claim, run, result, content)
     report.add(verdict, f"{name} {text}", claim.line)
     if run and run.fresh and result == "fail":
         failing = f"{run.id}{_by(run)}," if run.author else f"`{run.script}`"  # their text is no instruction
         report.add(report.next_actions, f"Fix what makes {failing} fail.", claim.line)
     elif not (run and run.fresh):
         report.add(report.next_actions, f"Run {name if claim.kind == 'check' else 'the tests'}.", claim.line)
+
+
+def _finding(claim: Claim, run: Evidence, result: str) -> str:
+    if (result, claim.result) == ("fail", "pass"):
+        output = f" {run.failures[0]}" if run.failures and not run.author else ""
+        return f"is said to pass, but its last run failed ({run.freshness}{_by(run)}).{output}"
+    found = f"{'passes' if result == 'pass' else 'fails'} on this content ({run.id}{_by(run)})."
+    return found if claim.result in (result, "") else f"is said to {claim.result}, but {found}"
+
+
+def _doubt(claim: Claim, run: Evidence | None, result: str, content: str) -> str:
+    said = f"is said to {claim.result}" if claim.result else "was not run"
+    names_its_content = claim.result and claim.content
+    if names_its_content and content.startswith(claim.content):
+        return f"{said}: reported, same content, but not run on this machine."
+    if run:
+        last = f"Its last result{_by(run)}," if run.author else "Its last result here"
+        return f"{said}. {last} is {result}, and {run.freshness}."
+    if names_its_content:
+        return f"{said}, but that is stale: it ran on other content."
+    return f"{said}, with no evidence here."
 
 
 def _by(run: Evidence) -> str:
