@@ -154,6 +154,21 @@ def test_silent_failure_a_full_disk_is_named(project, agent, mounted):
     assert "is full" not in project.session("s2").start()
 
 
+@pytest.mark.parametrize("fault", ["full", "read-only"])
+def test_silent_failure_a_lost_event_is_told_of_once_the_fault_is_over(project, agent, mounted, fault):
+    store = project.store
+    script = read_only(store) + f"stillgood-hook claude; umount '{store}'; "
+    if fault == "full":
+        script = (
+            f"cp -a '{store}' ../copy; mount -t tmpfs -o size=1m tmpfs '{store}'; cp -a ../copy/. '{store}'; "
+        )
+        script += f"cat /dev/zero > '{store}/filler' || true; stillgood-hook claude; rm '{store}/filler'; "
+    script += "stillgood doctor; echo AGAIN; stillgood doctor"
+    first, second = mounted(script, payload(agent, "UserPromptSubmit", prompt="Hi")).stdout.split("AGAIN")
+    assert fault in first.partition("failed earlier")[2]
+    assert "failed earlier" not in second
+
+
 def test_silent_failure_a_read_only_journal_is_named(project, agent, mounted):
     project.note("rule", "A rule")
     done = mounted(read_only(project.store) + "stillgood-hook claude", payload(agent, "SessionStart"))
@@ -256,5 +271,9 @@ def test_secrets_and_private_text_are_in_no_file_we_write(project, agent, tmp_pa
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
-def test_the_store_is_private_to_the_user(project):
-    assert project.store.stat().st_mode & 0o077 == 0
+def test_the_store_is_private_to_the_user(project, agent):
+    agent.stop("Hello.")
+    agent.prompt("Still in the spool")
+    paths = [project.store, project.store / "journal.db", *project.store.glob("spool/*")]
+    assert len(paths) > 2
+    assert {path.stat().st_mode & 0o077 for path in paths} == {0}

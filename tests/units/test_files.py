@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
@@ -17,8 +18,6 @@ def test_a_write_outwaits_a_reader_as_windows_needs(tmp_path, monkeypatch, refus
 
     monkeypatch.setattr(files, "_PAUSES_FOR_READERS", (0, 0))
     monkeypatch.setattr(os, "replace", refuse_at_first)
-    if kept == "old":
-        pytest.raises(PermissionError, files.write, str(path), "new")
-    else:
+    with pytest.raises(PermissionError) if kept == "old" else nullcontext():
         files.write(str(path), "new")
     assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"table": kept}

@@ -19,7 +19,7 @@ _ABANDONED_AFTER_SECONDS = 3600
 def put(folder: str, events: list[Event]) -> None:
     name = f"{time.time_ns():020}-{os.getpid()}-{os.urandom(2).hex()}.json"
     content = quick_json.dumps({"format": FORMAT, "events": [vars(event) for event in events]})
-    files.write(os.path.join(folder, name), content, durable=False)
+    files.write(os.path.join(folder, name), content, 0o600, durable=False)
 
 
 def waiting(folder: str) -> list[str]:

@@ -9,6 +9,7 @@ from stillgood.system import files
 from stillgood.system.marks import Marks, file_name
 
 _KEEP_SESSION_MARKS_SECONDS = 30 * 24 * 3600
+_NO_ROOM = "The disk was full, so what happened meanwhile was not saved."
 
 
 class Store:
@@ -33,7 +34,6 @@ class Store:
         self.own_consents = Marks(os.path.join(self.folder, "consents"))  # given at this machine's terminal
         self._switch = os.path.join(self.folder, "enabled")
         self._declined = os.path.join(self.folder, "declined")
-        self._trouble = os.path.join(self.folder, "trouble")
         self._sessions = os.path.join(self.folder, "sessions")
 
     def prepare(self) -> None:
@@ -92,13 +92,26 @@ class Store:
 
     def report_trouble(self, message: str) -> None:
         """Keep a hook's failure for the next brief or `doctor`, since a hook must not fail aloud."""
-        try:  # noqa: SIM105 - contextlib is not worth its import on the hook's path
-            files.write(self._trouble, message, durable=False)
-        except OSError:
-            pass  # then the next brief meets the same obstacle, and names it
+        for path in self._trouble_files():
+            try:
+                os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))  # a full disk takes an empty file
+                files.write(path, message, durable=False)
+                return
+            except OSError:
+                continue
 
     def trouble(self) -> str:
-        return files.read(self._trouble) or ""
+        found = [text or _NO_ROOM for text in map(files.read, self._trouble_files()) if text is not None]
+        return found[-1] if found else ""
 
     def clear_trouble(self) -> None:
-        files.remove(self._trouble)
+        for path in filter(os.path.exists, self._trouble_files()):
+            files.remove(path)
+
+    def _trouble_files(self) -> tuple[str, str]:
+        """The second serves while the store is read-only."""
+        from stillgood.system.folders import user_data
+
+        elsewhere = os.path.join(user_data(), "trouble", file_name(self.folder))
+        return os.path.join(self.folder, "trouble"), elsewhere

@@ -66,11 +66,11 @@ class Document:
         self.text = text
 
 
-def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
+def write(path: str, content: bytes | str, mode: int = 0o666, *, durable: bool = True) -> None:
     """Replace a file in one step, keeping its permissions and any symlink that points to it."""
     if os.path.islink(path):
         path = os.path.realpath(path)
-    draft = _draft_for(path, content, 0o666, durable=durable)
+    draft = _draft_for(path, content, mode, durable=durable)
     try:
         _replace(draft, path)
     except BaseException:
