@@ -99,3 +99,10 @@ def test_the_manuals_line_makes_a_shell_complete(bare, shell):
     line = next(span for span in spans_of(ROOT / "docs/getting-started.md") if f"{shell}_source" in span)
     done = bare.call(shell, "-c", ASKING_FOR_COMPLETIONS[shell].format(line.replace("\\|", "|")))
     assert done.stdout.startswith("verify"), done.stderr
+
+
+def test_review_quotes_what_was_said_in_several_sessions_once(project):
+    for name in ("s1", "s2", "s3"):
+        project.session(name).prompt("Never edit the generated client by hand.")
+    shown = project.run("review").stdout
+    assert (shown.count("> Never edit"), shown.count("      (")) == (1, 3)

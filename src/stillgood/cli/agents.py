@@ -6,10 +6,7 @@ import click
 
 from stillgood.app.setup import extras
 from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import (
-    json_option,
-    report,
-)
+from stillgood.cli.terminal import json_option, report
 
 
 @click.command()

@@ -7,9 +7,7 @@ import click
 
 from stillgood.app.callers import Caller, identify
 from stillgood.app.workspace import Workspace
-from stillgood.cli.terminal import (
-    warn,
-)
+from stillgood.cli.terminal import warn
 
 
 def open_workspace(*, prepare: bool = True) -> Workspace:

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import click
 
-from stillgood.cli.terminal import (
-    say,
-)
+from stillgood.cli.terminal import say
 from stillgood.demo.story import play
 
 

@@ -11,14 +11,7 @@ from stillgood.app.learning import distilling
 from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.progress import Meter
-from stillgood.cli.terminal import (
-    confirm,
-    json_option,
-    say,
-    say_json,
-    warn,
-    yes_option,
-)
+from stillgood.cli.terminal import confirm, json_option, say, say_json, warn, yes_option
 from stillgood.learn.distilling.client import Client
 from stillgood.learn.distilling.endpoint import APIS, Endpoint, Usage, endpoint
 from stillgood.learn.distilling.excerpts import INSTRUCTIONS

@@ -13,13 +13,7 @@ from stillgood.app.health import explain
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import last_words
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import (
-    ask,
-    json_option,
-    say,
-    say_json,
-    warn,
-)
+from stillgood.cli.terminal import ask, json_option, say, say_json, warn
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line
 

@@ -12,11 +12,7 @@ from stillgood.app.handoffs.writing import write_handoff
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace
 from stillgood.cli.evidence import run_approved
-from stillgood.cli.terminal import (
-    json_option,
-    report,
-    say,
-)
+from stillgood.cli.terminal import json_option, report, say
 from stillgood.records.tasks.places import LOGS, PLAN, REFERENCE, STATE
 
 _TEMPLATES = {name: f"{name}.md" for name in ("decision", "handoff", "recovery-checklist")} | {

@@ -11,15 +11,7 @@ from stillgood.app.reports import moment
 from stillgood.app.sharing.reaching import require_link
 from stillgood.cli.context import open_as_the_user, open_workspace
 from stillgood.cli.sections import SectionedGroup
-from stillgood.cli.terminal import (
-    confirm,
-    json_option,
-    report,
-    say,
-    say_json,
-    say_table,
-    yes_option,
-)
+from stillgood.cli.terminal import confirm, json_option, report, say, say_json, say_table, yes_option
 from stillgood.model.text import counted, one_line
 
 if TYPE_CHECKING:

@@ -8,13 +8,7 @@ from stillgood.app.sessions import briefing
 from stillgood.app.sessions.catching_up import catch_up_on_branch
 from stillgood.app.sessions.listing import History, history
 from stillgood.cli.context import open_with_journal, open_workspace
-from stillgood.cli.terminal import (
-    json_option,
-    report,
-    say,
-    say_json,
-    say_table,
-)
+from stillgood.cli.terminal import json_option, report, say, say_json, say_table
 from stillgood.model.events import USER_WORDS
 from stillgood.model.text import counted, one_line, tokens
 from stillgood.recall.brief import session_brief

@@ -11,9 +11,7 @@ from collections.abc import Iterator, Mapping
 import click
 
 from stillgood.cli.sections import SectionedGroup
-from stillgood.cli.terminal import (
-    warn,
-)
+from stillgood.cli.terminal import warn
 from stillgood.model.errors import StillgoodError
 
 # For each section of the help, its commands and the modules that define them.

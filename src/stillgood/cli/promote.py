@@ -11,15 +11,7 @@ from stillgood.app.promoting import promotion
 from stillgood.app.promoting.plans import TARGETS, Change, Request
 from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import (
-    ask,
-    confirm,
-    dry_run_option,
-    json_option,
-    say,
-    say_json,
-    yes_option,
-)
+from stillgood.cli.terminal import ask, confirm, dry_run_option, json_option, say, say_json, yes_option
 from stillgood.model.errors import RefusedError
 from stillgood.model.text import some_of
 

@@ -13,13 +13,7 @@ from stillgood.app.records.lookup import all_records, require_record
 from stillgood.app.records.standing import standings
 from stillgood.app.retention.usage import note_shown
 from stillgood.cli.context import caller_in, open_as_the_user, open_workspace, warn_of_unread
-from stillgood.cli.terminal import (
-    json_option,
-    say,
-    say_json,
-    say_table,
-    warn,
-)
+from stillgood.cli.terminal import json_option, say, say_json, say_table, warn
 from stillgood.model.records import KINDS, SCOPES, STATUSES
 from stillgood.model.text import one_line
 

@@ -5,12 +5,7 @@ import click
 from stillgood.app.learning import repeating
 from stillgood.app.reports import with_nulls
 from stillgood.cli.context import open_workspace
-from stillgood.cli.terminal import (
-    json_option,
-    say,
-    say_json,
-    say_table,
-)
+from stillgood.cli.terminal import json_option, say, say_json, say_table
 from stillgood.model.text import one_line
 
 _SHOWN = 20
@@ -49,7 +44,7 @@ def repeats(in_full: bool, as_json: bool) -> None:
     _say_section("SAID", said, len(found.said[_SHOWN:]) if limit else 0)
     ran = [(each.id, str(each.sessions), each.status, each.command) for each in found.ran[:limit]]
     _say_section("RAN", ran, len(found.ran[_SHOWN:]) if limit else 0)
-    say("`stillgood promote ID` moves one to an instruction file, a skill or a guard.")
+    say("`stillgood promote ID --to instructions` moves one there; `--to skill` and `--to guard` work too.")
 
 
 def _say_section(title: str, rows: list[tuple[str, str, str, str]], left_out: int) -> None:

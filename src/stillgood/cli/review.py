@@ -12,14 +12,7 @@ from stillgood.app.review.items import ACTIONS, Item, item_fields
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.keys import discard_typed, read_key
-from stillgood.cli.terminal import (
-    can_ask,
-    json_option,
-    report,
-    say,
-    say_json,
-    warn,
-)
+from stillgood.cli.terminal import can_ask, json_option, report, say, say_json, warn
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted, cut
 
@@ -132,9 +125,12 @@ def _show(item: Item, opening: str) -> None:
         for label, value in facts.items():
             if value:
                 say(_indented(f"{label}: {value}"))
+    quoted = None
     for words in item.sources:
-        say(_indented(words.text, "  > "))
+        if words.text != quoted or item.kind != "proposal":  # both sides of a pair are shown, even if equal
+            say(_indented(words.text, "  > "))
         say(f"      ({words.origin})")
+        quoted = words.text
 
 
 def _indented(text: str, margin: str = "  ") -> str:

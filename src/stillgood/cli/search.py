@@ -8,12 +8,7 @@ from stillgood.app.reports import with_nulls
 from stillgood.app.search.hits import hits_text
 from stillgood.app.search.searching import Request, search
 from stillgood.cli.context import open_with_journal, open_workspace
-from stillgood.cli.terminal import (
-    json_option,
-    say,
-    say_json,
-    warn,
-)
+from stillgood.cli.terminal import json_option, say, say_json, warn
 
 
 @click.command()
@@ -26,8 +21,12 @@ from stillgood.cli.terminal import (
     metavar="KIND",
     help="Only this kind, such as fix or prompt. May be repeated.",
 )
-@click.option("--since", default="", metavar="WHEN", help="Such as 2026-03-14, '14 March', yesterday or 3d.")
-@click.option("--until", default="", metavar="WHEN", help="Up to the end of this day, month or year.")
+@click.option(
+    "--since", default="", metavar="WHEN", help="Such as 2026-03-14, '14 March', 'yesterday 15:00' or 3d."
+)
+@click.option(
+    "--until", default="", metavar="WHEN", help="Up to this time, or the end of this day, month or year."
+)
 @click.option("--limit", type=click.IntRange(1, 10_000), default=10, metavar="N", help="Default: 10.")
 @click.option(
     "--semantic/--keywords", default=None, help="Search by meaning too, or say why not; or by words alone."

@@ -7,12 +7,7 @@ import click
 from stillgood.app.search.semantic import choice, indexing
 from stillgood.cli.context import open_workspace
 from stillgood.cli.progress import Meter
-from stillgood.cli.terminal import (
-    json_option,
-    report,
-    say,
-    say_json,
-)
+from stillgood.cli.terminal import json_option, report, say, say_json
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import counted
 from stillgood.repo.layout import find_repository

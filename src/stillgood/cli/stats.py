@@ -5,12 +5,7 @@ import click
 from stillgood.app.sessions import statistics
 from stillgood.app.sessions.statistics import Delivered, Total
 from stillgood.cli.context import open_with_journal
-from stillgood.cli.terminal import (
-    json_option,
-    say,
-    say_json,
-    say_table,
-)
+from stillgood.cli.terminal import json_option, say, say_json, say_table
 from stillgood.model.text import counted, one_line, some_of
 from stillgood.model.times import minute_of
 

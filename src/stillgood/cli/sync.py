@@ -13,13 +13,7 @@ from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.cli.context import open_workspace
 from stillgood.cli.progress import Meter
-from stillgood.cli.terminal import (
-    confirm,
-    json_option,
-    report,
-    say,
-    yes_option,
-)
+from stillgood.cli.terminal import confirm, json_option, report, say, yes_option
 from stillgood.hub.links import Link
 from stillgood.hub.shapes import Row
 from stillgood.model.text import counted, one_line

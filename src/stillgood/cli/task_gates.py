@@ -8,14 +8,7 @@ from stillgood.app.tasks import approving
 from stillgood.app.tasks.finding import find_milestone
 from stillgood.cli.task_context import Opened, open_task, task_option
 from stillgood.cli.task_text import entry_fields
-from stillgood.cli.terminal import (
-    ask,
-    can_ask,
-    json_option,
-    report,
-    say,
-    say_json,
-)
+from stillgood.cli.terminal import ask, can_ask, json_option, report, say, say_json
 from stillgood.model.errors import RefusedError
 from stillgood.records.tasks.places import CONTEXT_LOG
 from stillgood.tasks.consent import Subject

@@ -8,12 +8,7 @@ from stillgood.app.tasks.planning import new_task
 from stillgood.cli import task_text
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.task_context import open_task, task_argument, task_option
-from stillgood.cli.terminal import (
-    json_option,
-    report,
-    say,
-    say_json,
-)
+from stillgood.cli.terminal import json_option, report, say, say_json
 from stillgood.records.tasks import places
 from stillgood.tasks.clearance import ANGLES, SEVERITIES
 

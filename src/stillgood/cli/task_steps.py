@@ -5,22 +5,14 @@ import sys
 import click
 
 from stillgood.app.tasks import binding, claiming, messages
-from stillgood.app.tasks.briefing import step_context
 from stillgood.app.tasks.claiming import Worker
+from stillgood.app.tasks.context import step_context
 from stillgood.app.tasks.finding import find_step
 from stillgood.app.tasks.progress import Progress
 from stillgood.cli import task_text
 from stillgood.cli.context import open_workspace
 from stillgood.cli.task_context import as_option, open_task, task_argument, task_option
-from stillgood.cli.terminal import (
-    ask,
-    can_ask,
-    json_option,
-    report,
-    say,
-    say_json,
-    warn,
-)
+from stillgood.cli.terminal import ask, can_ask, json_option, report, say, say_json, warn
 from stillgood.model.errors import StillgoodError
 from stillgood.model.text import one_line, some_of
 
@@ -120,7 +112,7 @@ def done(
     step = find_step(task, step_name)
     if reruns:
         progress.require_clearance()
-        run_approved(workspace, finishing.commands_of(finishing.criteria_for(progress, step)), task.folder)
+        run_approved(workspace, finishing.commands_for(progress, step), task.folder)
         workspace = open_workspace()  # the journal and the tree as the runs have left them
     asking = _ask_at_the_gate if can_ask() and not caller.is_agent else None
     finished = finishing.finish(workspace, task, step, worker, finishing.Report(observed, confirmed), asking)

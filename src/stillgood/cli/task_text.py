@@ -18,7 +18,7 @@ def entry_fields(entry: Entry) -> Fields:
         "text": entry.text,
         "at": entry.date,
         **{name: entry.field(name) or None for name in ("by", "step", "angle", "severity")},
-        "files": list(filter(None, entry.field("files").split(", "))),
+        "files": entry.listed("files"),
     }
 
 

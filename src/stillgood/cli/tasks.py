@@ -11,16 +11,7 @@ from stillgood.cli import task_gates, task_plans, task_steps, task_text
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.sections import SectionedGroup
 from stillgood.cli.task_context import open_task, task_argument, task_option
-from stillgood.cli.terminal import (
-    ask,
-    can_ask,
-    json_option,
-    report,
-    say,
-    say_json,
-    say_table,
-    warn,
-)
+from stillgood.cli.terminal import ask, can_ask, json_option, report, say, say_json, say_table, warn
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.records.tasks import places
 from stillgood.records.tasks.logs import WORTH_KEEPING

@@ -12,15 +12,7 @@ from stillgood.app.transfer.importing import TRANSCRIPT, Outcome, Request, migra
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_workspace, warn_of_unread
 from stillgood.cli.progress import Meter
-from stillgood.cli.terminal import (
-    ask,
-    dry_run_option,
-    json_option,
-    say,
-    say_json,
-    warn,
-    yes_option,
-)
+from stillgood.cli.terminal import ask, dry_run_option, json_option, say, say_json, warn, yes_option
 from stillgood.importers.accounts import Account
 from stillgood.model.text import counted, some_of
 

@@ -8,9 +8,7 @@ import webbrowser
 import click
 
 from stillgood.cli.context import caller_in, open_workspace
-from stillgood.cli.terminal import (
-    say,
-)
+from stillgood.cli.terminal import say
 
 
 @click.command()

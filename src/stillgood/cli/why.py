@@ -11,11 +11,7 @@ from stillgood.app.records.standing import standing
 from stillgood.app.why.explaining import Explanation, explain_line
 from stillgood.app.workspace import Workspace
 from stillgood.cli.context import open_workspace, warn_of_unread
-from stillgood.cli.terminal import (
-    json_option,
-    say,
-    say_json,
-)
+from stillgood.cli.terminal import json_option, say, say_json
 from stillgood.model.events import Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.text import one_line
