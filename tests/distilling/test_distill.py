@@ -86,7 +86,7 @@ def test_a_dry_run_shows_exactly_what_would_leave(shop):
         assert server.requests == []
         distill(shop, server)
     sent = [message["content"] for message in server.requests[0].body["messages"]]
-    assert sent == [preview["instructions"], preview["requests"][0]["text"]]
+    assert sent == [preview["instructions"], preview["excerpts"][0]["text"]]
     assert [words in sent[1] for words in (SENTENCE, "Streaming the rows")] == [True, True]
     assert [words for words in (SECRET, "customers.csv", "Leeds", "Let me look") if words in sent[1]] == []
     assert SENTENCE in shop.run("distill", "--dry-run", "--again").stdout
@@ -143,7 +143,7 @@ def test_after_a_failure_the_session_is_sent_again_next_time(shop, step, spent, 
         done = distill(shop, server, "--timeout", "0.5" if step is silence else "60", "--json", code=2)
     assert words in done.stderr
     assert json.loads(done.stdout)["requests"] == spent
-    assert len(shop.json("distill", "--dry-run")["requests"]) == 1
+    assert len(shop.json("distill", "--dry-run")["excerpts"]) == 1
 
 
 def test_the_token_cap_holds_and_the_next_run_goes_on(shop):
@@ -155,4 +155,4 @@ def test_the_token_cap_holds_and_the_next_run_goes_on(shop):
     with Server(says("Sorry"), answer(FACT, usage=None), raw("Gone", 404)) as server:
         result = outcome(shop, server, code=2)
     assert (result["requests"], result["unreadable"], result["usage"]["estimated"]) == (2, 1, True)
-    assert len(shop.json("distill", "--dry-run")["requests"]) == 3
+    assert len(shop.json("distill", "--dry-run")["excerpts"]) == 3

@@ -40,7 +40,7 @@ def test_nothing_changes_without_consent(bare, propose):
     refused = bare.run(*asked, code=1)
     assert ("+++ b/.stillgood/records/" in refused.stdout, "--yes" in refused.stderr) == (True, True)
     assert "Only the user" in bare.run(*asked, "--yes", env={"CLAUDECODE": "1"}, code=1).stderr
-    assert bare.json(*asked, "--dry-run", env={"CLAUDECODE": "1"})["applied"] is False
+    assert bare.json(*asked, "--dry-run", env={"CLAUDECODE": "1"})["dry_run"] is True
     assert bare.git("status", "--porcelain") == ""
 
 

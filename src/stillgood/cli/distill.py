@@ -141,7 +141,8 @@ def _preview(plan: distilling.Plan, target: Endpoint | None, prices: Prices, as_
                 "dry_run": True,
                 "endpoint": target and str(target),
                 "instructions": INSTRUCTIONS,
-                "requests": [{"session": excerpt.session, "text": excerpt.text} for excerpt in plan.excerpts],
+                "requests": len(plan.excerpts),
+                "excerpts": [{"session": excerpt.session, "text": excerpt.text} for excerpt in plan.excerpts],
                 "estimate": prices.fields(plan.estimate),
                 "capped": plan.is_cut_short,
             }

@@ -70,7 +70,7 @@ def promote(name: str, trim: bool, dry_run: bool, yes: bool, as_json: bool, **fi
             {
                 "id": record.id,
                 "to": fields["to"],
-                "applied": not dry_run,
+                "dry_run": dry_run,
                 "changes": list(map(_fields, planned.changes)),
                 "notes": list(notes),
                 "trims": list(map(_fields, planned.trims)),
@@ -95,4 +95,4 @@ def _summary(name: str, changes: Sequence[Change], *, dry_run: bool) -> str:
 
 
 def _fields(change: Change) -> dict[str, Any]:
-    return {"path": change.path, "is_new": change.before is None, "diff": change.diff}
+    return {"path": change.path, "created": change.before is None, "diff": change.diff}
