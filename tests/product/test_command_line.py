@@ -31,6 +31,21 @@ def test_a_bug_exits_2_with_its_traceback(monkeypatch):
     assert (done.exit_code, "ZeroDivisionError" in done.stderr) == (2, True)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("command", "code", "said"),
+    [
+        ("list >&- 2>&-", 0, ""),
+        ("note rule - <&-", 2, "stillgood: The note has no text.*"),
+        ("list --json >/dev/full", 2, "stillgood: The output was not written: No space left on device.*"),
+    ],
+)
+def test_a_closed_or_full_stream_is_no_crash(bare, command, code, said):
+    done = bare.call("sh", "-c", f"stillgood {command}")
+    assert done.returncode == code
+    assert re.fullmatch(said, done.stderr.strip()), done.stderr
+
+
 def test_forget_takes_an_id_or_a_text(bare):
     for arguments in ([], ["e1", "--text", "hunter2"]):
         assert "either an ID or --text" in bare.run("forget", *arguments, code=2).stderr

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 import click
 
 from stillgood.cli.sections import SectionedGroup
-from stillgood.cli.terminal import warn
+from stillgood.cli.terminal import stand_in_for_closed_streams, warn
 from stillgood.model.errors import StillgoodError
 
 # For each section of the help, its commands and the modules that define them.
@@ -76,6 +76,7 @@ class _Program(SectionedGroup):
     def invoke(self, ctx: click.Context) -> object:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)  # the collections at exit would take a tenth of a short command
+        stand_in_for_closed_streams()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

@@ -23,7 +23,7 @@ class Meter:
         self._drawing = threading.Thread(target=self._keep_drawing, daemon=True)
 
     def __enter__(self) -> "Meter":
-        if sys.stderr is not None and sys.stderr.isatty():
+        if sys.stderr.isatty():
             self._drawing.start()
         return self
 

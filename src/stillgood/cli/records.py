@@ -1,5 +1,6 @@
 """note, list, show, accept and lift."""
 
+import codecs
 import os
 import sys
 from typing import Any
@@ -44,7 +45,7 @@ def note(as_json: bool, **fields: Any) -> None:
     workspace = open_workspace()
     request = noting.Note(**fields)
     if request.text == "-":
-        typed = sys.stdin.buffer.read(noting.MAX_TEXT_BYTES + 1)
+        typed = sys.stdin.buffer.read(len(codecs.BOM_UTF8) + noting.MAX_TEXT_BYTES + 1)
         request = request._replace(text=typed.decode("utf-8-sig", "replace"))
     record = noting.note(workspace, request, caller_in(workspace), os.getcwd())
     if request.quote and not record.quote:

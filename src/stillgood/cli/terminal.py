@@ -1,13 +1,14 @@
 """Printing and asking. Stored text is shown as text, never as terminal commands."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Sequence
 
 import click
 
-from stillgood.model.errors import RefusedError
+from stillgood.model.errors import RefusedError, StillgoodError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -16,15 +17,28 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
 
 
+def stand_in_for_closed_streams() -> None:
+    """Python sets a stream to None when the caller has closed it, as a scheduler may."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115 - open until the end
+
+
 def say(text: str = "", *, to_stderr: bool = False) -> None:
     stream = sys.stderr if to_stderr else sys.stdout
     visible = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text.replace("\r\n", "\n"))
     encoding = stream.encoding or "utf-8"
-    click.echo(visible.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    try:
+        click.echo(visible.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python fails again as it exits
+        raise StillgoodError(f"The output was not written: {error.strerror}. Send it elsewhere.") from None
 
 
 def say_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))
+    say(json.dumps(value, indent=2))
 
 
 def report(as_json: bool, fields: object, text: str) -> None:
@@ -45,7 +59,7 @@ def say_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def ask(question: str, *, default: bool = False) -> bool:
