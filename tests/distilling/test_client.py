@@ -7,7 +7,7 @@ import pytest
 from distilling.servers import Server, hang_up, raw, says, silence, trickle
 
 from stillgood.learn.distilling.client import Client, ModelError
-from stillgood.learn.distilling.endpoint import APIS, Question, endpoint
+from stillgood.learn.distilling.endpoint import APIS, Endpoint, Question, endpoint
 
 NO_CREDIT = '{"error": {"message": "You exceeded your quota", "type": "insufficient_quota"}}'
 
@@ -65,6 +65,15 @@ def test_a_server_that_is_not_there_is_named():
         pass
     with pytest.raises(ModelError, match="could not be reached"):
         ask(server)
+
+
+def test_a_socks_proxy_is_named_as_the_obstacle(monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    with Server(says("Hello")) as server:
+        monkeypatch.setenv("http_proxy", server.url.replace("http", "socks5"))
+        monkeypatch.setenv("no_proxy", "")
+        with pytest.raises(ModelError, match="socks5"):
+            Client(endpoint(server.url, "", "tiny", ""), 60).ask(Question("Be brief", "Hi", {}, 9))
 
 
 def test_fields_that_a_server_refuses_are_left_out():

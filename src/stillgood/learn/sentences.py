@@ -89,6 +89,7 @@ def _without_blocks(text: str) -> str:
 
 
 def _blanked(text: str) -> str:
+    """A tag's end is looked for with `find`: a pattern takes seconds over thousands of open tags."""
     kept, done, position = [], 0, 0
     while block := _BLOCK.search(text, position):
         position = block.end()

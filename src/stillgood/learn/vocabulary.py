@@ -11,7 +11,7 @@ def _roots(listed: str) -> frozenset[str]:
     return frozenset(map(root, listed.split()))
 
 
-# Looser than those that all comparisons share, since a match here leads only to a proposal.
+# Looser than those that all comparisons share: people word a rule freely when they say it again.
 _IDEAS = SYNONYMS | synonyms_in("""
     edit tweak update rewrite mess hack tamper fiddle
     manual straight

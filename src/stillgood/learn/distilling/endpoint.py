@@ -76,9 +76,10 @@ class Endpoint:
         """None if it is not in this API's shape."""
         try:
             fields = json.loads(body)
-            message = fields if self.api == "anthropic" else fields["choices"][0]["message"]
-            # An OpenAI server may leave the content out, as when reasoning took all of the reply's tokens.
-            content = message["content"] if self.api == "anthropic" else message.get("content") or ""
+            if self.api == "anthropic":
+                content = fields["content"]
+            else:  # which may be left out, as when reasoning took all of the reply's tokens
+                content = fields["choices"][0]["message"].get("content") or ""
             blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
             text = "".join(block["text"] for block in blocks if block["type"] == "text")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
