@@ -53,6 +53,7 @@ def test_each_pattern_masks_its_sample_and_nothing_around_it(name):
         ("password: {}", "correcthorsebattery"),
         ('PASSWORD="{}"', "two words 99"),
         ("sshpass -p {} ssh host", "letmein"),
+        ("mysql -p{0} shop -p{0}", "S3cretPass99"),
         ("Server=db;Pwd={};", "Hunter2Hunter2"),
         ("<password>{}</password>", "Hunter2!"),
         ("Cookie: sessionid={}; theme=dark", "9f8e7d6c5b4a"),

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
+from stillgood.capture.intake import is_work
 from stillgood.capture.redact import redact
 from stillgood.capture.verdicts.detect import edits_around_checks, edits_before_checks, find_checks
 from stillgood.model import paths
 from stillgood.model.events import Event
 from stillgood.repo.shell import Command, commands, without_heredocs
-from stillgood.repo.shell_files import files_read, files_written
+from stillgood.repo.shell.syntax import replaced
+from stillgood.repo.shell_files import files_read, files_restored, files_written
 from stillgood.system.caching import remembered
 
 TYPE_CHECKING = False
@@ -58,30 +60,25 @@ class _Script:
 
 
 def files_edited(parsed: list[Command]) -> list[str]:
-    written = files_written(parsed)
-    if not any("restore" in command.words or "checkout" in command.words for command in parsed):
-        return written
-    from stillgood.capture.restores import files_restored
-
-    return written + files_restored(parsed)
+    return files_written(parsed) + files_restored(parsed)
 
 
 def _without_echoed_files(source: str, parsed: list[Command]) -> str:
-    for command, following in zip(parsed, [*parsed[1:], None], strict=False):
-        is_saved = any(each.writes_file for each in command.redirections) or (
-            following and following.program == "tee"
-        )
-        if command.program in ("echo", "printf") and command.tokens[1:] and is_saved:
-            first, last = command.tokens[1], command.tokens[-1]
-            written = source[first.start : last.start + len(last.source)]
-            source = source.replace(
-                written if written.startswith(first.source) else last.source, "…".ljust(len(written)), 1
-            )
-    if "…" not in source:
-        return source
-    import re
+    """What `echo` and `printf` put into a file is its content."""
+    before_tee = {parsed[n - 1] for n in range(1, len(parsed)) if parsed[n].program == "tee"}
+    echoes = (command for command in parsed if command.program in ("echo", "printf") and command.tokens[1:])
+    saved = [echo for echo in echoes if echo in before_tee or any(r.writes_file for r in echo.redirections)]
+    return replaced(source, [(*span, "…") for echo in saved if (span := _span_of_arguments(echo, source))])
 
-    return re.sub("… +", "… ", source)
+
+def _span_of_arguments(command: Command, source: str) -> tuple[int, int] | None:
+    name, first, last = command.tokens[0], command.tokens[1], command.tokens[-1]
+    if all(source.startswith(word.source, word.start) for word in (name, first, last)):
+        return first.start, last.start + len(last.source)
+    # Inside `bash -c`, a word's place counts from the start of the inner script.
+    written = " ".join(word.source for word in command.tokens)
+    start = source.find(written, name.start)
+    return (start + len(name.source) + 1, start + len(written)) if start >= 0 else None
 
 
 def _judge(script: _Script, exit_code: int | None, output: str) -> Outcome | None:
@@ -96,47 +93,67 @@ _remembered_judge = remembered(_judge, 1024)
 
 
 def shell_events(event: Event, cwd: str, locate: Locator) -> list[Event]:
-    exit_code, output = event.data.get("exit"), event.data.get("output", "")
     is_small = len(event.text) <= _MAX_COMMAND_CHARACTERS
     script = (_remembered_script if is_small else _Script)(event.text)
-    start, text = _starting_folder(cwd, script.commands), script.text
+    start = _starting_folder(cwd, script.commands)
     events = []
     for kind, named in script.files.items():
         named = _expanded(named, start) if event.origin == "live" else named
-        located = dict.fromkeys(filter(None, (locate(path, start) for path in named[:_MAX_FILES])))
-        events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in enumerate(located)]
-    if script.has_checks or script.ran_tests(output):
-        judge = _remembered_judge if is_small and len(output) <= _MAX_COMMAND_CHARACTERS else _judge
-        data = check_data(lambda shown: judge(script, exit_code, shown), output, exit_code, start, locate)
-        if data["result"] == "fail" and not data["failures"]:
-            data["failures"] = _complaints(output)
-        if event.origin == "live":
-            data["edits_first"] = edits_before_checks(script.commands)
-            data["edits_around"] = edits_around_checks(script.commands)
-        if event.data.get("background"):
-            data |= {"result": "unknown", "summary": "started in the background"}
-        return [*events, event.derive("check", text, data)]
+        located = dict.fromkeys(locate(path, start) for path in named[:_MAX_FILES])
+        kept = enumerate(path for path in located if path and is_work(path))
+        events += [event.derive(kind, redact(path), part=f"{kind}{n}") for n, path in kept]
+    if script.has_checks or script.ran_tests(event.data.get("output", "")):
+        events.append(event.derive("check", script.text, _about_check(event, script, start, locate)))
+    elif script.text.strip():
+        events.append(event.derive("command", script.text, _about_command(event, script)))
+    return events
+
+
+def _about_check(event: Event, script: _Script, start: str, locate: Locator) -> dict[str, Any]:
+    exit_code, output = event.data.get("exit"), event.data.get("output", "")
+    is_small = max(len(event.text), len(output)) <= _MAX_COMMAND_CHARACTERS
+    judge = _remembered_judge if is_small else _judge
+    data = check_data(lambda shown: judge(script, exit_code, shown), output, exit_code, start, locate)
+    if data["result"] == "fail" and not data["failures"]:
+        data["failures"] = _complaints(output)
+    if event.origin == "live":
+        data["edits_first"] = edits_before_checks(script.commands)
+        data["edits_around"] = edits_around_checks(script.commands)
+    if event.data.get("background"):
+        data |= {"result": "unknown", "summary": "started in the background"}
+    return data
+
+
+def _about_command(event: Event, script: _Script) -> dict[str, Any]:
+    exit_code, output = event.data.get("exit"), event.data.get("output", "")
     data = {"exit": exit_code}
     if exit_code:
         data["failures"] = _complaints(output)
-    elif "git commit" in text and (subject := _subject_committed(output)):
+    elif "git commit" in script.text and (subject := _subject_committed(output)):
         data["committed"] = redact(subject)[:200]  # its message was most often in a heredoc
     elif "2>&1" in event.text and (hidden := _errors_behind_a_pipe(script.commands, output)):
         data["failures"] = hidden
-    return [*events, event.derive("command", text, data)] if text.strip() else events
+    return data
 
 
 def _subject_committed(output: str) -> str:
     import re
 
-    made = re.search(r"(?m)^\[.+ [0-9a-f]{7,}\] (.+)", output)
+    made = re.search(r"(?m)^\[.+ [0-9a-f]{7,}\] ([^\r\n]+)", output)
     return made[1] if made else ""
+
+
+def _redacted(output: str) -> str:
+    """Made plain first: a colour code beside a secret would hide it from the patterns."""
+    from stillgood.capture.verdicts.output import plain
+
+    return redact(plain(output))
 
 
 def _complaints(output: str) -> list[str]:
     from stillgood.capture.complaints import complaints
 
-    return complaints(redact(output))
+    return complaints(_redacted(output))
 
 
 def _errors_behind_a_pipe(parsed: list[Command], output: str) -> list[str]:
@@ -147,7 +164,7 @@ def _errors_behind_a_pipe(parsed: list[Command], output: str) -> list[str]:
         return []
     from stillgood.capture.verdicts.output import error_lines
 
-    return error_lines(redact(output))
+    return error_lines(_redacted(output))
 
 
 def _expanded(named: list[str], start: str) -> list[str]:
@@ -173,7 +190,7 @@ def check_data(
     outcome = shown = judge(output)
     assert outcome is not None, "the caller found a check"
     # The verdict needs the whole output, but a line must be redacted before it is cut short.
-    if outcome.failures and (redacted := redact(output)) != output:
+    if outcome.failures and (redacted := _redacted(output)) != output:
         shown = judge(redacted)
     shown = shown or outcome
     return {

@@ -21,7 +21,9 @@ def refine(event: Event, cwd: str, locate: Locator) -> list[Event]:
     """Redacted, cut to size, with paths relative to the repository. Hooks and imports both use it."""
     if event.kind in ("read", "edit"):
         path = locate(event.text, cwd)
-        return [event.derive(event.kind, redact(path), _fingerprints(event))] if path else []
+        if not path or not is_work(path):
+            return []
+        return [event.derive(event.kind, redact(path), _fingerprints(event))]
     if event.kind == "shell":
         from stillgood.capture.commands import shell_events
 
@@ -43,6 +45,11 @@ def refine(event: Event, cwd: str, locate: Locator) -> list[Event]:
     if "items" in data:
         data["items"] = [{**item, "text": redact(item["text"])[:500]} for item in data["items"]]
     return [event.derive(event.kind, text[: _LIMITS.get(event.kind, MAX_TYPED_CHARACTERS)], data)]
+
+
+def is_work(path: str) -> bool:
+    """Git's own files, such as a stale `index.lock`, are no part of it."""
+    return "/.git/" not in f"/{path}/"
 
 
 def _fingerprints(event: Event) -> dict[str, str]:

@@ -19,6 +19,13 @@ def redact(text: str) -> str:
         text = text.encode("utf-8", "replace").decode()  # JSON can carry lone surrogates; SQLite cannot
     if "<" in text:
         text = _without_private(without_blocks(text, OPENING, CLOSING))
+    # A pattern takes one secret from each command, and a mask can bring the next within its reach.
+    while (masked := _without_secrets(text)) != text:
+        text = masked
+    return text
+
+
+def _without_secrets(text: str) -> str:
     present = set(filter(text.lower().__contains__, _CLUES))
     for name, clues, pattern in PATTERNS if present else ():
         for clue in filter(present.__contains__, clues):

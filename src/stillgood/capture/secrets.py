@@ -14,6 +14,8 @@ _VALUE = (
 )
 # A digit and a letter: what tells a value from a word.
 _MIXED = r"(?=[^\s\d]{0,200}\d)(?=[^\sA-Za-z]{0,200}[A-Za-z])"
+# Not in the middle of a word. The `n` of an escaped newline, as in JSON, is no word.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
 
 SPANS_LINES = "private-key"  # every other pattern is tried line by line
 
@@ -24,7 +26,7 @@ PATTERNS = (
         ("private key",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{1,40}-----|\Z)",
     ),
-    ("api-key", ("sk-",), r"(?<![A-Za-z0-9])sk-(?:ant-|proj-|(?=[\w-]{0,20}[A-Za-z0-9]{16}))[\w-]{16,}"),
+    ("api-key", ("sk-",), _START + r"sk-(?:ant-|proj-|(?=[\w-]{0,20}[A-Za-z0-9]{16}))[\w-]{16,}"),
     ("aws-key", ("akia", "asia"), r"(?<![A-Z0-9])(?:AKIA|ASIA)[A-Z0-9]{16,}"),
     (
         "github-token",
@@ -43,11 +45,11 @@ PATTERNS = (
     (
         "service-token",
         ("npm_", "hf_", "gsk_", "xai-", "shpat_", "dop_v1_", "lin_api_"),
-        r"\b(?:npm_|hf_|gsk_|xai-|shpat_|dop_v1_|lin_api_)[A-Za-z0-9]{30,}",
+        _START + r"(?:npm_|hf_|gsk_|xai-|shpat_|dop_v1_|lin_api_)[A-Za-z0-9]{30,}",
     ),
     ("pypi-token", ("pypi-ag",), r"pypi-Ag[\w-]{30,}"),
-    ("sendgrid-key", ("sg.",), r"\bSG\.[\w-]{16,64}\.[\w-]{16,}"),
-    ("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    ("sendgrid-key", ("sg.",), _START + r"SG\.[\w-]{16,64}\.[\w-]{16,}"),
+    ("jwt", ("eyj",), r"(?:(?<![\w-])|(?<=\\[nrt]))eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
     ("url-password", ("://",), r"://[^\s:/@]{0,100}:(?P<secret>(?![$<{*\[]|\d+[?#])[^\s/]{1,200})@"),
     (
         "authorization",

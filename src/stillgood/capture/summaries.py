@@ -38,18 +38,11 @@ _TOPIC = re.compile(
 )
 _HEADING = re.compile(r"(?:#+ |\d+\. )?(?P<title>[^:.]{3,60}?)(?::(?P<rest>.*))?")
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) +")
-_IN_A_SENTENCE = (
-    (
-        "ruled-out",
-        re.compile(
-            r"\b(?:ruled out|decided against|(?:we|i|user) rejected\b.{3,120}\bbecause)\b", re.IGNORECASE
-        ),
-    ),
-    (
-        "decided",
-        re.compile(r"\b(?:decided (?:to|on|that|not)|chose\b.{3,120}\b(?:because|over))\b", re.IGNORECASE),
-    ),
-)
+_TABLE_HEADER = re.compile(r"(?i)\|(?: ?(?:decision|option|reason|why|approach)s? ?\|)+")
+_IN_A_SENTENCE = {
+    "ruled-out": r"(?i)\b(?:ruled out|decided against|(?:we|i|user) rejected\b.{3,120}\bbecause)\b",
+    "decided": r"(?i)\b(?:decided (?:to|on|that|not)|chose\b.{3,120}\b(?:because|over))\b",
+}
 
 
 def summary_events(event: Event) -> list[Event]:
@@ -88,13 +81,10 @@ def _items(text: str) -> Iterator[tuple[str, str]]:
     topic, depth = "", 0
     for line in text.replace("**", "").splitlines():
         stripped = line.strip()
-        if not stripped.strip("|-: ") or re.fullmatch(
-            r"(?i)\|(?: ?(?:decision|option|reason|why|approach)s? ?\|)+", stripped
-        ):
+        if not stripped.strip("|-: ") or _TABLE_HEADER.fullmatch(stripped):
             continue
-        stripped = (
-            stripped.strip("| ").replace(" | ", ": ") if stripped.startswith("|") and topic else stripped
-        )
+        if topic and stripped.startswith("|"):
+            stripped = stripped.strip("| ").replace(" | ", ": ")
         indent = len(line) - len(line.lstrip())
         bullet = _BULLET.match(stripped)
         content = stripped[bullet.end() :] if bullet else stripped
@@ -136,6 +126,7 @@ def _sentences(content: str) -> Iterator[tuple[str, str]]:
     is_undecided = re.search(r"(?i)(?:\bnot|n't|\byet to be)(?: \w+)? (?:decided|ruled)", content)
     if re.search("ecided|uled out|ejected|hose ", content) and not is_undecided:
         for sentence in re.split(r"(?<=[.;]) +(?=[A-Z])", content):
-            topic = next((topic for topic, pattern in _IN_A_SENTENCE if pattern.search(sentence)), "")
-            if topic:
-                yield topic, one_line(sentence, 400)
+            for topic, pattern in _IN_A_SENTENCE.items():
+                if re.search(pattern, sentence):
+                    yield topic, one_line(sentence, 400)
+                    break

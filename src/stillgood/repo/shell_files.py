@@ -48,6 +48,11 @@ def files_written(commands: list[Command]) -> list[str]:
     return _paths([(command, word) for command in commands for word in _written_by(command)])
 
 
+def files_restored(commands: list[Command]) -> list[str]:
+    """Files that git is told to put back. That is an edit too, and a common way to lose a fix."""
+    return _paths([(command, word) for command in commands for word in _restored_by(command)])
+
+
 def _read_by(command: Command) -> list[Word]:
     words = [redirection.target for redirection in _redirections(command) if redirection.operator == "<"]
     if command.program not in _READERS or _edits_in_place(command):
@@ -55,7 +60,7 @@ def _read_by(command: Command) -> list[Word]:
     operands = _operands(command.program, command.tokens[1:], _READERS[command.program])
     if command.program == "rg" or (command.program in _SEARCHERS and _has_flag(command, "rR", "--recursive")):
         # These take folders too, and only a suffix tells a file from one.
-        operands = [word for word in operands if "." in word.text.rpartition("/")[2].lstrip(".")]
+        operands = [word for word in operands if _suffix(word)]
     return [word for word in operands if not ("awk" in command.program and "=" in word.text)] + words
 
 
@@ -72,6 +77,22 @@ def _written_by(command: Command) -> list[Word]:
     if name in ("cp", "mv") and "-t" in command.words[:-1]:
         operands.append(command.tokens[command.words.index("-t") + 1])
     return (operands[-1:] if name == "cp" else operands) + words
+
+
+def _restored_by(command: Command) -> list[Word]:
+    words = command.words
+    if command.program != "git" or words[1:2] not in (["restore"], ["checkout"]):
+        return []
+    if "-b" in words or ("--staged" in words and "--worktree" not in words):
+        return []
+    operands = command.tokens[words.index("--") + 1 if "--" in words else 2 :]
+    # Only a suffix tells a file from a folder or a branch.
+    return [word for word in operands if not word.text.startswith("-") and _suffix(word).isalpha()]
+
+
+def _suffix(word: Word) -> str:
+    _, dot, suffix = word.text.rpartition("/")[2].lstrip(".").rpartition(".")
+    return suffix if dot else ""
 
 
 def _redirections(command: Command) -> list[Redirection]:

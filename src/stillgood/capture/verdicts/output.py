@@ -7,7 +7,7 @@ from itertools import islice
 MAX_LINE = 200
 
 _ANSI = r"\x1b(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\(B)?"
-_GO_JSON_EVENT = r'\n\{"(?>[^\n]{0,2000}?"Output":")([^\n]*)\\n"(?:,"\w+":"[\w-]+")?\}'
+_GO_JSON_EVENT = r'(?m)^\{"(?>[^\n]{0,2000}?"Output":")([^\n]*)\\n"(?:,"\w+":"[\w-]+")?\}'
 # Parallel task runners label each line: `[lint] ` (mise), `web:test: ` (turbo), `apps/web test: ` (pnpm).
 _TASK_LABEL = r"(?:\[[\w:./-]++\] |[\w@/.-]++[: ][\w-]++(?::[\w-]++)?: )??"
 _ERROR_MESSAGE = (
@@ -19,18 +19,21 @@ _ERROR_MESSAGE = (
 )
 
 
+def plain(raw: str) -> str:
+    """Without colours, carriage returns and the JSON that `go test -json` puts around each line."""
+    text = re.sub(_ANSI, "", raw) if "\x1b" in raw else raw
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if '"Action":"output"' in text:
+        text = re.sub(_GO_JSON_EVENT, lambda event: event[1].replace("\\t", "\t"), text)
+    return text
+
+
 class Output:
     def __init__(self, raw: str) -> None:
         # Searching for a literal newline is several times faster than for `^`.
-        text = f"\n{raw}\n"
-        if "\x1b" in text:
-            text = re.sub(_ANSI, "", text)
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.line_count = text.count("\n") - 1
-        if '"Action":"output"' in text:
-            text = re.sub(_GO_JSON_EVENT, lambda event: "\n" + event[1].replace("\\t", "\t"), text)
-        self.text = text
+        self.text = plain(f"\n{raw}\n")
+        self.line_count = self.text.count("\n") - 1
 
     def mentions(self, cues: Iterable[str]) -> bool:
         """A cheap test that saves compiling a pattern which cannot match."""

@@ -24,6 +24,7 @@ _CUTS_WITHIN_LINES = {"grep": "o", "egrep": "o", "rg": "or", "head": "c", "tail"
 # Clients trim blank lines from both ends, so a cut output can be this much shorter than its limit.
 _TRIMMED_LINES = {"head": 4, "tail": 1}
 _MAX_FILTERS = 10
+_MAX_COMMANDS_TO_READER = 20
 
 
 def view_of(command: Command, commands: list[Command], line_count: int) -> View:
@@ -67,7 +68,8 @@ def _log_file(step: Step) -> Redirection | None:
 
 def _reader(log: str, writer: Command, commands: list[Command]) -> Command | None:
     path = join_path(writer.directory, log)
-    later = commands[commands.index(writer) + 1 :]
+    following = commands.index(writer) + 1
+    later = commands[following : following + _MAX_COMMANDS_TO_READER]
     return None if writer.background else next((c for c in later if path in files_read([c])), None)
 
 

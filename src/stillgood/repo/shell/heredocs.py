@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.repo.shell.lexer import Lexer
-from stillgood.repo.shell.syntax import MAX_DEPTH, Token, Word, program_name, quote
+from stillgood.repo.shell.syntax import MAX_DEPTH, Token, Word, program_name, quote, replaced
 from stillgood.repo.shell.wrappers import inline_script, unwrap
 
 MARKER = "[heredoc omitted]\n"
@@ -22,13 +22,7 @@ def _strip(script: str, depth: int) -> str:
     for word in _inline_scripts(tokens):
         if (stripped := _strip(word.text, depth + 1)) != word.text:
             edits.append((word.start, word.start + len(word.source), quote(stripped)))
-    parts: list[str] = []
-    kept_from = 0
-    for start, end, replacement in sorted(edits):
-        if start >= kept_from:
-            parts += script[kept_from:start], replacement
-            kept_from = end
-    return "".join(parts) + script[kept_from:]
+    return replaced(script, edits)
 
 
 def _inline_scripts(tokens: list[Token]) -> list[Word]:

@@ -14,6 +14,17 @@ def quote(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
+def replaced(script: str, edits: list[tuple[int, int, str]]) -> str:
+    """Each edit is a start, an end and the new text. One that begins inside another is left out."""
+    parts: list[str] = []
+    kept_from = 0
+    for start, end, replacement in sorted(edits):
+        if start >= kept_from:
+            parts += script[kept_from:start], replacement
+            kept_from = end
+    return "".join(parts) + script[kept_from:]
+
+
 class Word:
     """`text` has lost its quotes and escapes; variables and substitutions stay in it as written."""
 
