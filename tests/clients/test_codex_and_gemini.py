@@ -134,6 +134,15 @@ def test_a_team_set_up_works_alone_and_doubles_nothing_beside_a_personal_one(bar
 
 
 @isolated
+def test_codex_saves_a_note_where_it_cannot_ask(bare):
+    codex = Codex(bare).set_up()
+    codex.ask("Note it", main=[codex.tool("mcp__stillgood__note", {"kind": "fact", "text": "Cents drift"})])
+    assert [(record["title"], record["status"]) for record in bare.json("list")] == [
+        ("Cents drift", "proposed")
+    ]
+
+
+@isolated
 def test_gemini_works_on_when_the_executable_is_gone(bare):
     gemini = Gemini(bare).set_up()
     settings = gemini.folder / "settings.json"

@@ -1,4 +1,4 @@
-"""Codex's and Gemini CLI's payloads and transcripts, without the clients."""
+"""The clients' payloads, patches and transcripts, without the clients."""
 
 import json
 import shutil
@@ -8,7 +8,8 @@ from support.needs import shared
 from support.project import SCRIPTS
 
 from stillgood import clients
-from stillgood.clients.codex.patches import intentions
+from stillgood.clients.patches import intentions
+from stillgood.clients.protocols import Site
 
 each_client = pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
 
@@ -153,3 +154,75 @@ def test_a_patch_sent_through_the_shell_is_judged_in_its_folder(project):
 def test_a_gemini_prompt_may_open_like_the_clients_own(project):
     send(project, "gemini", hook_event_name="BeforeAgent", prompt="System: Ubuntu, where the build fails")
     assert project.json("sessions")[0]["prompts"] == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "hunks", "after"),
+    [
+        ("x\ny\nx\n", "@@\n-x\n+z\n*** End of File", "x\ny\nz\n"),
+        ("x\ny\n", "@@\n-x\n+z\n", "z\ny\n"),
+        ("  x\nx \n", "@@\n-x\n+z", "  x\nz\n"),
+        ("it\u2019s \u2013 x\n", "@@\n-it's - x\n+z", "z\n"),
+        ("", "@@\n+z", "z\n"),
+    ],
+    ids=["end-of-file", "blank-line-after", "trailing-space-first", "typography", "empty-file"],
+)
+def test_a_hunk_lands_where_codex_puts_it(tmp_path, before, hunks, after):
+    (tmp_path / "a").write_text(before, "utf-8")
+    (event,) = intentions(f"*** Begin Patch\n*** Update File: a\n{hunks}\n*** End Patch", str(tmp_path), "")
+    assert event.data == {"content": after}
+
+
+def test_every_patch_of_a_script_is_seen():
+    patch = "apply_patch <<E\n*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\nE\n"
+    events = intentions(patch.format("a") + patch.format("b"), "/shop", "")
+    assert {event.text: event.data["content"] for event in events} == {"/shop/a": "x\n", "/shop/b": "x\n"}
+
+
+def events_after(client, event, **fields):
+    return clients.hooks(client).parse({"hook_event_name": event, "session_id": "s1", **fields}).events
+
+
+@pytest.mark.parametrize(
+    ("response", "words"),
+    [
+        ({"answers": {"Which?": "Postgres"}}, ["Postgres"]),
+        ({"answers": {"Which?": "Postgres"}, "afkTimeoutMs": 60_000}, []),
+        ({"answers": {"Which?": "(skipped)"}, "annotations": {"Which?": {"unanswered": "skipped"}}}, []),
+        ({"answers": {}, "response": "Neither, keep files"}, ["Neither, keep files"]),
+    ],
+)
+def test_only_what_the_user_said_is_an_answer(response, words):
+    call = {"tool_name": "AskUserQuestion", "tool_input": {"questions": [{"question": "Which?"}]}}
+    events = events_after("claude", "PostToolUse", **call, tool_response=response)
+    assert [(e.data["question"], e.text) for e in events if e.text] == [("Which?", text) for text in words]
+
+
+def test_a_gemini_command_that_could_not_run_has_no_exit_code():
+    response = {"llmContent": "Output: (empty)\nError: EAGAIN\nProcess Group PGID: 7", "error": {"type": "x"}}
+    (event,) = events_after("gemini", "AfterTool", tool_name="run_shell_command", tool_response=response)
+    assert event.data["exit"] is None
+
+
+def test_an_endless_number_is_no_exit_code():
+    (event,) = events_after("claude", "PostToolUseFailure", tool_name="Bash", error="Exit code " + "9" * 5000)
+    assert event.data["exit"] is None
+
+
+@pytest.mark.parametrize(("level", "obstacles"), [("TRUST_FOLDER", 0), ("DO_NOT_TRUST", 1)])
+def test_geminis_trust_is_read_where_its_variable_points(tmp_path, monkeypatch, level, obstacles):
+    (tmp_path / "trust.json").write_text(json.dumps({str(tmp_path): level}))
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
+    monkeypatch.setenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH", str(tmp_path / "trust.json"))
+    site = Site(str(tmp_path), str(tmp_path), False, "", "")
+    assert len(clients.settings("gemini").obstacles(site)) == obstacles
+
+
+def test_clines_files_are_where_its_variables_point(tmp_path, monkeypatch):
+    saved = {"messages": [{"role": "user", "content": "<user_input>Round it</user_input>"}]}
+    (tmp_path / "s1").mkdir()
+    (tmp_path / "s1/s1.messages.json").write_text(json.dumps(saved))
+    monkeypatch.setenv("CLINE_SESSION_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("CLINE_MCP_SETTINGS_PATH", "servers.json")
+    assert events_after("cline", "", hookName="agent_end", taskId="s1")[0].text == "Round it"
+    assert clients.settings("cline").entries(Site("", "", False, "", ""))[-1].file == "servers.json"

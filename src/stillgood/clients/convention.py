@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from stillgood.clients.payloads import text_at
-from stillgood.model.events import Answer, HookCall
+from stillgood.clients.payloads import objects_at, text_at
+from stillgood.model.events import Answer, Event, HookCall
 from stillgood.system import quick_json
 
 TYPE_CHECKING = False
@@ -37,10 +37,18 @@ def call_of(payload: dict[str, Any], moments: Mapping[str, str]) -> HookCall | N
         call.unfamiliar = f"the unknown event {name[:60]}"
     elif moment in _ESSENTIALS:
         field, kind = _ESSENTIALS[moment]
-        call.unfamiliar = (
-            "" if isinstance(payload.get(field), kind) else f"{name} without the usual `{field}`"
-        )
+        if not isinstance(payload.get(field), kind):
+            call.unfamiliar = f"{name} without the usual `{field}`"
     return call
+
+
+def questions_in(arguments: object, key: str) -> list[Event]:
+    """From the arguments of a tool that asks the user."""
+    events = []
+    for asked in objects_at(arguments, "questions"):
+        options = [text_at(option, "label") for option in objects_at(asked, "options")]
+        events.append(Event("question", text_at(asked, "question"), {"options": options}, key))
+    return events
 
 
 def output_of(event: str, answer: Answer, **specific: object) -> str:

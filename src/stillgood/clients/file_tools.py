@@ -24,7 +24,7 @@ def reads(arguments: object, key: str) -> list[Event]:
 def writes(arguments: object, cwd: str, key: str) -> list[Event]:
     """What an editing tool is about to do."""
     if patch := _patch(arguments):
-        from stillgood.clients.codex.patches import intentions
+        from stillgood.clients.patches import intentions
 
         return intentions(patch, cwd, key)
     return [Event("write", path, _change(parts), key) for path, parts in _parts_by_path(arguments).items()]
@@ -38,9 +38,9 @@ def edits(arguments: object, key: str) -> list[Event]:
     """What an editing tool has done."""
     paths = list(_parts_by_path(arguments))
     if patch := _patch(arguments):
-        from stillgood.clients.codex.patches import files_in
+        from stillgood.clients.patches import paths_in
 
-        paths = [path for file in files_in(patch) for path in (file.path, file.destination) if path]
+        paths = paths_in(patch)
     return numbered((Event("edit", path) for path in paths), key)
 
 
@@ -53,7 +53,6 @@ def numbered(events: Iterable[Event], key: str) -> list[Event]:
 
 
 def _patch(arguments: object) -> str:
-    """OpenAI's models write their edits in Codex's format, under any client."""
     return arguments if isinstance(arguments, str) else first_text(arguments, "input", "patch")
 
 

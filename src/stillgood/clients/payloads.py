@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TAIL_BYTES = 200_000
+_LONGEST_EXIT_CODE = 10  # in digits; on Windows it has 32 bits
 
 
 def text_at(value: object, key: str) -> str:
@@ -43,13 +44,17 @@ def decoded(value: object) -> object:
     """JSON that came as a string. Anything else stays as it is."""
     try:
         return quick_json.loads(value) if isinstance(value, str) else value
-    except ValueError:
+    except (ValueError, RecursionError):
         return value
 
 
-def number_after(text: str, *markers: str) -> int | None:
-    digits = (text.partition(marker)[2].rstrip(".>)]") for marker in markers)
-    return next((int(number) for number in digits if number.isdecimal()), None)
+def exit_code_in(digits: str) -> int | None:
+    return int(digits) if digits.isdecimal() and len(digits) <= _LONGEST_EXIT_CODE else None
+
+
+def exit_code_after(text: str, *markers: str) -> int | None:
+    codes = (exit_code_in(text.rpartition(marker)[2].rstrip(".>)]")) for marker in markers if marker in text)
+    return next((code for code in codes if code is not None), None)
 
 
 def workspace_root(roots: object) -> str:
@@ -59,8 +64,8 @@ def workspace_root(roots: object) -> str:
 
 
 def tail_of(path: str) -> str:
-    """The end of a file that a payload points to."""
-    if not os.path.isfile(path):
+    """The end of a file that a payload points to; empty if it cannot be read."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return ""
     with open(path, "rb") as file:
         file.seek(max(os.path.getsize(path) - _TAIL_BYTES, 0))

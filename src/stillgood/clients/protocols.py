@@ -5,6 +5,10 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from stillgood.model.events import Answer, Event, HookCall
 
+EXIT_0 = "; exit 0"
+
+Keys = tuple[str, ...]  # a place in a settings file
+
 
 class Hooks(Protocol):
     def parse(self, payload: dict[str, Any]) -> HookCall | None:
@@ -46,15 +50,20 @@ class Site(NamedTuple):
 
     @property
     def unfailing_hook_command(self) -> str:
-        """For clients that block the agent when a hook is not found. Valid in sh and PowerShell."""
-        return self.hook_command if self.is_team else f"{self.hook_command}; exit 0"
+        """For clients that block the agent when a hook is not found."""
+        return f"{self.hook_command.removesuffix(EXIT_0)}{EXIT_0}"
+
+    @property
+    def powershell_command(self) -> str:
+        """Without the `&`, a quoted path is a syntax error."""
+        return f"& {self.unfailing_hook_command.replace('/dev/null', '$null')}"
 
 
 class Entry(NamedTuple):
     """Something that we add to a client's settings."""
 
     file: str
-    keys: tuple[str, ...]  # empty for a whole file
+    keys: Keys  # empty for a whole file
     value: Any  # JSON; for "toml" a flat table; for "file" and "script" the text, which names stillgood
     in_list: bool = False  # one item of the JSON list at `keys`, rather than the value there
     shared: bool = False  # serves every repository, so it stays until the last one is uninstalled

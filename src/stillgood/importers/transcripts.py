@@ -89,7 +89,8 @@ class TranscriptImport:
         complaints: list[str] = []
 
         def complain(message: str) -> None:
-            complaints.extend([message] if len(complaints) < _MAX_PROBLEMS else [])
+            if len(complaints) < _MAX_PROBLEMS:
+                complaints.append(message)
 
         origin = origin_of(path)
         client, session, cwd, branch = origin or Origin(clients.DEFAULT, "", "", "")

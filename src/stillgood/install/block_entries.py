@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stillgood.clients.protocols import Entry
+from stillgood.clients.protocols import Entry, Keys
 from stillgood.records.agents_block import find
 from stillgood.records.frontmatter import newline_of
 
@@ -14,7 +14,7 @@ def installed(text: str, entry: Entry) -> list[Any]:
     return [block[0].replace("\r\n", "\n")] if block else []
 
 
-def with_entry(text: str, entry: Entry) -> tuple[str, list[tuple[str, ...]]]:
+def with_entry(text: str, entry: Entry) -> tuple[str, list[Keys]]:
     newline = newline_of(text)
     new = entry.value.replace("\n", newline)
     if block := find(text):
@@ -22,7 +22,7 @@ def with_entry(text: str, entry: Entry) -> tuple[str, list[tuple[str, ...]]]:
     return (text + newline if text else "") + new + newline, []
 
 
-def without_entry(text: str, entry: Entry, created: set[tuple[str, ...]]) -> str:
+def without_entry(text: str, entry: Entry, created: set[Keys]) -> str:
     block, newline = find(text), newline_of(text)
     if block is None:
         return text

@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
-from stillgood.clients.protocols import Entry
+from stillgood.clients.protocols import Entry, Keys
 from stillgood.install import block_entries, file_entries, hook_entries, json_entries, toml_entries
 from stillgood.install.ledger import Ledger
 from stillgood.install.programs import HOOK_PROGRAM, PROGRAM
 from stillgood.model.errors import BadFileError
 from stillgood.system import files
 from stillgood.system.files import Document
-
-Keys = tuple[str, ...]
 
 
 class Form(Protocol):
@@ -40,7 +38,8 @@ _FORMS: dict[str, Form] = {
     "block": block_entries,
     "hook": hook_entries,
 }
-_MODES = {"script": 0o700, "hook": 0o755}
+# Settings may come to hold the user's keys.
+_MODES = {"json": 0o600, "toml": 0o600, "file": 0o666, "block": 0o666, "script": 0o700, "hook": 0o755}
 _MAX_SETTINGS_BYTES = 64 * 1024 * 1024
 # Stand for the file itself among the containers that we created.
 _WAS_ABSENT, _WAS_BLANK = (), ("",)
@@ -94,7 +93,7 @@ def apply(change: Change, ledger: Ledger) -> None:
     created |= containers
     ledger.save()
     if document is None:
-        files.create(change.file, text, mode=_MODES.get(change.entries[0].form, 0o600))
+        files.create(change.file, text, mode=_MODES[change.entries[0].form])
     else:
         document.save(text)
 
@@ -117,9 +116,9 @@ def _remove(change: Change, document: Document, created: set[Keys]) -> None:
 
 def _installed_text(change: Change, document: Document | None) -> tuple[str, set[Keys]]:
     text = _text_of(document, change.form)
-    created: set[Keys] = (
-        {_WAS_ABSENT} if document is None else {_WAS_BLANK} if text != document.text else set()
-    )
+    created: set[Keys] = set()
+    if document is None or text != document.text:
+        created.add(_WAS_BLANK if document else _WAS_ABSENT)
     with _naming(change.file):
         for entry in change.entries:
             text, containers = change.form.with_entry(text, entry)
@@ -146,6 +145,5 @@ def _naming(file: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise BadFileError(
-            file, str(error), "It was left as it is. Correct it, then run this again."
-        ) from None
+        fix = "It was left as it is. Correct it, then run this again."
+        raise BadFileError(file, str(error), fix) from None

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from stillgood.clients.protocols import Entry
+from stillgood.clients.protocols import Entry, Keys
 from stillgood.records.frontmatter import newline_of
 
 EMPTY = "#!/bin/sh\n# Created by `stillgood init --git-hook`.\n"
@@ -16,12 +16,12 @@ def installed(text: str, entry: Entry) -> list[Any]:
     return re.findall(rf"(?m)^{_LINE}", text)
 
 
-def with_entry(text: str, entry: Entry) -> tuple[str, list[tuple[str, ...]]]:
+def with_entry(text: str, entry: Entry) -> tuple[str, list[Keys]]:
     text, newline = without_entry(text, entry, set()), newline_of(text)
     if interpreter := re.match(r"#![^\r\n]*", text):
         return interpreter[0] + newline + entry.value + text[interpreter.end() :], []
     return entry.value + newline + text, []
 
 
-def without_entry(text: str, entry: Entry, created: set[tuple[str, ...]]) -> str:
+def without_entry(text: str, entry: Entry, created: set[Keys]) -> str:
     return re.sub(rf"\A{_LINE}(?:\r?\n)?|\r?\n{_LINE}", "", text)

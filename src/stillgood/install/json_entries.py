@@ -3,14 +3,12 @@
 import json
 from typing import Any
 
-from stillgood.clients.protocols import Entry
+from stillgood.clients.protocols import Entry, Keys
 from stillgood.install import json_text
 from stillgood.install.json_text import Node
 from stillgood.install.programs import HOOK_PROGRAM
 
 EMPTY = "{}\n"
-
-Keys = tuple[str, ...]
 
 
 def installed(text: str, entry: Entry) -> list[Any]:
@@ -33,10 +31,9 @@ def without_entry(text: str, entry: Entry, created: set[Keys]) -> str:
         text = json_text.remove(text, *_ours_alone(parent, found[-1]))
     for keys in (entry.keys[:length] for length in range(len(entry.keys), 0, -1)):
         text = _without_empty(text, keys, created)
-    needed = {(key,) for key, _ in entry.needs}
     if HOOK_PROGRAM not in text and not any(keys[:1] == entry.keys[:1] for keys in created):
-        for keys in needed:
-            text = _without_empty(text, keys, created)
+        for key, _ in entry.needs:
+            text = _without_empty(text, (key,), created)
     return text
 
 

@@ -8,9 +8,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from stillgood.records.frontmatter import newline_of
+
 MAX_DEPTH = 100
 
-_SPACE = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
+_SPACE = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _SCALAR = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[\w.+-]+')
 
 
@@ -40,7 +42,7 @@ def parse(text: str) -> Node:
 
 def add(text: str, parent: Node, key: str | None, value: object) -> str:
     """Append a member to an object, or an item to a list, in the file's own layout."""
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_of(text)
     indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
     step = indented[1] if indented else "  "
     outer = _indent_at(text, parent.opening)
@@ -53,24 +55,19 @@ def add(text: str, parent: Node, key: str | None, value: object) -> str:
 
 
 def remove(text: str, parent: Node, child: Node) -> str:
+    """The comments around the child stay."""
     index = parent.children.index(child)
-    start = len(text[: child.start].rstrip())
-    if index:
-        comma = _skip(text, parent.children[index - 1].end)
-        return text[:comma] + _closed(text[comma + 1 : start], text[child.end :])
-    if text[_skip(text, child.end)] == ",":
-        comma = _skip(text, child.end)
-        return _closed(text[:start], text[child.end : comma] + text[comma + 1 :])
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return _closed(text[:start], text[child.end :].removeprefix(newline + _indent_at(text, parent.opening)))
-
-
-def _closed(before: str, after: str) -> str:
-    """Join two parts without letting a comment at the end of the first swallow the second."""
-    is_in_comment = (
-        _SPACE.fullmatch(before.rpartition("\n")[2].lstrip("{[")) and "//" in before.rpartition("\n")[2]
-    )
-    return before + ("\n" if is_in_comment and not after.startswith(("\n", "\r")) else "") + after
+    start = _skip(text, parent.children[index - 1].end) if index else parent.opening
+    gap, rest = text[start + 1 : child.start].rstrip(), text[child.end :]
+    following = _skip(rest, 0)
+    if not index and rest[following] == ",":
+        rest = rest[:following] + rest[following + 1 :]
+    elif not index:
+        rest = rest.removeprefix(newline_of(text) + _indent_at(text, parent.opening))
+    ends_in_comment = _skip(f"{gap}}}", 0) > len(gap)
+    if ends_in_comment and not rest.startswith(("\n", "\r\n")):
+        gap += newline_of(text)
+    return text[: start if index else start + 1] + gap + rest
 
 
 def _indent_at(text: str, position: int) -> str:
@@ -87,11 +84,12 @@ def _value(text: str, position: int, key: str | None, start: int, depth: int) ->
     if text[position : position + 1] in ("{", "["):
         return _container(text, position, key, start, depth)
     scalar = _SCALAR.match(text, position)
+    source = scalar[0] if scalar else ""
     try:
-        value = json.loads(scalar[0] if scalar else "")
+        value = json.loads(source)
     except ValueError:
         raise _mistake(text, position, "expected a value") from None
-    return Node(start, position, position + len(scalar[0] if scalar else ""), key, value, [])
+    return Node(start, position, position + len(source), key, value, [])
 
 
 def _container(text: str, opening: int, key: str | None, start: int, depth: int) -> Node:

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 from stillgood import clients
 from stillgood.app.setup.installing import entries_of, obstacles_to, setups_for
@@ -22,6 +24,7 @@ from stillgood.model.errors import StillgoodError
 
 REINSTALL = "Run `stillgood init`."
 _PROBE_SECONDS = 20
+_SHELL_AROUND_A_CALL = re.compile(r"^(?:&|exec) |(?: 2>|; exit 0| \| ).*")
 
 
 class Diagnosis(NamedTuple):
@@ -37,9 +40,7 @@ def examine_clients(workspace: Workspace) -> list[Diagnosis]:
             if in_force := _in_force(workspace, client):
                 found += _examine(workspace, *in_force)
             elif client in workspace.store.plugins:
-                found.append(
-                    Diagnosis(f"{client} plugin", *_probe(workspace, client, f"{HOOK_PROGRAM} {client}"))
-                )
+                found.append(_probe(workspace, client, "plugin", f"{HOOK_PROGRAM} {client}"))
         except StillgoodError as error:
             found.append(Diagnosis(f"{client} settings", False, str(error)))
     found = found or [Diagnosis("clients", False, f"No agent is set up. {REINSTALL}")]
@@ -59,7 +60,8 @@ def _in_force(workspace: Workspace, client: str) -> tuple[Setup, list[Entry]] | 
         return personal, [entry for entry in entries_of(workspace, personal) if entry.shared]
     entries = entries_of(workspace, team)
     with suppress(StillgoodError):  # the broken settings of a client that we never set up
-        made_here |= {True} if any(map(installed_values, entries)) else set()
+        if any(map(installed_values, entries)):
+            return team, entries
     return (team, entries) if made_here else None
 
 
@@ -73,55 +75,54 @@ def _examine(workspace: Workspace, setup: Setup, entries: list[Entry]) -> Iterat
         yield Diagnosis(f"{client} settings", False, obstacle)
     commands = [command for entry in entries if is_hook(entry) for command in _hook_commands(entry, setup)]
     for command in dict.fromkeys(commands):
-        yield Diagnosis(f"{client} hook", *_probe(workspace, client, command))
-    servers = [value for entry in entries if not is_hook(entry) for value in installed_values(entry)]
-    for server in (value["command"] for value in servers if isinstance(value, dict) and value.get("command")):
-        server = server[0] if isinstance(server, list) else server
-        is_there = bool(shutil.which(server))
-        message = f"registered as {server}" if is_there else f"{server} is missing. {REINSTALL}"
+        yield _probe(workspace, client, "hook", command)
+    for program in (program for entry in entries if not is_hook(entry) for program in _programs_of(entry)):
+        is_there = bool(shutil.which(program))
+        message = f"registered as {program}" if is_there else f"{program} is missing. {REINSTALL}"
         yield Diagnosis(f"{client} MCP server", is_there, message)
+
+
+def _programs_of(server: Entry) -> Iterator[str]:
+    """OpenCode lists the program together with its arguments."""
+    for value in installed_values(server):
+        if isinstance(value, dict):
+            yield from islice(_lines_in(value.get("command")), 1)
 
 
 def _hook_commands(entry: Entry, setup: Setup) -> Iterator[str]:
     values = installed_values(entry)
     # What a cloned file says is never run: only the command that we would have written there.
-    for value in [entry.value] if values and setup.is_team else values:
-        yield from _commands_in(_parsed(value) if isinstance(value, str) else value)
+    for line in _lines_in([entry.value] if values and setup.is_team else values):
+        if HOOK_PROGRAM in line and not line.startswith("#"):
+            yield _SHELL_AROUND_A_CALL.sub("", line)
 
 
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return [line.removeprefix("exec ") for line in text.splitlines() if not line.startswith("#")]
-
-
-def _commands_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str) and HOOK_PROGRAM in value and not value.startswith("&"):  # PowerShell's twin
-        yield value.partition("; exit 0")[0].removesuffix(" 2>/dev/null")
+def _lines_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from value.splitlines()
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _commands_in(item)
+            yield from _lines_in(item)
 
 
-def _probe(workspace: Workspace, client: str, command: str) -> tuple[bool, str]:
+def _probe(workspace: Workspace, client: str, route: str, command: str) -> Diagnosis:
     """Send a message through the command in the settings, and look for it in the journal."""
-    session = f"doctor-{os.urandom(4).hex()}"
+    name, session = f"{client} {route}", f"doctor-{os.urandom(4).hex()}"
     payload = json.dumps(clients.settings(client).probe(session, workspace.root, session))
     try:
         words = shlex.split(command)
         done = subprocess.run(words, input=payload.encode(), capture_output=True, timeout=_PROBE_SECONDS)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         cause = "is missing" if isinstance(error, FileNotFoundError) else f"cannot be run ({error})"
-        return False, f"The hook command `{command}` {cause}. {REINSTALL}"
+        return Diagnosis(name, False, f"The hook command `{command}` {cause}. {REINSTALL}")
     with Workspace(workspace.repository) as afterwards:
         events = afterwards.journal.events_of(session)
         if events and not afterwards.journal.obstacle:
             afterwards.journal.discard(session)
-            return True, f"an event sent through `{command}` was read back from the journal"
+            return Diagnosis(name, True, f"an event sent through `{command}` was read back from the journal")
     for path in spool.waiting(workspace.store.spool):
         if any(event.session == session for event in spool.load(path) or ()):
             os.unlink(path)
     complaint = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
     cause = f"{complaint}. Install stillgood again. {REINSTALL}" if complaint else "See the journal's entry."
-    return False, f"An event sent through `{command}` did not reach the journal. {cause}"
+    return Diagnosis(name, False, f"An event sent through `{command}` did not reach the journal. {cause}")

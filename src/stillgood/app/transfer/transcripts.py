@@ -12,17 +12,15 @@ from stillgood.importers.transcripts import Imported, TranscriptImport, origin_o
 from stillgood.model import paths
 from stillgood.model.errors import BadFileError
 from stillgood.repo.layout import find_repository
+from stillgood.repo.worktrees import worktrees_of
 
 _LEARNING_SECONDS = 1.0  # hooks do the rest
 
 
 def worktrees(workspace: Workspace) -> dict[str, str]:
     """Each worktree's folder, by name."""
-    lines = workspace.git.run("worktree", "list", "--porcelain").splitlines()
-    folders = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-    found = filter(None, map(find_repository, [*filter(os.path.isdir, folders), workspace.root]))
-    own = [other for other in found if other.common_dir == workspace.repository.common_dir]
-    return {other.worktree: paths.normal(other.root) for other in own}
+    found = worktrees_of(workspace.repository, workspace.git)
+    return {each.worktree: paths.normal(each.root) for each in found}
 
 
 def past_transcripts(workspace: Workspace) -> list[str]:

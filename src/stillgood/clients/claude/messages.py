@@ -61,6 +61,5 @@ def summary_event(text: str, key: str) -> Event:
     body = without_blocks(text, "<analysis>", "</analysis>")
     if body.startswith("This session is being continued"):
         body = body.partition("\nSummary:\n")[2] or body.partition("\n")[2]
-    return Event(
-        "summary", body.partition("\n\nIf you need specific details from before")[0].strip(), key=key
-    )
+    summary = body.partition("\n\nIf you need specific details from before")[0]
+    return Event("summary", summary.strip(), key=key)

@@ -15,12 +15,18 @@ from typing import Any
 from stillgood.clients.claude.hooks import MOMENTS
 from stillgood.clients.claude.tools import EDITORS, QUESTIONS, SHELLS, TRANSLATORS
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries, json_in, unloadable
+from stillgood.clients.settings_files import (
+    TIMEOUT_SECONDS,
+    any_exists,
+    grouped_hook_entries,
+    json_in,
+    unloadable,
+)
 
 _MATCHERS = {
-    "PreToolUse": (*SHELLS, *EDITORS, QUESTIONS),
-    "PostToolUse": tuple(TRANSLATORS),
-    "PostToolUseFailure": SHELLS,
+    "PreToolUse": "|".join([*SHELLS, *EDITORS, QUESTIONS]),
+    "PostToolUse": "|".join(TRANSLATORS),
+    "PostToolUseFailure": "|".join(SHELLS),
 }
 
 
@@ -39,8 +45,8 @@ def is_in_use(root: str) -> bool:
 
 def entries(site: Site) -> list[Entry]:
     folder = os.path.join(site.root, ".claude") if site.is_team else config_folder()
-    handlers = {event: {"command": site.hook_command, "timeout": TIMEOUT_SECONDS} for event in MOMENTS}
-    hooks = hook_entries(site, os.path.join(folder, "settings.json"), handlers, _MATCHERS)
+    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
+    hooks = grouped_hook_entries(site, os.path.join(folder, "settings.json"), MOMENTS, handler, _MATCHERS)
     if site.is_team:
         return hooks
     state = os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")

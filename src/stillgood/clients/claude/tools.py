@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
-from stillgood.clients.payloads import object_at, objects_at, tail_of, text_at, text_of
-from stillgood.clients.questions import questions_in
+from stillgood.clients.convention import questions_in
+from stillgood.clients.payloads import (
+    exit_code_after,
+    exit_code_in,
+    object_at,
+    objects_at,
+    tail_of,
+    text_at,
+    text_of,
+)
 from stillgood.model.events import Event
 from stillgood.model.text import between
 
@@ -64,10 +72,10 @@ def intentions(call: ToolCall) -> list[Event]:
 
 def notification_events(message: str) -> list[Event]:
     """The end of a background command, which Claude Code announces as if it were a prompt."""
-    digits = between(message, "<summary>", "</summary>").rpartition("exit code ")[2].rstrip(").")
+    exit_code = exit_code_after(between(message, "<summary>", "</summary>"), "exit code ")
     was_stopped = between(message, "<status>", "</status>") not in ("completed", "failed")
     result = {
-        "exit": int(digits) if digits.isdecimal() and not was_stopped else None,
+        "exit": None if was_stopped else exit_code,
         "output": tail_of(between(message, "<output-file>", "</output-file>")),
     }
     return [Event("background-end", between(message, "<task-id>", "</task-id>"), result)]
@@ -110,9 +118,9 @@ def _shell(call: ToolCall) -> list[Event]:
         if call.text.startswith("<tool_use_error>"):  # refused before it ran
             return []
         first, _, rest = call.text.removeprefix("Error: ").partition("\n")
-        digits = first.strip().removeprefix("Exit code ")
-        ended = digits.isdecimal() and not call.response.get("interrupted")
-        result = {"exit": int(digits), "output": rest} if ended else {"exit": None, "output": call.text}
+        exit_code = exit_code_in(first.strip().removeprefix("Exit code "))
+        has_ended = exit_code is not None and not call.response.get("interrupted")
+        result = {"exit": exit_code, "output": rest} if has_ended else {"exit": None, "output": call.text}
     elif call.response.get("interrupted") or call.response.get("returnCodeInterpretation"):
         result["exit"] = None  # the second is a non-zero status that Claude Code excused
     elif task := text_at(call.response, "backgroundTaskId") or _background_id(call):
@@ -155,18 +163,27 @@ def _task_updated(call: ToolCall) -> list[Event]:
 
 
 def _answers(call: ToolCall) -> list[Event]:
-    answers = object_at(call.response, "answers") or object_at(call.arguments, "answers")
-    if not answers:
-        import re
-
-        answers = dict(re.findall(r'"([^"]+)"="(.*?)"(?=, "|\.? |\.?$)', call.text, re.DOTALL))
-    notes = object_at(call.response, "annotations")
+    if call.response.get("afkTimeoutMs"):  # the dialog closed by itself, so these are not the user's words
+        return []
     events = []
-    for index, (question, answer) in enumerate(answers.items()):
+    for index, (question, answer) in enumerate(_answers_by_question(call).items()):
+        annotation = object_at(object_at(call.response, "annotations"), question)
         chosen = ", ".join(map(str, answer)) if isinstance(answer, list) else text_of(answer)
-        text = f"{chosen}\n{text_at(object_at(notes, question), 'notes')}".strip()
+        text = f"{'' if annotation.get('unanswered') else chosen}\n{text_at(annotation, 'notes')}".strip()
         events.append(Event("answer", text, {"question": question}, call.key and f"{call.key}:{index}"))
+    if typed := text_at(call.response, "response"):  # in place of choosing
+        asked = " ".join(question.text for question in questions_in(call.arguments, ""))
+        events.append(Event("answer", typed, {"question": asked}, call.key))
     return events
+
+
+def _answers_by_question(call: ToolCall) -> dict[str, Any]:
+    answers = object_at(call.response, "answers") or object_at(call.arguments, "answers")
+    if answers or "answers" in call.response:
+        return answers
+    import re
+
+    return dict(re.findall(r'"([^"]+)"="(.*?)(?:"(?=, "|\.? |\.?$)|\Z)', call.text, re.DOTALL))
 
 
 def _plan(call: ToolCall) -> list[Event]:

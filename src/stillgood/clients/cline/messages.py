@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from stillgood.clients.cline.folders import data_folder
+from stillgood.clients.cline.folders import sessions_folder
 from stillgood.clients.payloads import decoded, objects_at, text_at, text_of
 from stillgood.model.events import Event
 from stillgood.model.text import without_blocks
@@ -21,7 +21,7 @@ def prompt_events(message: str) -> list[Event]:
 def last_prompt(session: str) -> list[Event]:
     """From the messages that the CLI has saved."""
     name = os.path.basename(session)
-    saved = decoded(files.read(os.path.join(data_folder(), "sessions", name, f"{name}.messages.json")))
+    saved = decoded(files.read(os.path.join(sessions_folder(), name, f"{name}.messages.json")))
     for message in reversed(objects_at(saved, "messages")):
         text = text_of(message.get("content"))
         if message.get("role") == "user" and text.startswith(_TYPED_OPENING):

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from stillgood.clients.cline.folders import config_folder, data_folder
+from stillgood.clients.cline.folders import config_folder, servers_file
 from stillgood.clients.cline.hooks import MOMENTS
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import any_exists
+from stillgood.clients.settings_files import any_exists
 
 
 def _documents_folder() -> str:
@@ -27,9 +27,8 @@ def entries(site: Site) -> list[Entry]:
     ]
     if site.is_team:
         return hooks
-    servers = os.path.join(data_folder(), "settings", "cline_mcp_settings.json")
     server = {"command": site.program, "args": ["mcp"]}
-    return [*hooks, Entry(servers, ("mcpServers", "stillgood"), server, shared=True)]
+    return [*hooks, Entry(servers_file(), ("mcpServers", "stillgood"), server, shared=True)]
 
 
 def _hook_folder(site: Site) -> str:
@@ -42,7 +41,7 @@ def _hook_folder(site: Site) -> str:
 
 def _script(site: Site) -> tuple[str, str]:
     if os.name == "nt" and not site.is_team:
-        return ".ps1", f"& {site.unfailing_hook_command}\n"
+        return ".ps1", f"{site.powershell_command}\n"
     return "", f"#!/bin/sh\n{site.unfailing_hook_command}\n"
 
 

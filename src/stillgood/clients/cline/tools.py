@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.clients import file_tools
-from stillgood.clients.payloads import decoded, first_text, number_after, object_at, text_at
+from stillgood.clients.payloads import decoded, exit_code_after, first_text, object_at, text_at
 from stillgood.model.events import Event
 
 TYPE_CHECKING = False
@@ -73,5 +73,5 @@ def _outcomes(result: object, count: int) -> list[dict[str, Any]]:
 
 def _outcome(report: object) -> dict[str, Any]:
     has_succeeded = isinstance(report, dict) and report.get("success") is True
-    exit_code = 0 if has_succeeded else number_after(text_at(report, "error"), "exited with code ")
+    exit_code = 0 if has_succeeded else exit_code_after(text_at(report, "error"), "exited with code ")
     return {"exit": exit_code, "output": text_at(report, "result")}

@@ -53,7 +53,7 @@ def _intentions(call: HookCall, payload: dict[str, Any]) -> list[Event]:
     command = text_at(payload.get("tool_input"), "command")
     events = [Event("shell", command, key=key)] if tool == SHELL else []
     if tool == PATCH or (tool == SHELL and PATCH in command):  # the shell takes patches too
-        from stillgood.clients.codex.patches import intentions
+        from stillgood.clients.patches import intentions
 
         events += intentions(command, _patch_folder(command, call.cwd) if tool == SHELL else call.cwd, key)
     return events
@@ -79,10 +79,9 @@ def _results(call: HookCall, payload: dict[str, Any]) -> list[Event]:
 
 
 def _edits(patch: str, folder: str, key: str) -> list[Event]:
-    from stillgood.clients.codex.patches import files_in
+    from stillgood.clients.patches import paths_in
 
-    named = (path for file in files_in(patch) for path in (file.path, file.destination) if path)
-    return edit_events((paths.join(folder, path) for path in named), key)
+    return edit_events((paths.join(folder, path) for path in paths_in(patch)), key)
 
 
 def _patch_folder(script: str, cwd: str) -> str:

@@ -59,6 +59,6 @@ def finished_item(transcript: str, key: str) -> dict[str, Any]:
                 if found:
                     line = before.rpartition(b"\n")[2] + found + after.partition(b"\n")[0]
                     return object_at(object_at(quick_json.loads(line.decode()), "payload"), "item")
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         pass
     return {}

@@ -6,9 +6,9 @@ from typing import Any
 
 from stillgood.clients.codex.hooks import MOMENTS, PATCH, PLAN, SHELL
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries
+from stillgood.clients.settings_files import TIMEOUT_SECONDS, any_exists, grouped_hook_entries
 
-_MATCHERS = {"PreToolUse": (SHELL, PATCH), "PostToolUse": (SHELL, PATCH, PLAN)}
+_MATCHERS = {"PreToolUse": f"{SHELL}|{PATCH}", "PostToolUse": f"{SHELL}|{PATCH}|{PLAN}"}
 
 
 def config_folder() -> str:
@@ -21,8 +21,8 @@ def is_in_use(root: str) -> bool:
 
 def entries(site: Site) -> list[Entry]:
     # Any change to a handler, even to its timeout, revokes the user's approval.
-    handlers = {event: {"command": site.hook_command, "timeout": TIMEOUT_SECONDS} for event in MOMENTS}
-    hooks = hook_entries(site, _hooks_file(site), handlers, _MATCHERS)
+    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
+    hooks = grouped_hook_entries(site, _hooks_file(site), MOMENTS, handler, _MATCHERS)
     if site.is_team:
         return hooks
     server = {"command": site.program, "args": ["mcp"]}

@@ -49,12 +49,8 @@ class Reader:
             return []
         self._at = time_of(record, self._at)
         for event in events:
-            event.session, event.agent, event.branch, event.at = (
-                self.session,
-                self._agent,
-                self.branch,
-                self._at,
-            )
+            event.session, event.agent = self.session, self._agent
+            event.branch, event.at = self.branch, self._at
         return events
 
     def _begin(self, meta: dict[str, Any]) -> None:
@@ -74,9 +70,8 @@ class Reader:
             return [shell_event(_script(item.get("command")), item, key)]
         if kind == "FileChange" and item.get("status") == "completed":
             changes = object_at(item, "changes")
-            return edit_events(
-                [*changes, *(text_at(change, "move_path") for change in changes.values())], key
-            )
+            destinations = (text_at(change, "move_path") for change in changes.values())
+            return edit_events([*changes, *destinations], key)
         return []
 
 

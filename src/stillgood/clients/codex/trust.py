@@ -10,14 +10,14 @@ from typing import Any
 
 from stillgood.clients.payloads import object_at, objects_at, text_at
 from stillgood.clients.protocols import Site
-from stillgood.clients.setups import json_in, unloadable
+from stillgood.clients.settings_files import json_in, unloadable
 from stillgood.system import files
 
 
 def obstacles_in(config_file: str, hooks_file: str, site: Site) -> list[str]:
     try:
         config = tomllib.loads((files.read(config_file) or "").removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         return [f"{config_file} is not valid TOML ({error}). Correct it."]
     found = list(unloadable("Codex", hooks_file))
     if object_at(config, "features").get("hooks") is False:

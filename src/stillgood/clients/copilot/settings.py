@@ -9,11 +9,11 @@ from stillgood.clients.borrowing import TEAM_FILES
 from stillgood.clients.copilot.hooks import MOMENTS
 from stillgood.clients.copilot.tools import EDITORS, READERS, SHELL_READERS, SHELLS
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, flat_hook_entries, json_in
+from stillgood.clients.settings_files import TIMEOUT_SECONDS, any_exists, flat_hook_entries, json_in
 
 _MATCHERS = {
-    "PreToolUse": (*SHELLS, *EDITORS),
-    "PostToolUse": (*SHELLS, *SHELL_READERS, *READERS, *EDITORS),
+    "PreToolUse": "|".join([*SHELLS, *EDITORS]),
+    "PostToolUse": "|".join([*SHELLS, *SHELL_READERS, *READERS, *EDITORS]),
 }
 _VS_CODE_PARENTS = {"darwin": "~/Library/Application Support", "win32": "~/AppData/Roaming"}
 
@@ -37,17 +37,18 @@ def is_in_use(root: str) -> bool:
 
 
 def entries(site: Site) -> list[Entry]:
-    command = site.unfailing_hook_command  # any other status would deny every tool call
-    powershell = f"& {command.replace('/dev/null', '$null')}"  # where a quoted path alone is a syntax error
-    handler = {"type": "command", "command": command, "powershell": powershell, "timeout": TIMEOUT_SECONDS}
+    handler = {
+        "type": "command",
+        "command": site.unfailing_hook_command,  # any other status would deny every tool call
+        "powershell": site.powershell_command,
+        "timeout": TIMEOUT_SECONDS,
+    }
     hooks = flat_hook_entries(site, _hook_file(site), MOMENTS, handler, _MATCHERS)
     if site.is_team:
         return hooks
     server = {"type": "stdio", "command": site.program, "args": ["mcp"]}
-    for_cli, for_vs_code = (
-        os.path.join(_config_folder(), "mcp-config.json"),
-        os.path.join(_vs_code_folder(), "mcp.json"),
-    )
+    for_cli = os.path.join(_config_folder(), "mcp-config.json")
+    for_vs_code = os.path.join(_vs_code_folder(), "mcp.json")
     servers = [Entry(for_cli, ("mcpServers", "stillgood"), {**server, "tools": ["*"]}, shared=True)]
     if os.path.isdir(_vs_code_folder()):
         servers.append(Entry(for_vs_code, ("servers", "stillgood"), server, shared=True))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from stillgood.clients import file_tools
-from stillgood.clients.payloads import number_after, tail_of, text_at
+from stillgood.clients.payloads import exit_code_after, tail_of, text_at
 from stillgood.model.events import Event
 from stillgood.model.text import between
 
@@ -47,7 +47,7 @@ def _is_edit(name: str, arguments: object) -> bool:
 def _outcome(result: str) -> dict[str, object]:
     """The last line tells how a command ended, or which shell is still running it."""
     output, _, status = result.rstrip().rpartition("\n")
-    exit_code = number_after(status, *_EXIT_MARKERS)
+    exit_code = exit_code_after(status, *_EXIT_MARKERS)
     if exit_code is not None:
         return {"exit": exit_code, "output": _saved(output) or output}
     if status.startswith("<") and (shell := between(status, "shellId: ", ">").partition(" ")[0]):

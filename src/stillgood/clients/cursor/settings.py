@@ -7,13 +7,13 @@ from typing import Any
 from stillgood.clients.borrowing import TEAM_FILES
 from stillgood.clients.cursor.hooks import MOMENTS
 from stillgood.clients.cursor.tools import EDITORS, READERS, SHELLS
-from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, flat_hook_entries
+from stillgood.clients.protocols import EXIT_0, Entry, Site
+from stillgood.clients.settings_files import TIMEOUT_SECONDS, anchored, any_exists, flat_hook_entries
 
 _MATCHERS = {
-    "preToolUse": (*SHELLS, *EDITORS),
-    "postToolUse": (*SHELLS, *READERS, *EDITORS),
-    "postToolUseFailure": SHELLS,
+    "preToolUse": anchored(*SHELLS, *EDITORS),
+    "postToolUse": anchored(*SHELLS, *READERS, *EDITORS),
+    "postToolUseFailure": anchored(*SHELLS),
 }
 
 
@@ -26,16 +26,24 @@ def is_in_use(root: str) -> bool:
 
 
 def entries(site: Site) -> list[Entry]:
-    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
     if site.is_team:
-        file = os.path.join(site.root, TEAM_FILES["cursor"])
-        return flat_hook_entries(site, file, MOMENTS, handler, _MATCHERS)
+        return _hook_entries(site, os.path.join(site.root, TEAM_FILES["cursor"]))
     # Cursor does not start a user's server in the project, so the server is told where that is.
     server = {"command": site.program, "args": ["mcp"], "env": {"CLAUDE_PROJECT_DIR": "${workspaceFolder}"}}
     return [
-        *flat_hook_entries(site, os.path.join(_config_folder(), "hooks.json"), MOMENTS, handler, _MATCHERS),
+        *_hook_entries(site, os.path.join(_config_folder(), "hooks.json")),
         Entry(os.path.join(_config_folder(), "mcp.json"), ("mcpServers", "stillgood"), server, shared=True),
     ]
+
+
+def _hook_entries(site: Site, file: str) -> list[Entry]:
+    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
+    hooks = flat_hook_entries(site, file, MOMENTS, handler, _MATCHERS)
+    if site.is_team or os.name != "nt":
+        # Before a tool, invalid JSON blocks it, and silence has been reported to. `{}` decides nothing.
+        gate = next(entry.value for entry in hooks if entry.keys[-1] == "preToolUse")
+        gate["command"] = f"{site.hook_command.removesuffix(EXIT_0)} | grep . || echo '{{}}'"
+    return hooks
 
 
 def probe(session: str, cwd: str, text: str) -> dict[str, Any]:

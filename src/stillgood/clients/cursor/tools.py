@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.clients import file_tools
-from stillgood.clients.payloads import decoded, number_after, text_at
+from stillgood.clients.payloads import decoded, exit_code_after, text_at
 from stillgood.model.events import Event
 
 TYPE_CHECKING = False
@@ -51,5 +51,5 @@ def _outcome(payload: dict[str, Any]) -> dict[str, Any]:
 
 def _failure(payload: dict[str, Any]) -> dict[str, Any]:
     message = text_at(payload, "error_message")
-    exit_code = number_after(message.partition("\n")[0].lower(), "exit code ", "exited with code ")
+    exit_code = exit_code_after(message.partition("\n")[0].lower(), "exit code ", "exited with code ")
     return {"exit": exit_code or None, "output": message}

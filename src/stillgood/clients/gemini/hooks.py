@@ -60,7 +60,8 @@ def _events(moment: str, payload: dict[str, Any]) -> list[Event]:
         return intentions(tool, arguments, text_at(payload, "timestamp"))
     if moment == "after-tool":
         response = object_at(payload, "tool_response")
-        return tool_events(tool, arguments, text_of(response.get("llmContent")), failed="error" in response)
+        result = text_of(response.get("llmContent"))
+        return tool_events(tool, arguments, result, failed=bool(response.get("error")))
     return [Event("reply", _last_reply(payload))] if moment == "stop" else []
 
 

@@ -8,12 +8,18 @@ from stillgood.clients.gemini.hooks import MOMENTS
 from stillgood.clients.gemini.tools import FILE_TOOLS, QUESTIONS, SHELL, TODOS
 from stillgood.clients.payloads import object_at
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import TIMEOUT_SECONDS, any_exists, hook_entries, json_in
+from stillgood.clients.settings_files import (
+    TIMEOUT_SECONDS,
+    anchored,
+    any_exists,
+    grouped_hook_entries,
+    json_in,
+)
 from stillgood.model import paths
 
 _MATCHERS = {
-    "BeforeTool": (SHELL, *(tool for tool, kind in FILE_TOOLS.items() if kind == "edit"), QUESTIONS),
-    "AfterTool": (SHELL, *FILE_TOOLS, TODOS, QUESTIONS),
+    "BeforeTool": anchored(SHELL, *(tool for tool, kind in FILE_TOOLS.items() if kind == "edit"), QUESTIONS),
+    "AfterTool": anchored(SHELL, *FILE_TOOLS, TODOS, QUESTIONS),
 }
 
 
@@ -26,12 +32,11 @@ def is_in_use(root: str) -> bool:
 
 
 def entries(site: Site) -> list[Entry]:
-    file = os.path.join(
-        os.path.join(site.root, ".gemini") if site.is_team else config_folder(), "settings.json"
-    )
+    file = _project_file(site) if site.is_team else _user_file()
     # A command that is not found would block every tool. The timeout is in milliseconds.
-    handler = {"command": site.unfailing_hook_command, "timeout": TIMEOUT_SECONDS * 1000}
-    hooks = hook_entries(site, file, dict.fromkeys(MOMENTS, handler), _MATCHERS)
+    command = site.powershell_command if os.name == "nt" and not site.is_team else site.unfailing_hook_command
+    handler = {"command": command, "timeout": TIMEOUT_SECONDS * 1000}
+    hooks = grouped_hook_entries(site, file, MOMENTS, handler, _MATCHERS)
     if site.is_team:
         return hooks
     server = {"command": site.program, "args": ["mcp"]}
@@ -43,17 +48,13 @@ def probe(session: str, cwd: str, text: str) -> dict[str, Any]:
 
 
 def obstacles(site: Site) -> list[str]:
-    users, projects = (
-        os.path.join(folder, "settings.json")
-        for folder in (config_folder(), os.path.join(site.root, ".gemini"))
-    )
     found = [
         f"{file} sets hooksConfig.enabled to false. Remove that setting."
-        for file in (users, projects)
+        for file in (_user_file(), _project_file(site))
         if object_at(json_in(file), "hooksConfig").get("enabled") is False
     ]
-    asks_for_trust = object_at(object_at(json_in(users), "security"), "folderTrust").get("enabled", True)
-    if asks_for_trust and not _is_trusted(site.root):
+    trust = object_at(object_at(json_in(_user_file()), "security"), "folderTrust")
+    if trust.get("enabled", True) and not _is_trusted(site.root):
         found.append("Gemini CLI does not trust this folder yet. Start `gemini` here and choose to trust it.")
     return found
 
@@ -62,13 +63,22 @@ def session_in(environment: Mapping[str, str]) -> str | None:
     return environment.get("GEMINI_SESSION_ID", "") if environment.get("GEMINI_CLI") else None
 
 
+def _user_file() -> str:
+    return os.path.join(config_folder(), "settings.json")
+
+
+def _project_file(site: Site) -> str:
+    return os.path.join(site.root, ".gemini", "settings.json")
+
+
 def _is_trusted(root: str) -> bool:
     """The rule for the nearest folder decides."""
     if os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
         return True
-    rules = json_in(os.path.join(config_folder(), "trustedFolders.json"))
+    usual = os.path.join(config_folder(), "trustedFolders.json")
+    rules = json_in(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual)
     for folder in sorted(rules, key=len, reverse=True):
         reach = os.path.dirname(folder) if rules[folder] == "TRUST_PARENT" else folder
         if paths.within(*(paths.normal(os.path.realpath(path)) for path in (reach, root))) is not None:
-            return bool(rules[folder] != "DO_NOT_TRUST")
+            return rules[folder] in ("TRUST_FOLDER", "TRUST_PARENT")
     return False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import zlib
 
-from stillgood.clients.payloads import decoded, object_at, objects_at, text_at
-from stillgood.clients.questions import questions_in
+from stillgood.clients.convention import questions_in
+from stillgood.clients.payloads import decoded, exit_code_in, object_at, objects_at, text_at
 from stillgood.model.events import Event
 from stillgood.model.text import between, without_blocks
 from stillgood.system import quick_json
@@ -51,7 +51,7 @@ def intentions(tool: str, arguments: dict[str, Any], timestamp: str) -> list[Eve
 
 def tool_events(tool: str, arguments: dict[str, Any], result: str, *, failed: bool) -> list[Event]:
     if tool == SHELL:
-        return _shell(arguments, result)
+        return _shell(arguments, result, failed=failed)
     if failed:
         return []
     if tool == TODOS:
@@ -91,7 +91,7 @@ def _script(arguments: dict[str, Any]) -> str:
     return f"cd {shlex.quote(folder)} && {command}"
 
 
-def _shell(arguments: dict[str, Any], result: str) -> list[Event]:
+def _shell(arguments: dict[str, Any], result: str, *, failed: bool) -> list[Event]:
     lines = _unwrapped(result).split("\n")
     trailers: dict[str, str] = {}
     while lines and (name := lines[-1].partition(": ")[0]) in _TRAILERS and name not in trailers:
@@ -100,8 +100,9 @@ def _shell(arguments: dict[str, Any], result: str) -> list[Event]:
     if not trailers and not output.startswith(("Output: ", "Command ")):  # refused before it ran
         return []
     # Success is not stated. A command that was cancelled or sent to the background has no trailers.
-    status = trailers.get("Exit Code", "0" if trailers and "Signal" not in trailers else "")
-    data = {"exit": int(status) if status.isdecimal() else None, "output": output.removeprefix("Output: ")}
+    may_have_succeeded = trailers and "Signal" not in trailers and not failed
+    exit_code = exit_code_in(trailers.get("Exit Code", "0" if may_have_succeeded else ""))
+    data = {"exit": exit_code, "output": output.removeprefix("Output: ")}
     process = trailers.get("Process Group PGID") or between(output, "(PID: ", ")")  # tells two runs apart
     return [Event("shell", _script(arguments), data, f"{_key(SHELL, arguments)}#{process}")]
 

@@ -1,13 +1,12 @@
 """Where OpenCode is told about our MCP server."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from stillgood.clients.payloads import object_at
 from stillgood.clients.protocols import Entry, Site
-from stillgood.clients.setups import any_exists
-from stillgood.system import files
+from stillgood.clients.settings_files import any_exists, json_in
 
 _NAMES = ("opencode.jsonc", "opencode.json")
 
@@ -23,7 +22,7 @@ def is_in_use(root: str) -> bool:
 def entries(site: Site) -> list[Entry]:
     candidates = [os.path.join(site.root if site.is_team else _config_folder(), name) for name in _NAMES]
     file = next(filter(os.path.exists, candidates), candidates[-1])
-    is_version_2 = re.search(r'"servers"\s*:', files.read(file) or "")
+    is_version_2 = "servers" in object_at(json_in(file), "mcp")
     keys = ("mcp", "servers", "stillgood") if is_version_2 else ("mcp", "stillgood")
     return [Entry(file, keys, {"type": "local", "command": [site.program, "mcp"]}, shared=not site.is_team)]
 
