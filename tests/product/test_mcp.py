@@ -66,3 +66,25 @@ def test_errors_say_why(project):
 @pytest.mark.parametrize("stdin", ["", "not json\n"])
 def test_leftovers_the_server_ends_when_its_input_closes(project, stdin):
     assert project.run("mcp", stdin=stdin, code=None).returncode == 0
+
+
+def test_each_tool_says_what_it_may_change(project):
+    async def conversation(client):
+        tools = (await client.list_tools()).tools
+        hints = {tool.name: tool.annotations.model_dump(exclude_none=True) for tool in tools}
+        assert hints.pop("note") == {"destructive_hint": False, "open_world_hint": False}
+        assert hints.pop("handoff") == {"open_world_hint": False}
+        assert all(hint == {"read_only_hint": True} for hint in hints.values())
+
+    talk(project, conversation)
+
+
+def test_calls_made_at_once_all_take_effect(project):
+    texts = [f"The {animal} cache is per process" for animal in ("walrus", "otter", "heron", "lynx")]
+
+    async def conversation(client):
+        notes = (text_of(client, "note", kind="fact", text=text) for text in texts)
+        await asyncio.gather(*notes, text_of(client, "recall", query="cache"), text_of(client, "brief"))
+
+    talk(project, conversation)
+    assert {record["title"] for record in project.json("list")} == set(texts)
