@@ -9,6 +9,7 @@ from support.project import Project
 from task_import.imported import steps_of, task_in
 
 from stillgood.importers.sources.items import ForeignTask
+from stillgood.importers.tasks.beads import read as read_beads
 from stillgood.importers.tasks.checklists import Checklist
 from stillgood.importers.tasks.writing import convert
 from stillgood.model.tasks import Criterion, Milestone, Step, Target
@@ -214,6 +215,28 @@ def test_beads(bare):
     steps = task_in(bare, "shop-issues").steps
     assert [commands_in(criterion.text) for criterion in steps["shop-e.1"].criteria] == [["make"], []]
     assert "Seen on Safari" in steps["shop-b"].notes
+
+
+def test_beads_that_bd_ready_would_not_offer_are_not_ready(tmp_path):
+    deep = json.loads("[" * 600 + "]" * 600)
+    export = beads(
+        {"id": "a-mail", "issue_type": "message"},
+        {"id": "a-audit", "issue_type": "event"},
+        {"id": "a-later", "defer_until": "2999-01-01T00:00:00Z"},
+        {"id": "a-due", "defer_until": "2001-01-01T00:00:00Z", "metadata": deep, "notes": "\ud83d"},
+        {"id": "a-timer", "issue_type": "gate", "await_type": "timer"},
+        {"id": "a-due.1", "dependencies": needs("a-due", kind="parent-child")},
+        {"id": "a-join", "dependencies": needs("a-due", kind=" Waits-For")},
+    )
+    (tmp_path / "issues.jsonl").write_text(export)
+    (foreign,) = read_beads(str(tmp_path / "issues.jsonl"))
+    assert {step.id: (step.status, step.mode, *step.depends_on) for step in convert(foreign).steps} == {
+        "a-later": ("blocked", "AFK"),
+        "a-due": ("pending", "AFK"),
+        "a-due.1": ("pending", "AFK"),
+        "a-timer": ("pending", "HITL"),
+        "a-join": ("pending", "AFK", "a-due", "a-due.1"),
+    }
 
 
 def test_simone(bare):
