@@ -12,6 +12,7 @@ from stillgood.model.tasks import STATUSES, Milestone, Step, Target
 from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.digests import content_digest
 from stillgood.records.tasks.logs import entries_in, entry_line, new_entry
+from stillgood.records.tasks.plan import passages_in
 from stillgood.records.tasks.reading import read_state
 from stillgood.records.tasks.writing import state_text, with_done
 from stillgood.tasks.order import Order
@@ -274,3 +275,15 @@ def test_entries_by_hand_are_whole_and_told_apart():
     long = "word " * 600 + "end"
     first, second, third = entries_in(f"- Lesson: {long}\n## Decision:\nStream\n## Decision:\nBuffer\n")
     assert (first.text, second.text, third.text, second.id != third.id) == (long, "Stream", "Buffer", True)
+
+
+def test_an_entry_is_unaltered_by_separate_accents_or_fixed_spaces():
+    line = entry_line(new_entry("decision", "Serve the café first", by="agent"), is_markdown=True)
+    for saved in (line.replace("é", "e\u0301"), line.replace(" ", "\xa0")):
+        assert [(entry.kind, entry.is_altered) for entry in entries_in(saved)] == [("decision", False)]
+
+
+def test_an_endless_paragraph_is_cut_into_pieces_and_loses_nothing():
+    lines = "  word word word word\n" * 3000
+    for pieces in (passages_in(lines), steps_in(f"### Step 1: A\n- Acceptance:\n{lines}")[0].criteria):
+        assert (len(pieces), sum(piece.text.count("word") for piece in pieces)) == (3, 12_000)

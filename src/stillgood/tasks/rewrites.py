@@ -7,6 +7,7 @@ from functools import cached_property
 from stillgood.model.findings import Finding
 from stillgood.model.paths import TASKS_FOLDER
 from stillgood.model.text import counted, one_line
+from stillgood.records.tasks.digests import unformatted
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import entries_in
 from stillgood.records.tasks.places import LOGS, STATE
@@ -51,7 +52,7 @@ class Rewrites:
 
 def _essence(line: str) -> str:
     # Without accents and symbols, since git's copy may be in Windows-1252.
-    return re.sub(r"^[-+]|[^!-~\w]|[\x80-\u036f\\*_]", "", line.strip())
+    return re.sub(r"^[-+]|[^!-~\w]|[\x80-\u036f]", "", unformatted(line))
 
 
 def _once_committed(git: Git) -> dict[tuple[str, str], dict[str, str]]:

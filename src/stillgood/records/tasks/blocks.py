@@ -4,7 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from stillgood.records.outline import visible_lines
-from stillgood.records.tasks.labels import Line, field_in, is_rule, line_of, milestone_in, step_in, title_of
+from stillgood.records.tasks.labels import (
+    MAX_LINE_CHARACTERS,
+    Line,
+    field_in,
+    is_rule,
+    line_of,
+    milestone_in,
+    step_in,
+    title_of,
+)
 
 _TAKE_A_LIST = ("criteria", "files", "holds", "depends_on", "result")
 _MAX_WORDS_OF_A_CHOICE = 2
@@ -59,7 +68,7 @@ class Block:
 
     def _add_to_list(self, line: Line, number: int) -> None:
         items = self.fields[self._field]
-        if line.is_item or not items:
+        if line.is_item or not items or len(items[-1][1]) > MAX_LINE_CHARACTERS:
             items.append((number, line.text))
         else:
             first, beginning = items.pop()

@@ -36,7 +36,16 @@ def content_digest(milestone: Milestone) -> str:
 
 def unformatted(text: str) -> str:
     """A Markdown formatter may rewrap, add backslashes, and swap one mark of emphasis for the other."""
-    return "".join(text.split()).replace("\\", "").replace("*", "").replace("_", "")
+    return "".join(_composed(text).split()).replace("\\", "").replace("*", "").replace("_", "")
+
+
+def _composed(text: str) -> str:
+    """An accent may be saved as a character of its own."""
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
 
 
 def _said(part: Milestone | Step) -> list[object]:
@@ -45,5 +54,5 @@ def _said(part: Milestone | Step) -> list[object]:
 
 def _wording(text: str) -> tuple[str, list[str]]:
     """The prose in any case and format, and the code in it exactly."""
-    code = [" ".join(span.split()) for span in text.split("`")[1::2]]
+    code = [" ".join(span.split()) for span in _composed(text).split("`")[1::2]]
     return unformatted(re.sub(_BOXES_BULLETS_AND_RULES, "", text)).lower(), code

@@ -4,6 +4,9 @@ import re
 
 from stillgood.model.tuples import NamedTuple
 
+# Also of lines that are joined into one item or paragraph.
+MAX_LINE_CHARACTERS = 20_000
+
 _BOX = r"\[([ xX✓✔~/-]?)\](?!\()"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]+"
 _MARKS = re.compile(rf"(?: {{0,3}}(#{{1,6}})[ \t]+|([ \t]*)({_BULLET})?)(?:{_BOX}[ \t]*)?")

@@ -73,7 +73,7 @@ def entry_line(entry: Entry, *, is_markdown: bool) -> str:
 
 def entry_on(line: str, number: int = 0) -> Entry | None:
     """If the line is one that `entry_line` could have written."""
-    head, opening, rest = line.strip().removesuffix(" -->").rpartition(' {"')
+    head, opening, rest = line.replace("\xa0", " ").strip().removesuffix(" -->").rpartition(' {"')
     words = head.removesuffix(" <!--").lstrip("-*+ ").split(" ", 3)
     if len(words) < 4:
         return None

@@ -4,7 +4,7 @@ import re
 
 from stillgood.model.tuples import NamedTuple
 from stillgood.records.outline import lines_of, sections_in, visible_lines
-from stillgood.records.tasks.labels import line_of, plain
+from stillgood.records.tasks.labels import MAX_LINE_CHARACTERS, line_of, plain
 
 # Each part, with the words by which its heading is known.
 PARTS = {
@@ -60,7 +60,8 @@ def _passages(lines: list[str], start: int, end: int, parts: frozenset[str], hea
         line = line_of(lines[index])
         if not line.text:
             continue
-        if found and lines[index - 1] and not line.is_item and not line.text.startswith("|"):
+        goes_on = found and lines[index - 1] and not line.is_item and not line.text.startswith("|")
+        if goes_on and len(found[-1].text) <= MAX_LINE_CHARACTERS:
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {line.text}")
         else:
             if not line.is_item:

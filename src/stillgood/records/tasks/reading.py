@@ -10,11 +10,10 @@ from stillgood.model.tuples import NamedTuple
 from stillgood.records.outline import lines_of
 from stillgood.records.tasks import values
 from stillgood.records.tasks.blocks import Block, blocks_in
-from stillgood.records.tasks.labels import plain, status_of
+from stillgood.records.tasks.labels import MAX_LINE_CHARACTERS, plain, status_of
 
 FORMAT = 1
 MAX_STEPS = 20_000
-MAX_LINE_CHARACTERS = 20_000
 
 _FORMAT_MARK = re.compile(r"<!--\s*stillgood task format (\d{1,9})")
 _CONFLICT_MARKS = ("<<<<<<< ", ">>>>>>> ")

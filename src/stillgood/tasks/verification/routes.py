@@ -63,7 +63,7 @@ class Routes:
             if route := route_of_file(path):
                 found[segments_of(route)].update(_EXPORTED.findall(text) or METHODS)
             for line in text.splitlines():
-                for route, methods in _defined_in(line[:_MAX_LINE]):
+                for route, methods in defined_in(line):
                     found[segments_of(route)].update(methods or METHODS)
         found.pop((), None)
         return found
@@ -80,7 +80,9 @@ def segments_of(route: str) -> Segments:
     return tuple(_ANY if _PARAMETER.match(part) else part for part in parts)
 
 
-def _defined_in(line: str) -> Iterator[tuple[str, list[str]]]:
+def defined_in(line: str) -> Iterator[tuple[str, list[str]]]:
+    """The routes that a line of code may define, each with the methods that it names."""
+    line = line[:_MAX_LINE]
     if "resource" in line or "namespace" in line:
         yield from ((f"{name}{tail}", []) for name in _RESOURCE.findall(line) for tail in ("", "/:id"))
     if ('"' not in line and "'" not in line and "`" not in line) or line.lstrip().startswith(("# ", "// ")):
