@@ -29,7 +29,7 @@ _BOILERPLATE = stems(
     """deliberate deliberately intentional intentionally purpose purposely design left blank empty fall falls
     through fallthrough noop op nothing unused ignored block body file page line method function note"""
 )
-_MARKERS = re.compile(r"^(?:[#*;%]+|//+!?|/\*+|--+|<!--|\(\*)\s*|\s*(?:\*+/\}?|-->|\*\))$")
+_MARKERS = re.compile(r"^(?:[#*;%]+|//+!?|/\*+|--+|<!--|\(\*)\s*|(?:(?<!\*)\*++/\}?|-->|\*\))$")
 _DIRECTIVE = re.compile(
     r"^(?:noqa|type:|nolint|eslint-|@ts-|pylint:|pragma|NOLINT|shellcheck \S+)\S*(?: [\w/@,-]+(?= --|$))?\W*"
 )
@@ -38,6 +38,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])")
 _NESTING = {"(": 1, "[": 1, "{": 1, INDENT: 1, ")": -1, "]": -1, "}": -1, DEDENT: -1}
 _MAX_LINES = 30  # of code that is guarded whole; of more, only the first line is
 _MAX_WHY_SENTENCES = 3
+_MAX_COMMENT = 2000  # characters of each line
 
 
 class Remark(NamedTuple):
@@ -54,7 +55,7 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
     code, lines = read_code(path, source), source.split("\n")
     comments = _comments(path, code, lines)
     for block in _blocks(comments, lines):
-        words = " ".join(_DIRECTIVE.sub("", _MARKERS.sub("", comments[number].strip())) for number in block)
+        words = " ".join(_words_of(comments[number]) for number in block)
         sentences = _SENTENCE_END.split(" ".join(words.split()))
         at = next((index for index, sentence in enumerate(sentences) if CUE.search(sentence)), None)
         if at is None or _DOUBT.search(sentences[at]) or _DENIAL.search(sentences[at]):
@@ -65,6 +66,10 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
         text, why = " ".join(sentences[start : at + 1]), " ".join(sentences[at + 1 :][:_MAX_WHY_SENTENCES])
         if stems(f"{text} {why}") - _BOILERPLATE and (anchor := _subject(path, code, block, comments, lines)):
             yield Remark(text, why, block[0], anchor)
+
+
+def _words_of(comment: str) -> str:
+    return _DIRECTIVE.sub("", _MARKERS.sub("", comment[:_MAX_COMMENT].strip()).strip())
 
 
 def _comments(path: str, code: Code, lines: list[str]) -> dict[int, str]:

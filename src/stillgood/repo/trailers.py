@@ -6,7 +6,9 @@ from collections.abc import Sequence
 TASK, STEP = "Task", "Task-Step"
 
 # A squash indents, quotes or lists the messages that it joins, so a trailer may be anywhere.
-_TRAILER = re.compile(rf"(?im)^[ \t>*-]*(?:{TASK}: *(?P<task>[\w.-]+)|{STEP}: *(?P<steps>[\w., -]+))\s*?$")
+_TRAILER = re.compile(
+    rf"(?im)^[ \t>*-]*+(?:{TASK}: *+(?P<task>[\w.-]++)|{STEP}: *+(?P<steps>[\w., -]++))[ \t\r]*+$"
+)
 
 
 def trailers_for(task: str, steps: Sequence[str]) -> list[str]:

@@ -13,13 +13,16 @@ _VERDICT = re.compile(
     r"|(?P<pass>\bpass(?:es|ed|ing)?\b|✅|✓|✔|\b(?:green|ok|clean|success|succeeded)\b)",
     re.IGNORECASE,
 )
-_SPAN = re.compile(r"(`+) ?(.+?) ?\1")
+_SPAN = re.compile(r"(?<!`)(`++) ?(.+?) ?\1")
+_AFTER_THE_SUBJECT = ("is", "are", "all", "now", "does", "do", "did", "was", "still")
 
 
 def verdict_in(text: str) -> str | None:
     """pass, fail, an empty string for not run, or None if the text gives no verdict."""
     found = _VERDICT.search(text)
-    return found and found.lastgroup and found.lastgroup.replace("unrun", "")
+    if found is None:
+        return None
+    return "" if found["unrun"] else found.lastgroup
 
 
 def commands_in(text: str) -> list[str]:
@@ -55,7 +58,13 @@ def _sentence(text: str) -> tuple[list[str], list[str]]:
     if verdict is None:
         return [], []
     named = commands_in(text[: verdict.start()]) or commands_in(text)[:1]
-    subject = re.sub(
-        r"(?i)(?:\W|\b(?:is|are|all|now|does|do|did|was|still|\d+)\b)+$", "", text[: verdict.start()]
-    )
-    return named or list(filter(None, [subject.strip("*_ ")])), [blanked]
+    return named or list(filter(None, [_subject(text[: verdict.start()])])), [blanked]
+
+
+def _subject(before_the_verdict: str) -> str:
+    """Of "The 12 tests are all", the first three words."""
+    words = re.finditer(r"\w+", before_the_verdict)
+    ends = [
+        word.end() for word in words if not (word[0].isdecimal() or word[0].lower() in _AFTER_THE_SUBJECT)
+    ]
+    return before_the_verdict[: max(ends, default=0)].strip("*_ ")

@@ -27,6 +27,7 @@ _DENYING = r"(?:\bnot|n['’]t|\bnever) (?:\w+ )?(?:touch|chang|modif|edit)\w*|\
 _LEFT_ALONE = (
     r"\W*(?:(?:was|is|were|are|left|remains?) )*(?:unchanged|untouched|not (?:changed|touched|modified))"
 )
+_PLACE_IN_A_FILE = r"(?::\d+(?:-\d+)?|(?:#|::)[\w.:-]+)$"
 _IN_A_SERIES = r"(?:\s*\([^)]*\))?[\s,|]*(?:(?:and|or|plus|&) )?"
 
 
@@ -39,35 +40,38 @@ def file_claims(text: str, lead: str, line: int, *, lists_changes: bool) -> Iter
     for match in _PATH.finditer(text):
         before, after = text[position : match.start()], text[match.end() :]
         is_alone = is_listed and match[1] and not match.start() and re.fullmatch(r"(?: \(\w+\))?", after)
-        name = (
-            match[1] if is_alone else re.sub(r"(?::\d+(?:-\d+)?|(?:#|::)[\w.:-]+)$", "", match[1] or match[2])
-        )
+        name = match[1] if is_alone else re.sub(_PLACE_IN_A_FILE, "", match[1] or match[2])
         if not (is_alone or _is_path(name)):
             continue
         if not (kind and re.fullmatch(_IN_A_SERIES, before)):
-            kind = _kind(re.sub(r"`[^`]*`", "code", f"{'' if position else lead} {before}"), not position)
+            kind = _kind_before(f"{'' if position else lead} {before}", is_first=not position)
             kind = "changed" if kind == "mentioned" and is_listed and not match.start() else kind
-        if re.match(_LEFT_ALONE, after, re.I):
-            kind = "untouched"
-        elif re.match(r"(?i)\W*(?:was )?(?:deleted|removed)\W*$", after):
-            kind = "deleted"
-        elif re.match(r"(?i) (?:was|were|has been|is now) " + _CHANGING.removeprefix(r"\b"), after):
-            kind = "changed"
+        kind = _kind_after(after) or kind
         yield Claim(kind, paths.normal(name), line)
         position = match.end()
 
 
-def _kind(before: str, is_first: bool) -> str:
-    clause = re.split(r"[;.] ", before.lower())[-1]
+def _kind_before(before: str, *, is_first: bool) -> str:
+    clause = re.split(r"[;.] ", re.sub(r"`[^`]*`", "code", before.lower()))[-1]
+    if not re.search(r"\w", clause):
+        return "changed" if is_first else "mentioned"
     if re.search(_DENYING, clause):
         return "untouched"
     if re.search(r"\b(?:deleted|removed)\W*(?:the |old |file )*$", clause):
         return "deleted"
     verbs = list(re.finditer(_CHANGING, clause))
-    if verbs:
-        return "mentioned" if re.search(_CITING, clause[verbs[-1].end() :]) else "changed"
-    opens_the_line = is_first and not re.search(r"\w", clause)
-    return "changed" if opens_the_line else "mentioned"
+    return "changed" if verbs and not re.search(_CITING, clause[verbs[-1].end() :]) else "mentioned"
+
+
+def _kind_after(after: str) -> str:
+    """Empty if the words that follow a file say nothing of it."""
+    if not re.search(r"\w", after):  # as in a generated list, which then compiles none of the patterns
+        return ""
+    if re.match(_LEFT_ALONE, after, re.I):
+        return "untouched"
+    if re.match(r"(?i)\W*(?:was )?(?:deleted|removed)\W*$", after):
+        return "deleted"
+    return "changed" if re.match(rf" (?:was|were|has been|is now) {_CHANGING}", after, re.I) else ""
 
 
 def _is_path(name: str) -> bool:

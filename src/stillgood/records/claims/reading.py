@@ -67,8 +67,8 @@ class _Reader:
         """Pasted terminal output: a prompt, and somewhere below it the verdict."""
         if text.startswith("$ ") and self._role == "evidence":
             self._awaiting = [text[2:]]
-        elif self._awaiting and re.search(r"\d+ (?:passed|failed)|^(?:OK|FAIL)", text):
-            result = "fail" if re.search(r"[1-9]\d* failed", text) else verdict_in(text) or ""
+        elif self._awaiting and re.search(r"\d (?:passed|failed)|^(?:OK|FAIL)", text):
+            result = "fail" if re.search(r"\b0*+[1-9]\d*+ failed", text) else verdict_in(text) or ""
             self.claims.append(Claim("check", self._awaiting.pop(), number, result))
 
     def _claims(self, text: str, lead: str, number: int) -> Iterator[Claim]:
@@ -89,12 +89,9 @@ class _Reader:
             found += file_claims(text, lead, number, lists_changes=role == "files")
             yield from found
             # Naming a changed file does not show that the work described was done.
-            if all(claim.kind == "mentioned" for claim in found) or (
-                role == "completed" and len(text.split()) > 3
-            ):
+            describes_work = role == "completed" and len(text.split()) > 3
+            if describes_work or all(claim.kind == "mentioned" for claim in found):
                 yield Claim("statement", text, number)
         elif role == "risks":
-            yield from (
-                claim._replace(kind="mentioned")
-                for claim in file_claims(text, "", number, lists_changes=False)
-            )
+            named = file_claims(text, "", number, lists_changes=False)
+            yield from (claim._replace(kind="mentioned") for claim in named)

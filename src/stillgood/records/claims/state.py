@@ -21,6 +21,7 @@ _IN_A_SENTENCE = (
 _CLEAN = (
     r"(?:working (?:tree|directory)|worktree|status)\W+(?:is )?clean|no uncommitted|uncommitted \w+\W+none"
 )
+_EXCEPTION = r"except|apart from|other than|\bbut\b"
 
 
 def state_claims(text: str, line: int, *, in_prose: bool) -> Iterator[Claim]:
@@ -36,9 +37,5 @@ def state_claims(text: str, line: int, *, in_prose: bool) -> Iterator[Claim]:
     if re.fullmatch(HASH, found.get("branch", "")):  # "Branch or commit: 87da4f0"
         found.setdefault("commit", found.pop("branch"))
     yield from (Claim(kind, value.rstrip("."), line) for kind, value in found.items())
-    if (
-        in_prose
-        and re.search(_CLEAN, text, re.I)
-        and not re.search(r"(?i)except|apart from|other than|but", text)
-    ):
+    if in_prose and re.search(_CLEAN, text, re.I) and not re.search(_EXCEPTION, text, re.I):
         yield Claim("clean", text, line)
