@@ -6,7 +6,6 @@ from itertools import groupby
 
 from stillgood.model import paths
 from stillgood.model.findings import Finding
-from stillgood.records.adr.document import has_mac_line_ends
 from stillgood.repo.layout import Repository
 from stillgood.system.files import Document
 
@@ -19,13 +18,12 @@ def apply_renames(repository: Repository, findings: Iterable[Finding]) -> list[F
         if paths.is_absolute(path) or not repository.contains(path):
             continue
         document = Document(repository.absolute(path), path)
-        line_end = "\r" if has_mac_line_ends(document.text) else "\n"
-        lines = document.text.split(line_end)
+        lines = document.text.split("\n")
         for number, on_line in groupby(in_file, lambda each: each.line):
             lines[number - 1], done = _renamed(lines[number - 1], {each.mention: each for each in on_line})
             fixed += done
-        if line_end.join(lines) != document.text:
-            document.save(line_end.join(lines))
+        if (text := "\n".join(lines)) != document.text:
+            document.save(text)
     return fixed
 
 

@@ -9,7 +9,8 @@ from stillgood.records.frontmatter import lines_of
 
 _MARK = "stillgood-ignore"
 _COMMENT = re.compile(
-    rf"(?<![`!])(?:<!--|#|//|/\*|--|\.\.) ?{_MARK}(-file)?\b:?((?:[ ,]++[a-z]++(?:-[a-z]++)++)*+)"
+    rf"(?<![`!])(?:<!--|#|//|/\*|--|\.\.)\s*+{_MARK}(?P<file>-file)?\b:?"
+    r"(?P<codes>(?:[\s,]++[A-Za-z]++(?:-[A-Za-z]++)++)*+)"
 )
 _WHOLE_FILE, _ANY_CODE = 0, ""
 
@@ -30,8 +31,15 @@ def without_ignored(findings: Iterable[Finding], text_of: Callable[[str], str]) 
 
 
 def _silenced(text: str) -> Iterator[tuple[int, str]]:
+    """A comment on a line of its own covers the next line of text: formatters put a blank one between."""
+    waiting: list[str] = []
     for number, line in enumerate(lines_of(text) if _MARK in text else (), 1):
-        if found := _COMMENT.search(line):
-            stands_alone = not line[: found.start()].strip()
-            for code in found[2].replace(",", " ").split() or [_ANY_CODE]:
-                yield _WHOLE_FILE if found[1] else number + stands_alone, code
+        found = _COMMENT.search(line)
+        codes = (found["codes"].lower().replace(",", " ").split() or [_ANY_CODE]) if found else []
+        if found and found["file"]:
+            yield from ((_WHOLE_FILE, code) for code in codes)
+        else:
+            waiting += codes
+        if line[: found.start() if found else None].strip():
+            yield from ((number, code) for code in waiting)
+            waiting = []
