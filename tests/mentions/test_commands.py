@@ -49,7 +49,8 @@ def test_defined_out_of_sight(project):
         cd web && npm run dev && cd ..
         pnpm --filter web dev; pnpm eslint .; pnpm playwright test; pnpm tsc; pnpm add left-pad
         bun test; deno task bundle
-        make lint tools run-api worker VERBOSE=1; make -C docs html
+        make lint tools run-api worker VERBOSE=1; make -C docs html; make --directory docs html
+        npm run deploy --if-present; yarn upgrade-interactive
         just t extra; just db migrate; task fix; task docs:serve; mise run b; mise run test:unit
         pip install "shop[dev]" "uvicorn[standard]"; python -m shop.cli; python -m pytest
         gradle build; bundle exec rake release

@@ -18,6 +18,9 @@ from stillgood.repo.manifests.formats import read_manifest
         ("pyproject.toml", '[tool.poetry.dependencies]\npython = "^3"\nrich = "13"', ("rich", "13", 3)),
         ("Pipfile", '[packages]\nrich = "*"', ("rich", "*", 2)),
         ("requirements-dev.txt", "-r a.txt\r\ngit+https://a/b\r\nruff==0.5 # lint", ("ruff", "==0.5", 3)),
+        ("requirements/base.txt", "django==5.0", ("django", "==5.0", 1)),
+        (".pre-commit-config.yaml", "- name: Lint\n  id: 'ruff'", ("ruff", "", 2)),
+        ("pom.xml", "<dependency><groupId>a</groupId><artifactId>junit</artifactId>", ("junit", "", 1)),
         ("Cargo.toml", '\n[dependencies.sqlx]\nversion = "0.8"', ("sqlx", "0.8", 2)),
         ("go.mod", "require (\n\ta.io/b v1.2.0\n\ta.io/c v1.0.0 // indirect\n)", ("a.io/b", "v1.2.0", 2)),
         ("Gemfile", "gem 'pg', '~> 1.5'", ("pg", "~> 1.5", 1)),
@@ -99,3 +102,32 @@ def test_paths_in_a_submodule_are_not_judged(project):
         "update-index", "--add", "--cacheinfo", f"160000,{project.git('rev-parse', commit)},src/vendor"
     )
     assert project.findings("`src/vendor/lib.c`") == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end"), [("utf-16", "\r\n"), ("utf-8-sig", "\r\n"), ("cp1252", "\r")]
+)
+def test_a_manifest_is_read_as_it_was_saved(project, encoding, line_end):
+    lines = ["click>=8", "# café", "ruff==0.5"]
+    (project.root / "requirements.txt").write_bytes(line_end.join(lines).encode(encoding))
+    found = project.inventory().dependencies
+    assert [(each.name, each.line) for each in found] == [("click", 1), ("ruff", 3)]
+
+
+def test_a_makefile_may_export_its_targets_and_include_several_files():
+    manifest = read_manifest("Makefile", "export APPS = api\ninclude a.mk b.mk # more\n$(APPS):\n\tx\n")
+    assert (manifest.scripts, manifest.includes) == (("api",), ("a.mk", "b.mk"))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "problem"),
+    [
+        ("pyproject.toml", "a." * 400_000 + "a = 1", "a key has over 100 parts"),
+        ("Cargo.toml", "a = " + "[" * 10_000, "nest"),
+        ("package.json", "[" * 100_000, "it is nested too deeply"),
+        ("Taskfile.yml", "tasks:\n\ta: b", "line 2"),
+    ],
+    ids=["key", "toml", "json", "yaml"],
+)
+def test_a_manifest_that_cannot_be_read_says_why(path, text, problem):
+    assert problem in read_manifest(path, text).problem

@@ -1,16 +1,22 @@
 """The commit that wrote a line, and the time in which it was written."""
 
 import os
+import re
 from typing import NamedTuple
 
-from stillgood.repo.commits import Logged, log
+from stillgood.repo.commits import Logged, log, require_old_contents
 from stillgood.repo.git import Git, GitError
+from stillgood.repo.layout import require_repository
 from stillgood.repo.trailers import tasks_in
 
 _IGNORED_COMMITS = ".git-blame-ignore-revs"
 # git knows a move only by a run of lines, and looks at no lines but those that it is asked about.
 _NEIGHBOURS = 40
 _MAX_EARLIER = 50
+_ENTRY = re.compile(
+    r"^(?P<commit>[0-9a-f]{40,}) (?P<old_line>\d+) (?P<line>\d+).*\n(?:.*\n)*?filename (?P<path>.*)",
+    re.MULTILINE,
+)
 
 
 class Origin(NamedTuple):
@@ -34,7 +40,7 @@ def blame(git: Git, path: str, line: int) -> Origin | None:
     try:
         output = git.run("blame", *options, *ignoring, "--", path)
     except GitError:  # the list is malformed, or the user's config names one that is not here
-        output = git.run("blame", *options, "--no-ignore-revs-file", "--", path)
+        output = _without_a_list(git, *options, "--", path)
     name, old_line, old_path = _entry(output, line)
     commits = log(git, "--max-count=1", name, "--") if name.strip("0") else []
     return Origin(commits[0], old_path, old_line) if commits else None
@@ -77,21 +83,23 @@ def periods(git: Git, commit: Logged, path: str) -> list[Period]:
     return [Period(start, end + 1) for start, end in [*bounds, (since, commit.committed)]]
 
 
+def _without_a_list(git: Git, *arguments: str) -> str:
+    try:
+        return git.run("blame", "--no-ignore-revs-file", *arguments)
+    except GitError:
+        require_old_contents(require_repository(git.root))
+        raise
+
+
 def _rewritten(git: Git, path: str, *options: str) -> list[Logged]:
     return log(git, *options, "--reflog", "--not", "HEAD", "--", path)
 
 
 def _entry(output: str, line: int) -> tuple[str, int, str]:
-    """A line's commit, and its number and file there. Each entry ends in the line itself, after a tab."""
-    fields: list[str] = []
-    for row in output.split("\n"):
-        if not row.startswith("\t"):
-            fields.append(row)
-            continue
-        name, old_line, new_line, *_ = fields[0].split()
-        if int(new_line) == line:
-            return name, int(old_line), _unquoted(fields[-1].removeprefix("filename "))
-        fields = []
+    """A line's commit, and its number and file there."""
+    for entry in _ENTRY.finditer(output):
+        if int(entry["line"]) == line:
+            return entry["commit"], int(entry["old_line"]), _unquoted(entry["path"])
     return "", 0, ""
 
 

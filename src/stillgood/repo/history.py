@@ -19,21 +19,18 @@ MAX_COMMITS_WITH_TEXT = 1_000
 MAX_OUTPUT_BYTES = 12 * 1024 * 1024
 UNCOMMITTED = "the working tree"
 
-_SETTINGS = (
-    *("-c", "core.quotePath=false", "-c", "log.follow=false", "-c", "log.showSignature=false"),
-    *("-c", "core.bigFileThreshold=256k"),  # larger files are not worth a diff
-    *("-c", "protocol.allow=never"),  # a partial clone must not fetch what it lacks
-)
+_SETTINGS = ("-c", "core.bigFileThreshold=256k")  # larger files are not worth a diff
 _DELETIONS = ("--raw", "-z", "--diff-filter=D", "--no-renames")
 _RENAMES = ("--raw", "-z", "--diff-filter=R", "-M", "-l1000")
 _PATCH = (
     "--patch",
     "--diff-filter=DMR",
     "-M100%",
-    "--no-color",
     "--no-ext-diff",
     "--no-textconv",
     "--no-prefix",
+    "--diff-algorithm=myers",
+    "--submodule=short",
 )
 _WHOLE_FILE = "--unified=100000"
 _EMPTY_BLOBS = (b"e69de29", b"473a0f4")  # in SHA-1 and SHA-256
@@ -63,7 +60,8 @@ class Edit(NamedTuple):
         return b"\n".join(_REMOVED_LINE.findall(self.patch))
 
     def former_manifest(self) -> Manifest | None:
-        return read_manifest(self.path, b"\n".join(_OLD_LINE.findall(self.patch)).decode("utf-8", "replace"))
+        before = b"\n".join(_OLD_LINE.findall(self.patch))
+        return read_manifest(self.path, before.decode("utf-8-sig", "replace"))
 
 
 class History:

@@ -1,6 +1,8 @@
 """Facts about the working tree that several checks need. Each is worked out once, when first asked for."""
 
+import codecs
 import os
+import re
 import stat
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -33,6 +35,12 @@ class Inventory:
         return [entry[2:] for entry in self._listing if entry.startswith("R")]
 
     @cached_property
+    def not_checked_out(self) -> set[str]:
+        """Those of the `files` that a sparse checkout leaves out."""
+        skipped = (entry[2:] for entry in self._listing if entry.startswith("S"))
+        return {path for path in skipped if not os.path.lexists(f"{self.repository.root}/{path}")}
+
+    @cached_property
     def shallow(self) -> bool:
         return bool(shallow_boundary(self.repository))
 
@@ -40,7 +48,7 @@ class Inventory:
     def manifests(self) -> list[Manifest]:
         """Those nearest the root come first."""
         paths = sorted(filter(reader_for, self.files), key=lambda path: path.count("/"))
-        read = (read_manifest(path, self.content(path).decode("utf-8", "replace")) for path in paths)
+        read = (read_manifest(path, self.text(path)) for path in paths)
         return [manifest for manifest in read if manifest]
 
     @cached_property
@@ -51,6 +59,12 @@ class Inventory:
     @cached_property
     def tools(self) -> list[Requirement]:
         return [each for manifest in self.manifests for each in manifest.tools]
+
+    @cached_property
+    def own_names(self) -> set[str]:
+        """The words in the names of its folders and packages, in lower case."""
+        names = {path.rpartition("/")[0] for path in self.files} | {each.name for each in self.manifests}
+        return set(re.findall(r"[^\W_]+", " ".join(names).lower()))
 
     @cached_property
     def lock_files(self) -> list[LockFile]:
@@ -69,6 +83,12 @@ class Inventory:
                 return file.read(found.st_size)
         except OSError:
             return b""
+
+    def text(self, path: str) -> str:
+        """The `content`, decoded. PowerShell writes UTF-16, as in `pip freeze > requirements.txt`."""
+        content = self.content(path)
+        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return content.decode("utf-16" if is_wide else "utf-8-sig", "replace")
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those that git ignores, as a file or as a folder, whether or not they exist."""

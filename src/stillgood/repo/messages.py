@@ -44,7 +44,7 @@ class Draft:
             *(f"--trailer={trailer}" for trailer in trailers),
             stdin=self._text.removesuffix("\n") + "\n",
         )
-        files.write(self._path, text.encode("utf-8", "surrogateescape"), durable=False)
+        files.write(self._path, text.encode("utf-8", "surrogateescape"))
 
     def _content(self, text: str) -> list[str]:
         lines = map(str.rstrip, _SCISSORS.split(text)[0].split("\n"))

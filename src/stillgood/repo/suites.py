@@ -66,7 +66,7 @@ def _commonest_folder(tests: Sequence[str]) -> str:
 def _javascript(inventory: Inventory, tests: Sequence[str], root: str, into: str) -> Suite:
     folder = _commonest_folder(tests) if tests else posixpath.join(root, "test")
     example = next((path for path in tests if posixpath.dirname(path) == folder), "")
-    sample = inventory.content(example).decode("utf-8", "replace") if example else ""
+    sample = inventory.text(example) if example else ""
     declared = {each.name for each in inventory.dependencies}
     runners = [each for each in ("vitest", "node:test") if re.search(f"['\"]{each}['\"]", sample)]
     runner = next(

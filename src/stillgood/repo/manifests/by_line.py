@@ -36,7 +36,7 @@ def _declared(pattern: str, path: str, text: str) -> tuple[Requirement, ...]:
 
 def pin(tool: str) -> LineFormat:
     """A file such as `.nvmrc`, which holds only a version."""
-    return LineFormat("pin", tool=r"v?(?P<version>\d[\d.]*)", tool_name=tool)
+    return LineFormat("pin", tool=rf"(?:v|{tool}-)?(?P<version>\d[\d.]*)", tool_name=tool)
 
 
 GO = LineFormat(
@@ -56,15 +56,18 @@ GRADLE = LineFormat(
     dependency=r"""[\w.-]++[ (={]++(?:module = |platform\()?["']"""
     r"""(?P<name>[\w.-]++:[\w.-]++)(?::(?P<version>\d[\w.-]*+))?""",
 )
-MAVEN = LineFormat("maven", dependency=r"<artifactId>(?P<name>[\w.-]++)")
+MAVEN = LineFormat("maven", dependency=r"(?:<(?!!).*?)??<artifactId>(?P<name>[\w.-]++)")
 NUGET = LineFormat(
     "nuget",
     dependency=r'<Package(?:Reference|Version) Include="(?P<name>[\w.-]++)"'
     r'(?: Version="(?P<version>\d[^"]*+))?',
 )
 MIX = LineFormat("mix", dependency=r'\{:(?P<name>\w++), *+(?:"(?P<version>[^"]++)|git|path)')
-PUB = LineFormat("pub", dependency=r"""(?!version)(?P<name>\w++): ["']?(?P<version>\^?\d[\d.]*+|any)""")
+PUB = LineFormat(
+    "pub",
+    dependency=r"""(?!(?:version|name|description):)(?P<name>\w++): ["']?(?P<version>\^?\d[\d.]*+|any)""",
+)
 SWIFT = LineFormat("swift", dependency=r'\.package\(url: *+"(?:[^"/]*+/)++(?P<name>[\w-]++)')
-PRE_COMMIT = LineFormat("pre-commit", dependency=r"- ++id: ++(?P<name>[\w.-]++)")
+PRE_COMMIT = LineFormat("pre-commit", dependency=r"""(?:- ++)?id: ++["']?(?P<name>[\w.-]++)""")
 TOOL_VERSIONS = LineFormat("pin", tool=r"(?P<name>[\w-]++)\s++(?P<version>\d[\d.]*)")
-RUST_TOOLCHAIN = LineFormat("pin", tool=r'(?:channel *= *")?(?P<version>\d[\d.]*)', tool_name="rust")
+RUST_TOOLCHAIN = LineFormat("pin", tool=r"""(?:channel *= *["'])?(?P<version>\d[\d.]*)""", tool_name="rust")

@@ -1,14 +1,12 @@
 """Cargo.toml."""
 
-import tomllib
-
-from stillgood.repo.manifests.manifest import Locator, Manifest, strings, table
+from stillgood.repo.manifests.manifest import Locator, Manifest, parse_toml, strings, table
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
 def read_cargo(path: str, text: str) -> Manifest:
-    data, locator = tomllib.loads(text), Locator(path, text)
+    data, locator = parse_toml(text), Locator(path, text)
     owners = (data, table(data, "workspace"), *table(data, "target").values())
     package = table(data, "package") or table(data, "workspace", "package")
     return Manifest(

@@ -59,20 +59,25 @@ _READERS: dict[str, _Reader] = {
 }
 _ANY_NAME = re.compile("|".join(f"({pattern})" for pattern in _READERS))
 _IN_ORDER = tuple(_READERS.values())
+_IN_A_REQUIREMENTS_FOLDER = re.compile(r"(?:^|(?<!docs)/)requirements/[^/]+$")
 
 
 def reader_for(path: str) -> _Reader | None:
     if found := _ANY_NAME.fullmatch(path.rpartition("/")[2]):
         return _IN_ORDER[(found.lastindex or 0) - 1]
+    if "requirements/" in path and path.endswith((".txt", ".in")):
+        return python.read_requirements if _IN_A_REQUIREMENTS_FOLDER.search(path) else None
     if path.endswith("mise/config.toml"):
         return runners.read_mise
     return runners.read_mise_task if "mise" in path and runners.MISE_TASK_FILE.search(path) else None
 
 
 def read_manifest(path: str, text: str) -> Manifest | None:
-    """None for a file that is no manifest or does not parse: its own tool will say so."""
+    """None for a file that is no manifest, or has nothing in it to parse."""
     reader = reader_for(path)
     try:
-        return reader(path, text.replace("\r\n", "\n").removeprefix("\ufeff")) if reader else None
-    except (ValueError, RecursionError):
-        return None
+        return reader(path, re.sub("\r\n?", "\n", text)) if reader else None
+    except ValueError as error:
+        return Manifest(path, "", problem=str(error)) if text else None
+    except RecursionError:
+        return Manifest(path, "", problem="it is nested too deeply")

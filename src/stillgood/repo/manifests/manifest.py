@@ -1,11 +1,13 @@
 """What every reader returns, and the help they share."""
 
 import re
+import tomllib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 _NAME = re.compile(r"[\w@][\w@./-]*")
 _DEPENDENCY_TABLE = re.compile(r"dependenc|require|packages|tools|imports", re.IGNORECASE)
+_ENDLESS_KEY = re.compile(r"""(?:\.[\w"' \t-]++){100}""")
 
 
 class Requirement(NamedTuple):
@@ -26,6 +28,7 @@ class Manifest(NamedTuple):
     scripts: tuple[str, ...] = ()  # `*` stands for a part that is computed
     extras: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()  # files that may define more scripts
+    problem: str = ""  # why it could not be read; it then declares nothing
 
     @property
     def folder(self) -> str:
@@ -58,6 +61,12 @@ class Locator:
 
     def requirements(self, *tables: dict[str, Any]) -> tuple[Requirement, ...]:
         return tuple(self.requirement(*entry) for entries in tables for entry in entries.items())
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search(text):  # tomllib would take quadratic time and memory
+        raise ValueError("a key has over 100 parts")
+    return tomllib.loads(text)
 
 
 def table(data: object, *keys: str) -> dict[str, Any]:

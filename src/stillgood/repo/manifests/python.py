@@ -1,9 +1,8 @@
 """pyproject.toml, Pipfile and requirements files."""
 
 import re
-import tomllib
 
-from stillgood.repo.manifests.manifest import Locator, Manifest, Requirement, strings, table
+from stillgood.repo.manifests.manifest import Locator, Manifest, Requirement, parse_toml, strings, table
 
 _REQUIREMENT = re.compile(
     r"\s*+([A-Za-z0-9][\w.-]*+)(?![+:/])\s*+(?:\[[^\]]*+\])?[\s(]*+([<>=~!][^;#)\\]*+)?"
@@ -11,7 +10,7 @@ _REQUIREMENT = re.compile(
 
 
 def read_pyproject(path: str, text: str) -> Manifest:
-    data, locator = tomllib.loads(text), Locator(path, text)
+    data, locator = parse_toml(text), Locator(path, text)
     project, poetry = table(data, "project"), table(data, "tool", "poetry")
     extras = table(project, "optional-dependencies")
     listed = strings(
@@ -46,7 +45,7 @@ def read_pyproject(path: str, text: str) -> Manifest:
 
 
 def read_pipfile(path: str, text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = parse_toml(text)
     required = Locator(path, text).requirements(table(data, "packages"), table(data, "dev-packages"))
     return Manifest(path, "pipenv", dependencies=required, scripts=tuple(table(data, "scripts")))
 

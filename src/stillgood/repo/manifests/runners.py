@@ -1,17 +1,16 @@
 """The targets of make, just, Task and mise."""
 
 import re
-import tomllib
 
-from stillgood.repo.manifests.manifest import Locator, Manifest, strings, table
+from stillgood.repo.manifests.manifest import Locator, Manifest, parse_toml, strings, table
 
 _MAX_RULE = 2000
 _SPENT = "\0"
-_MAKE_VARIABLE = re.compile(r"^(\w++) *+[:?+]{0,2}=(.*)", re.MULTILINE)
+_MAKE_VARIABLE = re.compile(r"^(?:export |override )?(\w++)[ \t]*+[:?+]{0,2}=(.*)", re.MULTILINE)
 _MAKE_REFERENCE = re.compile(r"\$[({](\w++)[)}]")
 _MAKE_CALL = re.compile(r"\$[({].*[)}]|%")
 _MAKE_RULE = re.compile(r"^(?![\t#])([^:=#\n]++)::?+(?!=)", re.MULTILINE)
-_MAKE_INCLUDE = re.compile(r"^[-s]?include ++(?!.*(?:env|\.d\b))(\S++)", re.MULTILINE)
+_MAKE_INCLUDE = re.compile(r"^ *+[-s]?include[ \t]++(?!.*(?:env|\.d\b))([^#\n]++)", re.MULTILINE)
 
 _JUST_RECIPE = re.compile(r"^(?:alias ++([\w-]++)|@?([\w-]++)[^:\n]*+:(?!=))", re.MULTILINE)
 _JUST_MODULE = re.compile(r"^mod\?? ++([\w-]++)", re.MULTILINE)
@@ -32,7 +31,8 @@ def read_makefile(path: str, text: str) -> Manifest:
     )
     targets = (target for rule in rules for target in _MAKE_CALL.sub("*", rule).split())
     named = dict.fromkeys(target for target in targets if not target.startswith(".") and _SPENT not in target)
-    return Manifest(path, "make", scripts=tuple(named), includes=tuple(_MAKE_INCLUDE.findall(text)))
+    included = " ".join(_MAKE_INCLUDE.findall(text)).split()
+    return Manifest(path, "make", scripts=tuple(named), includes=tuple(included))
 
 
 def read_justfile(path: str, text: str) -> Manifest:
@@ -47,7 +47,7 @@ def read_taskfile(path: str, text: str) -> Manifest:
     try:
         data = yaml.load(text, yaml.BaseLoader)
     except yaml.YAMLError as error:
-        raise ValueError(str(error)) from error
+        raise ValueError(" ".join(str(error).split())) from error
     names = [name for entry in table(data, "tasks").items() for name in _with_aliases(*entry)]
     for namespace, included in table(data, "includes").items():
         flat = table(included).get("flatten") == "true"
@@ -56,7 +56,7 @@ def read_taskfile(path: str, text: str) -> Manifest:
 
 
 def read_mise(path: str, text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = parse_toml(text)
     return Manifest(
         path,
         "mise",
