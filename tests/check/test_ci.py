@@ -1,7 +1,13 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from support.project import Project
+
+from stillgood.checks.codes import MEANINGS
+from stillgood.checks.triage.ignores import without_ignored
+from stillgood.model.findings import Finding
 
 STALE = "Start at `src/gone.py`.\n"
 
@@ -42,6 +48,7 @@ def test_users_text_is_escaped_and_redacted(bare):
     bare.write({"a,b/AGENTS.md": f"Always {what}.\n\nNever {what}.\n"})
     output = bare.run("check", "--format", "github", code=1).stdout
     assert output.startswith("::warning file=a%2Cb/AGENTS.md,line=3,title=conflicting-instructions::")
+    assert "::a,b/AGENTS.md:3: says" in output
     assert "100%25 \\x1b[2J of [redacted]" in output
     assert "a1B2" not in output + bare.run("check", "--json", code=1).stdout
 
@@ -132,3 +139,65 @@ def test_no_baseline_excuses_a_protected_path(bare, findings):
     entry = {"path": "src/cart.py", "code": "protected-path", "mention": "src/cart.py"}
     bare.write({".stillgood/baseline.jsonl": json.dumps(entry)})
     assert findings() == ["protected-path src/cart.py:1"]
+
+
+def test_a_sparse_checkout_is_not_blamed_for_what_it_leaves_out(bare, findings):
+    told = "@api/guide.md\nRun `npm run seed`. We use MySQL. See `api/guide.md` and `src/gone.py`.\n"
+    left_out = {"api/package.json": '{"scripts": {"seed": "x"}, "dependencies": {"mysql2": "3"}}'}
+    left_out |= {"api/guide.md": "Hello.\n", "api/CLAUDE.md": "Hello.\n"}
+    bare.commit({"CLAUDE.md": told, "src/package.json": '{"dependencies": {"pg": "8"}}', **left_out})
+    bare.note("fact", "The guide greets", "--file", "api/guide.md")
+    bare.commit()
+    bare.git("sparse-checkout", "set", "--cone", "src", ".stillgood")
+    assert findings() == ["stale-path CLAUDE.md:2"]
+    assert "sparse checkout" in bare.run("check", code=1).stdout
+
+
+def test_a_partial_clone_says_how_to_get_what_it_lacks(bare):
+    bare.commit({"src/cart.py": "edited = True\n", "CLAUDE.md": STALE})
+    bare.git("config", "uploadpack.allowFilter", "true")
+    bare.git("clone", "-q", "--filter=blob:none", bare.root.as_uri(), "../partial")
+    partial = Project(bare.root.parent / "partial", bare.home)
+    assert "partial clone" in partial.json("check", code=1)["not_checked"][0]
+    for command in (("check", "--since", "HEAD~"), ("why", "src/cart.py:1")):
+        assert "`git fetch --refetch --no-filter`" in partial.run(*command, code=2).stderr
+    partial.git("fetch", "--refetch", "--no-filter")
+    partial.run("check", "--since", "HEAD~", code=1)
+
+
+def test_a_broken_manifest_is_named_and_proves_nothing(bare):
+    bare.commit({"package.json": '{"scripts": {"seed": "x"}}', "CLAUDE.md": "Run `npm run seed`.\n"})
+    bare.write({"package.json": '{"scripts": {"seed": "x",}}'})
+    report = bare.json("check")
+    assert report["findings"] == []
+    assert re.match(r"package\.json could not be read.*line 1 column", report["not_checked"][0])
+
+
+def test_sarif_messages_escape_braces_and_link_the_other_place(bare):
+    bare.write({"[id]/AGENTS.md": "Always write {name}.\n\nNever write {name}.\n"})
+    [run] = json.loads(bare.run("check", "--format", "sarif", code=1).stdout)["runs"]
+    [result], [rule] = run["results"], run["tool"]["driver"]["rules"]
+    assert result["message"]["text"].endswith(r'"Always write {{name}}". See [\[id\]/AGENTS.md:1](1).')
+    assert result["relatedLocations"][0]["id"] == 1
+    assert rule["fullDescription"]["text"] == "Two instructions cannot both be followed."
+
+
+def test_every_documented_code_has_a_meaning_for_sarif():
+    docs = Path(__file__).parents[2] / "docs"
+    tables = "".join((docs / name).read_text(encoding="utf-8") for name in ("check.md", "mentions.md"))
+    first_cells = " ".join(re.findall(r"(?m)^\|([^|]*)\|", tables))
+    assert set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", first_cells)) == set(MEANINGS)
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        "<!-- stillgood-ignore stale-path -->\n\n",
+        "<!--  stillgood-ignore Stale-Path  -->\r\n",
+        "<!-- stillgood-ignore stale-path -->\n<!-- stillgood-ignore stale-symbol -->\n",
+    ],
+)
+def test_an_ignore_comment_reaches_the_next_line_of_text_only(comments):
+    line = comments.count("\n") + 1
+    found = [Finding("stale-path", "error", "CLAUDE.md", number, "a.py", "") for number in (line, line + 1)]
+    assert without_ignored(found, lambda _: comments + STALE * 2) == found[1:]

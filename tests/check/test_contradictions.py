@@ -30,6 +30,9 @@ def test_instructions_that_the_repository_contradicts(bare, findings):
         "MySQL is our primary database.",
         "We will use MySQL.",
         "The app's backend uses MySQL.",
+        "The backend service uses MySQL.",
+        "The orders service uses MySQL.",
+        "The billing service is remote, and we use MySQL.",
         "For the billing team's export we use MySQL.",
         "We migrated from PostgreSQL to MySQL.",
         "Always use npm, never pnpm.",
@@ -37,7 +40,7 @@ def test_instructions_that_the_repository_contradicts(bare, findings):
         "Run `yarn test`.",
         "Tests are written with Jest.",
     ]
-    bare.write(STACK | rules(false))
+    bare.write(STACK | rules(false) | {"services/orders/main.py": ""})
     assert findings() == [f"contradicts-repository {path}:1" for path in rules(false)]
     first = bare.json("check", code=1)["findings"][0]
     assert first["message"] == "says MySQL, but package.json:3 declares pg"
@@ -56,6 +59,8 @@ def test_naming_a_rival_is_not_choosing_it(bare, findings):
         "Use `npm publish` for releases.",
         "The cache uses SQLite.",
         "The billing team's service uses MySQL; we read its CSV export.",
+        "The billing service uses MySQL.",
+        "The legacy payments-gateway microservice still stores its rows in MongoDB.",
         "An external system stores its orders in MongoDB.",
     ]
     bare.write(

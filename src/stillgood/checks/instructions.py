@@ -24,7 +24,7 @@ def broken_imports(library: Library, inventory: Inventory) -> Iterator[Finding]:
     # An ignored file is one that each developer may or may not have.
     personal = inventory.ignored(each.target for each in library.missing_imports)
     for each in library.missing_imports:
-        if each.target not in personal:
+        if each.target not in personal and each.target not in inventory.not_checked_out:
             message = (
                 f"the imported {each.target} does not exist; an import starts from its own file's folder"
             )

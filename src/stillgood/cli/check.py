@@ -6,9 +6,9 @@ import sys
 import click
 
 from stillgood.app.checking import report as checking
-from stillgood.app.records.noting import require_the_user
 from stillgood.cli import check_output
-from stillgood.cli.context import caller_in, open_workspace
+from stillgood.cli.context import open_as_the_user, open_workspace
+from stillgood.cli.progress import Meter
 from stillgood.cli.terminal import json_option, say
 from stillgood.model.text import counted
 
@@ -47,12 +47,13 @@ def check(
         raise click.UsageError(
             "--write-baseline covers the whole repository. Leave out PATH, --since and --fix."
         )
-    workspace = open_workspace()
+    workspace = open_as_the_user("accept findings") if write_baseline else open_workspace()
     if write_baseline:
-        require_the_user(caller_in(workspace), "accept findings")
-        accepted = counted(checking.save_baseline(workspace, os.getcwd()), "finding")
+        with Meter("Checking"):
+            accepted = counted(checking.save_baseline(workspace), "finding")
         say(f"Wrote {accepted} to {checking.BASELINE_FILE}.", to_stderr=True)
-    report = checking.check(workspace, checking.Request(paths, since, fix, not no_baseline), os.getcwd())
+    with Meter("Checking"):
+        report = checking.check(workspace, checking.Request(paths, since, fix, not no_baseline), os.getcwd())
     form = "json" if as_json else form
     shown = report.findings if with_info else report.certain(with_facts=form in ("text", "json"))
     check_output.FORMATS[form](report, shown)

@@ -32,7 +32,7 @@ def _say_text(report: Report, shown: Sequence[Finding]) -> None:
     for each in shown:
         _say_line(f"{each.path}:{each.line}: {each.severity}: {_explanation(each)} [{each.code}]")
     for note in report.not_checked:
-        say(note)
+        _say_line(note)
     if loaded := [f"{each.client} {each.tokens:,}" for each in report.startups if each.at_start]:
         say(f"Tokens loaded at start, estimated: {', '.join(loaded)}. --loads lists the files.")
     say(_tally(report, shown))
@@ -94,9 +94,11 @@ def _say_sarif(report: Report, shown: Sequence[Finding]) -> None:
 def _say_github(report: Report, shown: Sequence[Finding]) -> None:
     for each in shown:
         place = f"file={each.path.translate(_GITHUB_PROPERTY)},line={each.line},title={each.code}"
-        say(f"::{_GITHUB_LEVELS[each.severity]} {place}::{_explanation(each).translate(_GITHUB_MESSAGE)}")
+        # GitHub annotates only the first few, and its log shows nothing but the message.
+        message = f"{each.path}:{each.line}: {_explanation(each)}"
+        say(f"::{_GITHUB_LEVELS[each.severity]} {place}::{message.translate(_GITHUB_MESSAGE)}")
     for note in report.not_checked:
-        say(f"::notice title=stillgood::{note}")
+        say(f"::notice title=stillgood::{note.translate(_GITHUB_MESSAGE)}")
 
 
 FORMATS: dict[str, Callable[[Report, Sequence[Finding]], None]] = {

@@ -18,6 +18,7 @@ from stillgood.checks.contradictions.succession import successions
 from stillgood.checks.contradictions.supersession import faulty_supersession
 from stillgood.checks.contradictions.usage import Usage
 from stillgood.checks.drift import drifted_anchors
+from stillgood.checks.gaps import within_sight
 from stillgood.checks.mentions.document import read_document
 from stillgood.checks.mentions.source import Source
 from stillgood.checks.mentions.stale import stale_mentions
@@ -42,7 +43,8 @@ def all_findings(workspace: Workspace, inventory: Inventory, memory: Memory) -> 
     ]
     found = without_ignored(found, memory.text_of)
     # No comment lifts a guard or excuses a change to deliberate code, or whoever broke it could.
-    found = _surest([*found, *drifted_anchors(workspace.inspector, memory.live_records)])
+    found += drifted_anchors(workspace.inspector, memory.live_records)
+    found = _surest(within_sight(found, inventory))
     found += [*violations(workspace), *block_drift(workspace), *task_findings(workspace)]
     return sorted(found, key=lambda each: (each.path, each.line, each.code, each.mention))
 

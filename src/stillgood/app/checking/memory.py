@@ -28,7 +28,8 @@ class Memory:
         self._inventory = inventory
         self._named = named
         self.reader = Reader(workspace.root, _auto_memory_folder(workspace))
-        self.library = Library(self.reader, inventory.files)
+        self._on_disk = [path for path in inventory.files if path not in inventory.not_checked_out]
+        self.library = Library(self.reader, self._on_disk)
 
     @cached_property
     def records(self) -> list[Filed]:
@@ -57,7 +58,7 @@ class Memory:
     def text_of(self, path: str) -> str:
         if path in self._sources:
             return self._sources[path][0].text
-        return self._inventory.content(path).decode("utf-8-sig", "replace")
+        return self._inventory.text(path)
 
     @cached_property
     def _sources(self) -> dict[str, tuple[Source, bool]]:
@@ -73,7 +74,7 @@ class Memory:
         for each in self.library.instructions:
             if each.page.path.endswith(_PROSE):
                 yield Source(*each.page, each.folder, globs_of(each.page.text)), each.kind != SKILL
-        tasks = [path for path in self._inventory.files if _is_a_live_task_file(path)]
+        tasks = [path for path in self._on_disk if _is_a_live_task_file(path)]
         yield from ((Source(*page), False) for page in self._pages(handoffs(self._workspace)))
         yield from ((Source(*page, is_plan=True), False) for page in self._pages(tasks))
         yield from ((Source(*page), True) for page in self._pages(self._named))

@@ -9,6 +9,7 @@ from stillgood.app.checking.memory import Memory
 from stillgood.app.checking.snapshot import fork_point, snapshot
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
+from stillgood.checks.gaps import gaps_in
 from stillgood.checks.instructions import FACTS
 from stillgood.checks.triage import baseline
 from stillgood.checks.triage.fixes import apply_renames
@@ -20,11 +21,6 @@ from stillgood.repo.inventory import Inventory
 from stillgood.system import files
 
 BASELINE_FILE = f"{paths.RECORDS_FOLDER}/baseline.jsonl"
-
-_SHALLOW = (
-    "This is a shallow clone, so older removals and renames were not checked: "
-    "what they made stale is a warning at most, with no fix. `git fetch --unshallow` gets the history."
-)
 
 
 class Request(NamedTuple):
@@ -55,19 +51,20 @@ class Report(NamedTuple):
 
 def check(workspace: Workspace, request: Request, cwd: str) -> Report:
     named = [_inside(workspace, path, cwd) for path in request.paths]
-    before = request.since and fork_point(workspace, request.since)
+    before = fork_point(workspace, request.since) if request.since else ""
     inventory = Inventory(workspace.repository)
     memory = Memory(workspace, inventory, named)
     wanted = {*named, *filter(None, map(memory.reader.resolve, named))}
     found = [each for each in all_findings(workspace, inventory, memory) if _concerns(each, wanted)]
-    redacted = {finding: _redacted(finding) for finding in found}
-    shown = [redacted[finding] for finding in found]
-    unknown = baseline.without_known(shown, _baseline(workspace)) if request.use_baseline else shown
+    shown = list(map(_redacted, found))
+
     # The baseline and the past each on its own, as a finding may well be in both.
+    unknown = baseline.without_known(shown, _baseline(workspace) if request.use_baseline else [])
     past = _known_at(workspace, before, named) if before and (unknown or request.fix) else []
     recent = set(baseline.without_known(shown, past))
-    to_fix = [finding for finding in found if request.fix and redacted[finding] in recent]
-    fixed = dict.fromkeys(redacted[finding] for finding in apply_renames(workspace.repository, to_fix))
+
+    to_fix = [each for each in found if _redacted(each) in recent] if request.fix else []
+    fixed = dict.fromkeys(map(_redacted, apply_renames(workspace.repository, to_fix)))
     new = [finding for finding in unknown if finding in recent and finding not in fixed]
     return Report(
         new,
@@ -75,13 +72,13 @@ def check(workspace: Workspace, request: Request, cwd: str) -> Report:
         known=sum(finding not in fixed for finding in shown) - len(new),
         files=sum(_is_under(source.path, wanted) for source in memory.sources),
         startups=startups(memory.library.instructions),
-        not_checked=[_SHALLOW] if inventory.shallow else [],
+        not_checked=[redact(gap.note) for gap in gaps_in(inventory)],
     )
 
 
-def save_baseline(workspace: Workspace, cwd: str) -> int:
+def save_baseline(workspace: Workspace) -> int:
     """Accept every present error and warning, apart from those in this machine's own files."""
-    findings = check(workspace, Request(use_baseline=False), cwd).findings
+    findings = check(workspace, Request(use_baseline=False), workspace.root).findings
     entries = baseline.known(each for each in findings if not _is_private(each.path))
     files.write(workspace.repository.absolute(BASELINE_FILE), baseline.write_baseline(entries))
     return len(entries)

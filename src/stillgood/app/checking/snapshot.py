@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
-from stillgood.repo.git import Git
+from stillgood.repo.commits import require_old_contents
+from stillgood.repo.git import Git, GitError
 from stillgood.system import files
 
 
@@ -32,6 +33,10 @@ def snapshot(workspace: Workspace, commit: str) -> Iterator[Workspace]:
         if boundary := files.read(os.path.join(common, "shallow")):
             files.write(os.path.join(folder, ".git/shallow"), boundary)
         git.run("update-ref", "HEAD", commit)
-        git.run("read-tree", "--reset", "-u", "HEAD")
+        try:
+            git.run("read-tree", "--reset", "-u", "HEAD")
+        except GitError:
+            require_old_contents(workspace.repository)
+            raise
         with Workspace.at(folder) as past:
             yield past

@@ -9,8 +9,9 @@ from stillgood.checks.mentions.commands.invocations import Invocation, invocatio
 from stillgood.checks.mentions.document import Document, leads_its_item
 from stillgood.checks.mentions.mention import Mention
 from stillgood.checks.mentions.prose import Line
-from stillgood.checks.mentions.stance import CREATED, DENIALS, is_about_others, stance
+from stillgood.checks.mentions.stance import CREATED, DENIALS, stance
 from stillgood.checks.mentions.vocabulary import IDENTIFIERS
+from stillgood.repo.inventory import Inventory
 
 _SPELLINGS = "|".join(map(re.escape, BY_SPELLING))
 _NAME = re.compile(rf"(?<![\w./@-])(?:{_SPELLINGS})(?![\w/-]|\.\w)", re.IGNORECASE | re.ASCII)
@@ -45,7 +46,7 @@ def names_an_option(text: str) -> bool:
     return not _LAST_WORDS.isdisjoint(IDENTIFIERS.words(text.lower().encode("utf-8", "replace")))
 
 
-def stated_choices(document: Document) -> Iterator[Choice]:
+def stated_choices(document: Document, inventory: Inventory) -> Iterator[Choice]:
     for line in document.prose():
         named = [
             (BY_SPELLING[found[0].lower()], Mention(document.source, line, found.start(), found[0]))
@@ -53,9 +54,11 @@ def stated_choices(document: Document) -> Iterator[Choice]:
         ]
         for option, mention in named if len(named) <= _MOST_NAMES else ():
             start = _choosing_words(option, mention)
+            if start is None or not _is_plain(mention, start) or mention.is_about_elsewhere(inventory):
+                continue
             rivals = (each for other, each in named if other.family == option.family and other != option)
             # Beside a rival that is not ruled out, it is one of several.
-            if start is not None and _is_plain(mention, start) and all(r.stance in DENIALS for r in rivals):
+            if all(rival.stance in DENIALS for rival in rivals):
                 yield Choice(option, mention, start)
 
 
@@ -94,6 +97,4 @@ def _is_about_the_stack(line: Line) -> bool:
 
 def _is_plain(mention: Mention, start: int) -> bool:
     """Read from the verb too: in "we moved from A to B", it is no cue that B is history."""
-    if is_about_others(mention.line, mention.start):
-        return False
     return not mention.stance or not stance(mention.line, start, mention.start + len(mention.text))

@@ -91,7 +91,7 @@ def _finding(statement: _Statement, other: _Statement, severity: str) -> Finding
 
 
 def _choices(document: Document, usage: Usage) -> Iterator[_Statement]:
-    for choice in stated_choices(document):
+    for choice in stated_choices(document, usage.inventory):
         option, mention = choice.option, choice.mention
         # Rivals that are both in use are on one side.
         side = "in use" if usage.shows(option) else option.name

@@ -50,7 +50,7 @@ def leftovers(
         words = sorted(by_last_word.keys() & vocabulary.words_in(path))
         for retired in (each for word in words for each in by_last_word[word] if each.covers(path)):
             key = (retired.old.record.id, retired.name)
-            if reported[key] < _MAX_FILES and (line := _use(retired.name, inventory.content(path))):
+            if reported[key] < _MAX_FILES and (line := _use(retired.name, inventory.text(path))):
                 reported[key] += 1
                 yield _finding(retired, path, line)
 
@@ -65,7 +65,7 @@ def _retired(succession: Succession, inventory: Inventory) -> Iterator[_Retired]
 
 
 def _filed(record: Record, inventory: Inventory) -> Filed:
-    return Filed(record, inventory.content(record.path).decode("utf-8-sig", "replace") or record.text)
+    return Filed(record, inventory.text(record.path) or record.text)
 
 
 def _endorses(text: str, name: str) -> bool:
@@ -83,9 +83,9 @@ def _start(pattern: str) -> str:
     return re.split(r"[*?{]", pattern)[0].rstrip("/") if "/" in pattern else ""
 
 
-def _use(name: str, content: bytes) -> int:
+def _use(name: str, text: str) -> int:
     """The first line that has it outside a comment, or 0."""
-    for number, line in enumerate(content.decode("utf-8", "replace").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         found = next(_occurrences(name, line[:MAX_LINE]), None) if name in line else None
         if found and not _COMMENT.search(line, 0, found.start()):
             return number

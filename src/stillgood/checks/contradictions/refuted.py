@@ -11,7 +11,7 @@ from stillgood.model.findings import Finding
 def refuted_choices(usage: Usage, documents: Iterable[Document]) -> Iterator[Finding]:
     """One finding for each file and technology, at its first statement."""
     for document in documents:
-        stated = list(stated_choices(document))
+        stated = list(stated_choices(document, usage.inventory))
         choices = [*stated, *implied_choices(document)]
         first = {choice.option: choice for choice in reversed(choices)}
         for option, choice in first.items():

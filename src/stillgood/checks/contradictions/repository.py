@@ -24,8 +24,9 @@ def refutation(inventory: Inventory, text: str) -> str:
     """Why the text is false, such as "says MySQL, but package.json:4 declares pg". Else empty."""
     from stillgood.checks.contradictions.refuted import refuted_choices
     from stillgood.checks.contradictions.usage import Usage
+    from stillgood.checks.gaps import within_sight
     from stillgood.checks.mentions.document import read_document
     from stillgood.checks.mentions.source import Source
 
-    findings = refuted_choices(Usage(inventory), [read_document(Source("", text))])
+    findings = within_sight(refuted_choices(Usage(inventory), [read_document(Source("", text))]), inventory)
     return next((finding.message for finding in findings if finding.severity != "info"), "")

@@ -24,7 +24,7 @@ class Sign(NamedTuple):
 
 class Usage:
     def __init__(self, inventory: Inventory) -> None:
-        self._inventory = inventory
+        self.inventory = inventory
 
     def shows(self, option: Option) -> bool:
         return option in self._signs
@@ -36,12 +36,12 @@ class Usage:
 
     def code_names(self, option: Option) -> bool:
         """It may then be in use with no dependency of its own: built in, or behind a connection string."""
-        return any(map(identifiers_of(self._inventory).has_fragment, option.spellings.split("|")))
+        return any(map(identifiers_of(self.inventory).has_fragment, option.spellings.split("|")))
 
     @cached_property
     def _signs(self) -> dict[Option, Sign]:
         """The first sign of each."""
-        inventory = self._inventory
+        inventory = self.inventory
         signs = [
             Sign(BY_SPELLING[lock.manager], lock.path, 1, f"{lock.path} is the lock file of {lock.manager}")
             for lock in sorted(inventory.lock_files, key=lambda lock: lock.path.count("/"))

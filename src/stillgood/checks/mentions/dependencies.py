@@ -11,7 +11,6 @@ from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import COMMAND, DEPENDENCY, Absence, Mention
 from stillgood.checks.mentions.prose import Line
-from stillgood.checks.mentions.stance import is_about_others
 
 _TOPIC = re.compile(
     r"dependenc|librar|\bstack\b|technolog|packages|crates?\b|gems?\b|framework|依存|依赖|技术栈|技術", re.I
@@ -62,7 +61,7 @@ def _means_something_else(mention: Mention, facts: Facts) -> bool:
     line, start = mention.line, mention.start
     is_a_word = mention.text.isalpha() and any(start in each for each in _plainly_used(line))
     is_used_name = (mention.text[0].isupper() or is_a_word) and mention.text in facts.file_names
-    return is_used_name or _BUILT_IN.search(line.text) is not None or is_about_others(line, start)
+    return is_used_name or bool(_BUILT_IN.search(line.text)) or mention.is_about_elsewhere(facts.inventory)
 
 
 def _is_list_entry(mention: Mention) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from stillgood.checks.mentions.prose import Line
 from stillgood.checks.mentions.source import Source
-from stillgood.checks.mentions.stance import CREATED, DENIALS, stance
+from stillgood.checks.mentions.stance import CREATED, DENIALS, is_about_others, named_system, stance
 from stillgood.model.findings import Finding
+from stillgood.repo.inventory import Inventory
 
 PATH, COMMAND, SYMBOL = "stale-path", "stale-command", "stale-symbol"
 DEPENDENCY, VERSION = "stale-dependency", "stale-version"
@@ -31,6 +32,11 @@ class Mention(NamedTuple):
     @property
     def stance(self) -> str:
         return stance(self.line, self.start, self.start + len(self.text))
+
+    def is_about_elsewhere(self, inventory: Inventory) -> bool:
+        """Whether it is said of another's system, or of one that nothing here is named after."""
+        system = named_system(self.line, self.start)
+        return is_about_others(self.line, self.start) or bool(system and system not in inventory.own_names)
 
 
 class Absence(NamedTuple):

@@ -84,19 +84,31 @@ _CLAUSE_START = (
     rf"{_SENTENCE_END}|\s[-—–]\s|—|\||[,:] (?:always |then |just |please )?(?:use|run|read|update)\b"
     r"|\b(?:but|now|see|because|in favou?r of|(?:moved|renamed|migrated) (?:in)?to|replaced (?:by|with))\b"
 )
-# Any owner but this project, unless "we" takes the sentence back.
+# Unless "we" takes the sentence back.
+_HAS = r"(?<!we )(?:uses?|runs?|stores?|keeps?|depends?|rel(?:y|ies)|is|are)\b(?!.*\b(?:we|our)\b)"
+# Any owner but this project.
 _OTHERS = (
     r"(?:\b(?<!our )(?<!this )(?!(?:it|let|that|t?here|what|project|repo|repository|app|application)['’])"
     r"\w++(?:['’]s|(?<=s)['’]) (?:[\w-]++ ){1,3}?"
     r"|\b(?:their|another|other|external|third-party|partner|vendor|upstream|downstream) (?:[\w-]++ ){1,3}?)"
-    r"(?<!we )(?:uses?|runs?|stores?|keeps?|depends?|rel(?:y|ies)|is|are)\b(?!.*\b(?:we|our)\b)"
+    + _HAS
+)
+# "The billing service" may be here or elsewhere. "The backend service" is a part of any project.
+_NAMED_SYSTEM = (
+    r"\bthe (?:\w++[ -]){0,2}?(?!(?:api|app|backend|frontend|end|core|database|dev|main|storage|web|whole) )"
+    rf"(\w++) (?:(?:micro)?service|platform|team) (?:\w++ )??{_HAS}"
 )
 
 
 def is_about_others(line: Line, start: int) -> bool:
     """Whether the subject of the clause is someone else's system."""
-    before = _words(f"{line.above} {line.text} {line.below}")[: start + len(line.above) + 1]
-    return _pattern(_OTHERS).search(_last_clause(before[-_REACH:]).rpartition(",")[2]) is not None
+    return _pattern(_OTHERS).search(_subject_before(line, start)) is not None
+
+
+def named_system(line: Line, start: int) -> str:
+    """In "the billing service uses", billing. Empty if the subject of the clause is no such thing."""
+    found = _pattern(_NAMED_SYSTEM).search(_subject_before(line, start))
+    return found[1].lower() if found else ""
 
 
 def stance(line: Line, start: int, end: int) -> str:
@@ -110,6 +122,11 @@ def stance(line: Line, start: int, end: int) -> str:
         if kind in inherited or _pattern(cues.before).search(before) or _pattern(cues.after).search(after):
             return kind
     return ""
+
+
+def _subject_before(line: Line, start: int) -> str:
+    before = _words(f"{line.above} {line.text} {line.below}")[: start + len(line.above) + 1]
+    return _last_clause(before[-_REACH:]).rpartition(",")[2]
 
 
 @lru_cache(maxsize=256)

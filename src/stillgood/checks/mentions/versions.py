@@ -7,7 +7,6 @@ from stillgood.checks.mentions.document import Document
 from stillgood.checks.mentions.dropped import canonical, spellings
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.mention import VERSION, Absence, Mention
-from stillgood.checks.mentions.stance import is_about_others
 from stillgood.repo.manifests.manifest import Requirement
 
 _CLAIM = re.compile(
@@ -50,13 +49,14 @@ def absent_versions(facts: Facts, documents: Sequence[Document]) -> Iterator[Abs
         if requirements and not any(_agree(name, claimed, is_minimum, each) for each in requirements):
             first = requirements[0]
             message = f"{first.path}:{first.line} has {first.name} {first.version}"
-            yield Absence(mention, VERSION, message, expected=_is_the_one_in_use(mention))
+            yield Absence(mention, VERSION, message, expected=_is_the_one_in_use(mention, facts))
 
 
-def _is_the_one_in_use(mention: Mention) -> bool:
+def _is_the_one_in_use(mention: Mention, facts: Facts) -> bool:
     line, start = mention.line, mention.start
     is_history = _DID.match(line.text, start + len(mention.text)) or _DATED.search(line.text, 0, start)
-    return not (is_history or _OTHER_NUMBER.fullmatch(mention.text) or is_about_others(line, start))
+    is_no_version = _OTHER_NUMBER.fullmatch(mention.text)
+    return not (is_history or is_no_version or mention.is_about_elsewhere(facts.inventory))
 
 
 def _declared(facts: Facts) -> dict[str, list[Requirement]]:

@@ -41,9 +41,8 @@ def invocations(document: Document) -> Iterator[Invocation]:
             for invocation in _read(Mention(document.source, line, 0, line.text), directory):
                 yield invocation
                 if invocation.command.program == "cd":
-                    directory = paths.join(invocation.directory, invocation.command.words[-1])[
-                        :_MAX_DIRECTORY
-                    ]
+                    target = invocation.command.words[-1]
+                    directory = paths.join(invocation.directory, target)[:_MAX_DIRECTORY]
 
 
 def _read(written: Mention, directory: str) -> Iterator[Invocation]:

@@ -28,8 +28,14 @@ _PACKAGE_MANAGER = (
     "outdated pack patch patch-commit pm publish rebuild remove rm un uninstall unlink up update upgrade "
     "version view why"
 )
-_PNPM = "approve-builds deploy doctor env fetch import licenses prune root self-update setup store t"
-_YARN = "check constraints explain global node npm plugin set unplug workspace workspaces"
+_PNPM = (
+    "approve-builds deploy doctor env fetch ignored-builds import install-test licenses patch-remove prune "
+    "recursive root self-update setup store t"
+)
+_YARN = (
+    "autoclean check constraints explain global import licenses node npm plugin policies set unplug "
+    "upgrade-interactive workspace workspaces"
+)
 
 RUNNERS = {
     "npm": Runner(("npm",), verbs="run run-script", valued="-w --workspace --prefix"),
@@ -52,26 +58,28 @@ RUNNERS = {
     ),
     "deno": Runner(("deno", "npm"), "task", verbs="task", valued="--cwd -c --config -f --filter"),
     "composer": Runner(("composer",), verbs="run run-script"),
-    "make": Runner(("make",), "target", builtins="", valued="-C -f -j -I -o -W", takes_many=True),
+    "make": Runner(
+        ("make",), "target", builtins="", valued="-C --directory -f --file -j -I -o -W", takes_many=True
+    ),
     "just": Runner(("just",), "recipe", builtins="", valued="-f --justfile -d --working-directory --show"),
     "task": Runner(("task",), "task", builtins="", valued="-d --dir -t --taskfile"),
     "mise": Runner(("mise",), "task", verbs="run r", valued="-C --cd -E --env -j --jobs"),
 }
 
-_DIRECTORY_OPTIONS = ("-C", "-d", "--cd", "--cwd", "--dir", "--prefix")
+_DIRECTORY_OPTIONS = ("-C", "-d", "--cd", "--cwd", "--dir", "--directory", "--prefix")
 _SCRIPT_NAME = re.compile(r"[A-Za-z][\w:-]*+(?<!:)")
 
 
 def calls(program: str, words: Sequence[str]) -> Iterator[Call]:
-    if (runner := RUNNERS.get(program)) is None:
+    runner = RUNNERS.get(program)
+    if runner is None or "--if-present" in words:
         return
     operands = list(_operands(words, runner.valued.split()))
     first = words[operands[0]] if operands else ""
+    is_a_script = runner.builtins is not None and first not in runner.builtins.split()
     if first in runner.verbs.split():
         operands = operands[1:]
-    elif (program, first) != ("npm", "test") and (
-        runner.builtins is None or first in runner.builtins.split()
-    ):
+    elif not is_a_script and (program, first) != ("npm", "test"):
         return
     directory = next((value for option, value in pairwise(words) if option in _DIRECTORY_OPTIONS), "")
     for index in operands if runner.takes_many else operands[:1]:
