@@ -75,8 +75,11 @@ def definition(client, event, is_team):
     if client == "cline":
         return f"#!/bin/sh\n{command}\n"
     if client == "cursor":
-        gate = f"{team if is_team else personal} | grep . || echo '{{}}'"
-        return {"command": gate if event == "preToolUse" else command, "timeout": 15, **matcher}
+        if event == "preToolUse":
+            command = f"sh -c '({command}) | grep . || echo {{}}'"
+        elif is_team:
+            command = f"sh -c '{command}'"
+        return {"command": command, "timeout": 15, **matcher}
     handler = {"type": "command", "command": command, "timeout": 15_000 if client == "gemini" else 15}
     if client == "copilot":
         return {**handler, "powershell": f"& {command.replace('/dev/null', '$null')}", **matcher}
@@ -113,3 +116,18 @@ def test_cursor_gets_json_before_every_tool(registered, tmp_path, said):
     environment = {"PATH": f"{tmp_path}:{os.defpath}"}
     done = subprocess.run(["sh", "-c", command], env=environment, capture_output=True, text=True, input="")
     assert (done.returncode, done.stdout) == (0, f"{said or '{}'}\n")
+
+
+@pytest.mark.parametrize("is_team", [False, True], ids=["personal", "team"])
+def test_a_payload_that_cursor_appends_as_a_heredoc_reaches_the_hook(
+    registered, tmp_path, monkeypatch, is_team
+):
+    hook = tmp_path / "it's mine" / "stillgood-hook"
+    hook.parent.mkdir()
+    hook.write_text("#!/bin/sh\ncat\n")
+    hook.chmod(0o700)
+    monkeypatch.setattr(programs, "program", lambda _: str(hook))
+    environment = {"PATH": f"{hook.parent}:{os.defpath}"}
+    for handler in registered("cursor", is_team).values():
+        script = f"{handler['command']} <<'END'\n[1]\nEND"
+        assert subprocess.check_output(["sh", "-c", script], env=environment, input=b"") == b"[1]\n"

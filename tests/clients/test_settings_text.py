@@ -64,3 +64,8 @@ def test_the_users_script_is_not_ours_for_calling_us():
 def test_opencodes_version_is_told_by_its_own_servers(tmp_path, text, keys):
     (tmp_path / "opencode.jsonc").write_text(text)
     assert opencode.entries(Site(str(tmp_path), str(tmp_path), True, "", "stillgood"))[0].keys == keys
+
+
+def test_a_list_of_tables_is_not_added_to():
+    with pytest.raises(ValueError, match="no table"):
+        toml_entries.with_entry("[[mcp_servers]]\n", SERVER)

@@ -5,8 +5,6 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from stillgood.model.events import Answer, Event, HookCall
 
-EXIT_0 = "; exit 0"
-
 Keys = tuple[str, ...]  # a place in a settings file
 
 
@@ -51,7 +49,7 @@ class Site(NamedTuple):
     @property
     def unfailing_hook_command(self) -> str:
         """For clients that block the agent when a hook is not found."""
-        return f"{self.hook_command.removesuffix(EXIT_0)}{EXIT_0}"
+        return self.hook_command if self.is_team else f"{self.hook_command}; exit 0"
 
     @property
     def powershell_command(self) -> str:

@@ -6,7 +6,6 @@ import shutil
 import sys
 import sysconfig
 
-from stillgood.clients.protocols import EXIT_0
 from stillgood.model.errors import StillgoodError
 
 PROGRAM = "stillgood"
@@ -27,4 +26,4 @@ def hook_command(client: str) -> str:
 
 def team_hook_command(client: str) -> str:
     """The same on every machine, and silent on one without stillgood."""
-    return f"{HOOK_PROGRAM} {client} --team 2>/dev/null{EXIT_0}"
+    return f"{HOOK_PROGRAM} {client} --team 2>/dev/null; exit 0"

@@ -29,11 +29,10 @@ def with_entry(text: str, entry: Entry) -> tuple[str, list[Keys]]:
     newline = newline_of(text)
     lines = [f"[{_name(entry)}]", *(_pair(key, value) for key, value in entry.value.items()), ""]
     text += (newline if text else "") + newline.join(lines)
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        raise ValueError(f"{entry.keys[0]} is an inline table, which cannot be added to") from None
-    return text, []
+    with suppress(ValueError):
+        if installed(text, entry):
+            return text, []
+    raise ValueError(f"{entry.keys[0]} is an inline table or no table, so it cannot be added to")
 
 
 def without_entry(text: str, entry: Entry, created: set[Keys]) -> str:

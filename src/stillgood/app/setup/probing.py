@@ -24,7 +24,7 @@ from stillgood.model.errors import StillgoodError
 
 REINSTALL = "Run `stillgood init`."
 _PROBE_SECONDS = 20
-_SHELL_AROUND_A_CALL = re.compile(r"^(?:&|exec) |(?: 2>|; exit 0| \| ).*")
+_SHELL_AROUND_A_CALL = re.compile(r"^(?:& |exec |\()|(?: 2>|; exit 0|\) \| ).*")
 
 
 class Diagnosis(NamedTuple):
@@ -94,7 +94,14 @@ def _hook_commands(entry: Entry, setup: Setup) -> Iterator[str]:
     # What a cloned file says is never run: only the command that we would have written there.
     for line in _lines_in([entry.value] if values and setup.is_team else values):
         if HOOK_PROGRAM in line and not line.startswith("#"):
-            yield _SHELL_AROUND_A_CALL.sub("", line)
+            yield _SHELL_AROUND_A_CALL.sub("", _script_in(line))
+
+
+def _script_in(command: str) -> str:
+    with suppress(ValueError):  # its quotes are broken, as the probe will say
+        if command.startswith("sh -c "):
+            return shlex.split(command)[-1]
+    return command
 
 
 def _lines_in(value: object) -> Iterator[str]:

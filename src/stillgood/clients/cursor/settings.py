@@ -1,13 +1,14 @@
 """Where Cursor is told about us."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from typing import Any
 
 from stillgood.clients.borrowing import TEAM_FILES
 from stillgood.clients.cursor.hooks import MOMENTS
 from stillgood.clients.cursor.tools import EDITORS, READERS, SHELLS
-from stillgood.clients.protocols import EXIT_0, Entry, Site
+from stillgood.clients.protocols import Entry, Site
 from stillgood.clients.settings_files import TIMEOUT_SECONDS, anchored, any_exists, flat_hook_entries
 
 _MATCHERS = {
@@ -37,13 +38,19 @@ def entries(site: Site) -> list[Entry]:
 
 
 def _hook_entries(site: Site, file: str) -> list[Entry]:
-    handler = {"command": site.hook_command, "timeout": TIMEOUT_SECONDS}
-    hooks = flat_hook_entries(site, file, MOMENTS, handler, _MATCHERS)
-    if site.is_team or os.name != "nt":
-        # Before a tool, invalid JSON blocks it, and silence has been reported to. `{}` decides nothing.
-        gate = next(entry.value for entry in hooks if entry.keys[-1] == "preToolUse")
-        gate["command"] = f"{site.hook_command.removesuffix(EXIT_0)} | grep . || echo '{{}}'"
-    return hooks
+    entries = []
+    for event in MOMENTS:
+        handler = {"command": _command(site, event), "timeout": TIMEOUT_SECONDS}
+        entries += flat_hook_entries(site, file, [event], handler, _MATCHERS)
+    return entries
+
+
+def _command(site: Site, event: str) -> str:
+    """Always a single command: Cursor may append the payload as a heredoc, which only the last would get."""
+    if event == "preToolUse" and (site.is_team or os.name != "nt"):
+        # Here invalid JSON blocks the tool, and silence has been reported to. `{}` decides nothing.
+        return shlex.join(["sh", "-c", f"({site.hook_command}) | grep . || echo {{}}"])
+    return shlex.join(["sh", "-c", site.hook_command]) if site.is_team else site.hook_command
 
 
 def probe(session: str, cwd: str, text: str) -> dict[str, Any]:
