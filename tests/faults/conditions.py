@@ -6,7 +6,7 @@ import subprocess
 from contextlib import closing, contextmanager
 from functools import partial
 
-from faults.harness import NO_SPACE, differences
+from faults.harness import NO_SPACE, differences, is_acknowledged
 
 _YEAR = 365 * 24 * 3600
 
@@ -102,6 +102,6 @@ def problems_under(project, act, names):
             if met.returncode and not (cause and re.search(cause, met.stdout + met.stderr)):
                 yield f"{name}: said {met.stdout + met.stderr!r}"
             elif cause:
-                if met.returncode or met.args[0].endswith("-hook"):
+                if not is_acknowledged(met, cause):
                     act()
                 yield from (f"{name}: {each}" for each in differences(project.state(), once, twice))

@@ -91,7 +91,7 @@ class Faulty(Project):
 
     def claims(self):
         git = str(self.root / ".git")
-        return [(each.step, each.holder, each.is_finished) for each in leases_of(Store(git, git))]
+        return [(each.step, each.holder) for each in leases_of(Store(git, git)) if not each.is_finished]
 
     def on_the_hub(self):
         if not self.hub or self.server.sql(self.hub, "SELECT to_regclass('stillgood.format')") == [(None,)]:
@@ -156,14 +156,20 @@ def sweep(project, act, kind="kill", only=""):
             project.fault = (kind, number)
             met = act()
             wrong = _half_written(before, project.users_files(), after) + project.exposed()
-            # A hook always exits 0. Otherwise that is an acknowledgement, which must hold without a second run.
-            if met.returncode or met.args[0].endswith("-hook"):
+            if not is_acknowledged(met, NO_SPACE):
                 if kind == "full" and met.returncode and not re.search(NO_SPACE, met.stdout + met.stderr):
                     wrong.append(f"said {met.stderr!r}")
                 act()
             wrong += differences(project.state(), expected, repeated)
             problems += [f"step {number}, {step}: {each}" for each in wrong]
     return len(chosen), problems
+
+
+def is_acknowledged(done, cause):
+    """Then it must hold without a second run. A hook always exits 0, and `run` as its command did."""
+    if done.args[1] == "run" and re.search(cause, done.stderr):
+        return False
+    return done.returncode == 0 and not done.args[0].endswith("-hook")
 
 
 def differences(found, once, twice):

@@ -111,6 +111,13 @@ def test_damage_that_sqlite_does_not_notice(project, journal, damage):
     assert [repair["saved"] for repair in repairs(project)] == [199]
 
 
+def test_a_damaged_search_index_is_rebuilt(project, journal):
+    with closing(sqlite3.connect(journal)) as connection, connection:
+        connection.execute("UPDATE search_data SET block = zeroblob(length(block)) WHERE id > 10")
+    assert [repair["saved"] for repair in repairs(project)] == [199]
+    assert project.json("recall", "message 77")[0]["id"] == "e77"
+
+
 def test_a_healthy_store_and_a_newer_one_are_not_touched(project, journal):
     identity = journal.stat().st_ino
     assert repairs(project) == []

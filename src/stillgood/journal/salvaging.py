@@ -29,6 +29,7 @@ _WITHOUT_ROWID = {
     "shared": (str, str, str, str, int | None, _OPTIONAL, int),
 }
 _BAD_DATA = "SELECT number FROM events WHERE NOT json_valid(coalesce(data, '{}'))"
+_CHECK_INDEX = "INSERT INTO search (search) VALUES ('integrity-check')"
 _SPOOL_FORMAT = re.compile(r'\{"format": ?(\d{1,9})\b')
 
 
@@ -55,7 +56,18 @@ def check_journal(connection: sqlite3.Connection) -> None:
             text.decode()
         except UnicodeDecodeError:
             raise corrupt(f"event e{number} cannot be read") from None
-    connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+    if _can_check_an_index():
+        connection.execute(_CHECK_INDEX)
+
+
+def _can_check_an_index() -> bool:
+    """Older versions of SQLite, such as 3.28, find fault with every index that keeps no text."""
+    with closing(scratch()) as trial, suppress(sqlite3.DatabaseError):
+        trial.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content='')")
+        trial.execute("INSERT INTO search (rowid, terms) VALUES (1, 'sound')")
+        trial.execute(_CHECK_INDEX)
+        return True
+    return False
 
 
 def _columns_of(connection: sqlite3.Connection) -> set[tuple[bytes]]:
