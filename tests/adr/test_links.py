@@ -39,3 +39,19 @@ def test_a_number_never_reaches_into_another_decision_folder():
 def test_a_successor_can_speak_for_a_silent_record(status, counts):
     found = resolve({"adr/0001-a.md": "Accepted", "adr/0002-b.md": f"{status}. Supersedes ADR-1"})
     assert found == ({"adr/0001-a.md": "adr/0002-b.md"} if counts else {})
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("2024-05-01-0018-b.md", "B"),
+        ("20240501_adr-018-b.md", "B"),
+        ("2024-05-01-18-b.md", "B"),
+        ("2024-05-01-b.md", "18. B"),
+        ("2024-05-01-b.md", "ADR 18: B"),
+    ],
+)
+def test_a_record_that_is_named_by_date_is_found_by_its_number(name, title):
+    old = read_adr("adr/2024-01-01-a.md", "# A\n\nStatus: Superseded by ADR 18")
+    new = read_adr(f"adr/{name}", f"# {title}\n\nStatus: Accepted")
+    assert (successors([old, new]), new.date) == ({old.path: new.path}, "2024-05-01")

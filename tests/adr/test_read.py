@@ -181,3 +181,8 @@ def test_our_comment_counts_below_later_text_but_not_in_code():
     comment = '<!-- stillgood: {"a":1} -->'
     assert read(f"# A\n\n{comment}\n\nAdded later.", "README.md").extra == {"a": 1}
     assert read(f"# A\n\n```\n{comment}\n```\n").extra == {}
+
+
+def test_accents_may_be_separate_characters():
+    adr = read("# A\n## E\u0301tat\nDe\u0301pre\u0301cie\u0301\n## De\u0301cision\nUne file.")
+    assert (adr.status, adr.decision) == ("deprecated", "Une file.")

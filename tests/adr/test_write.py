@@ -1,5 +1,6 @@
 import pytest
 
+from stillgood.records.adr.read import read_adr
 from stillgood.records.adr.write import Draft, new_adr
 
 DRAFT = Draft(
@@ -57,3 +58,30 @@ def test_nothing_of_the_model_but_its_form_is_copied():
     assert "Ann" not in text
     assert "layout: adr" in text
     assert "| Status | Approved " in text
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "expected"),
+    [
+        ("2024-05-01-018-b.md", "ADR 18: B", ("2026-12-25-019-use-queues.md", "# ADR 19: Use queues")),
+        ("20240501_ADR-18_b.md", "B", ("20261225_ADR-19_use-queues.md", "# Use queues")),
+        ("2024-05-01-b.md", "ADR-18: B", ("2026-12-25-use-queues.md", "# Use queues")),
+        ("20240501-12-factor.md", "Twelve factors", ("20261225-use-queues.md", "# Use queues")),
+        ("template.md", "NUMBER. TITLE", ("0001-use-queues.md", "# 1. Use queues")),
+    ],
+)
+def test_a_date_and_a_number_each_keep_their_place(name, heading, expected):
+    model = (f"adr/{name}", f"# {heading}\n\nStatus: Accepted\n\n## Decision\n\nText\n")
+    path, text = new_adr(
+        "adr", [model], [], Draft("Use queues", "Use one.", "", [], "accepted", "2026-12-25")
+    )
+    assert (path.removeprefix("adr/"), text.partition("\n")[0]) == expected
+
+
+def test_a_model_that_would_lose_the_status_is_not_imitated():
+    model = (
+        "adr/0001-a.adoc",
+        "= A\n\n| Status | Date |\n| Accepted | 2024-05-01 |\n\n== Decision\n\nText\n",
+    )
+    draft = Draft("Use queues", "Use one.", "", [], "proposed", "2026-12-25")
+    assert read_adr(*new_adr("adr", [model], [], draft))[2:4] == ("Use queues", "proposed")

@@ -20,7 +20,7 @@ NOTICE = "notice"
 _ENTRY_SECTIONS = ("id", "title", "status", "date", "supersedes", "superseded_by", "metadata", "references")
 _LINK_ROLES = ("references", "supersedes", "superseded_by")
 _NOTICE_WORDS = ("this", "note", "warning", "update", "important")
-_LONGEST_ENTRY = 2000
+LONGEST_ENTRY = 2000
 _BULLET = re.compile(r"[\s>]*+(?:(?:[-*+]|\d{1,2}\.)\s++)?")
 _NAME = r"[*_]{0,2}(?P<name>[^\W\d_][\w -]{0,30}?)[*_]{0,2}"
 # Not the colon of a URL, an AsciiDoc macro or a reStructuredText role.
@@ -90,7 +90,7 @@ class Document:
     def values(self, role: str) -> list[str]:
         """Everything stated for a role, the front matter first."""
         stated = [*self.front_values(role), *(entry.value for entry in self.entries_for(role))]
-        return [value[:_LONGEST_ENTRY] for value in stated if value]
+        return [value[:LONGEST_ENTRY] for value in stated if value]
 
     def _front_matter(self) -> dict[str, object]:
         try:
@@ -98,7 +98,7 @@ class Document:
         except ValueError:
             # Usually an unquoted colon in the title. The simple lines still say what they mean.
             block = self.lines[: frontmatter.extent(self.lines)]
-            fields = (_LOOSE_FIELD.fullmatch(line.rstrip()[:_LONGEST_ENTRY]) for line in block)
+            fields = (_LOOSE_FIELD.fullmatch(line.rstrip()[:LONGEST_ENTRY]) for line in block)
             return {field[1].lower(): field[2] for field in fields if field}
 
     def _opens_with_title(self, outline: list[Section]) -> bool:
@@ -166,7 +166,7 @@ class Document:
 
     def _cells(self, index: int) -> list[Entry]:
         cells = []
-        for found in _CELL.finditer(self.visible[index][:_LONGEST_ENTRY].removesuffix("|")):
+        for found in _CELL.finditer(self.visible[index][:LONGEST_ENTRY].removesuffix("|")):
             value = found[1].strip()
             padding = found[1].find(value) if value else min(len(found[1]), 1)
             cells.append(Entry("", "", value, self.offsets[index] + found.start(1) + padding, index, index))
@@ -195,7 +195,7 @@ class Document:
 
     def _statement(self, first: int, last: int, role: str) -> Iterator[Entry]:
         padded = (self.visible[index].ljust(len(self.lines[index])) for index in range(first, last + 1))
-        text = "".join(padded)[:_LONGEST_ENTRY].rstrip()
+        text = "".join(padded)[:LONGEST_ENTRY].rstrip()
         start, name = _bullet_width(text), ""
         if (label := _LABEL.match(text, start)) and (exact_role(label["name"]) or _is_other(label, role)):
             start, name = label.end(), label["name"]

@@ -49,8 +49,10 @@ class _Catalogue:
         self._paths = {adr.path for adr in adrs}
         self._named: dict[tuple[_Key, _Key], list[str]] = {}
         for adr in adrs:
-            names = [("stem", file_name(adr.path).stem.lower()), *_label_keys(adr.label)]
-            names.append(("title", adr.title.lower()))
+            file = file_name(adr.path)
+            # Of `2024-05-01-18-queues`, the 18 may be a number that only others cite.
+            label = file.slug if file.date and adr.label == file.stem else adr.label
+            names = [("stem", file.stem.lower()), *_label_keys(label), ("title", adr.title.lower())]
             for place in _neighbourhoods(adr.path):
                 for name in names:
                     self._named.setdefault((place, name), []).append(adr.path)

@@ -19,10 +19,11 @@ class FileName(NamedTuple):
     slug: str
     variant: str
     suffix: str
+    day: str = ""  # with its separator, where a date comes before the number: `2024-05-01-012-use-git.md`
 
     @property
     def stem(self) -> str:
-        return self.prefix + self.digits + self.separator + self.slug
+        return self.day + self.prefix + self.digits + self.separator + self.slug
 
     @property
     def markup(self) -> str:
@@ -30,12 +31,11 @@ class FileName(NamedTuple):
 
     @property
     def date(self) -> str:
-        digits = self.digits.replace("-", "")
-        return first_date(f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}") if len(digits) >= 8 else ""
+        return _date_in(self.day or self.digits)
 
     @property
     def number(self) -> int | None:
-        return int(self.digits) if self.digits.isdigit() and not self.date else None
+        return int(self.digits) if self.digits.isdigit() and not _date_in(self.digits) else None
 
     @property
     def label(self) -> str:
@@ -81,16 +81,26 @@ def file_name(path: str) -> FileName:
 
 def _split(stem: str, variant: str, suffix: str) -> FileName:
     found = _NUMBERED.fullmatch(stem)
-    if found and _is_serial(found["prefix"], found["digits"]):
-        return FileName(**found.groupdict(), variant=variant, suffix=suffix)
-    return FileName("", "", "", stem, variant, suffix)
+    if not found or (found["prefix"] and not _is_serial(found)):
+        return FileName("", "", "", stem, variant, suffix)
+    after_date = _NUMBERED.fullmatch(found["slug"]) if _date_in(found["digits"]) else None
+    if after_date and _is_serial(after_date) and not _date_in(after_date["digits"]):
+        day = stem.removesuffix(found["slug"])
+        return FileName(**after_date.groupdict(), variant=variant, suffix=suffix, day=day)
+    return FileName(**found.groupdict(), variant=variant, suffix=suffix)
 
 
-def _is_serial(prefix: str, digits: str) -> bool:
+def _is_serial(numbered: re.Match[str]) -> bool:
     """Tell `arch-003-logs` from `use-python-3` and `S3-buckets`."""
+    prefix, digits = numbered["prefix"], numbered["digits"]
     padded = len(digits) > 1 and digits.startswith("0")
     capitals = prefix.isupper() and len(digits) > 2
-    return not prefix or padded or capitals or bool(re.search(r"(?i)\b(?:adr|decision)[-_ .]?$", prefix))
+    return padded or capitals or bool(re.search(r"(?i)\b(?:adr|decision)[-_ .]?$", prefix))
+
+
+def _date_in(text: str) -> str:
+    digits = re.sub(r"\D", "", text) if len(text) >= 8 else ""
+    return first_date(f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}") if len(digits) >= 8 else ""
 
 
 def title_prefix(title: str, name: FileName) -> str:

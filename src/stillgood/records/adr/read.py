@@ -34,40 +34,17 @@ class Adr(NamedTuple):
     extra: dict[str, object]
 
 
-_TEMPLATE_WORDS = frozenset(
-    ["template", "templates", "vorlage", "modele", "gabarit", "plantilla", "modelo", "テンプレート", "模板"]
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TEMPLATE_WORDS = _words("template templates vorlage modele gabarit plantilla modelo テンプレート 模板")
+_INDEX_WORDS = _words("readme index toc summary contributing changelog license agents claude sidebar")
+_FILLER_WORDS = _words(
+    """adr adrs madr decision decisions record records architecture architectural minimal bare short long full
+    title new nygard the of md"""
 )
-_INDEX_WORDS = frozenset(
-    [
-        "readme",
-        "index",
-        "toc",
-        "summary",
-        "contributing",
-        "changelog",
-        "license",
-        "agents",
-        "claude",
-        "sidebar",
-    ]
-)
-_FILLER_WORDS = frozenset(
-    [
-        *(
-            "adr",
-            "adrs",
-            "madr",
-            "decision",
-            "decisions",
-            "record",
-            "records",
-            "architecture",
-            "architectural",
-        ),
-        *("minimal", "bare", "short", "long", "full", "title", "new", "nygard", "the", "of", "md"),
-    ]
-)
-_ASIDE_FOLDERS = frozenset(["template", "templates", "_templates", "assets", "images", "img", "attachments"])
+_ASIDE_FOLDERS = _words("template templates _templates assets images img attachments")
 _NUMBER_PLACEHOLDER = re.compile(r"\b(?:x{3,}|n{3,}|0+[nx]|yyyy(?:mmdd)?)\b")
 _TITLE_PLACEHOLDER = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|(?:adr |decision |short )?title", re.I)
 _LONGEST_TITLE = 1000
@@ -147,7 +124,9 @@ def _bare_title(document: Document, marked: str) -> str:
 def _label(document: Document, title: str) -> str:
     if document.name.label:
         return document.name.label
-    in_title = re.findall(r"\bADR[- ]?\d+", title_prefix(title, document.name))
+    # Where files are named by date, the number of `18. Use queues` is all that there is to cite.
+    numbering = r"\bADR[- ]?\d+(?!\d|-\d\d-)" + (r"|^\d+(?=\.)" if document.name.date else "")
+    in_title = re.findall(numbering, title_prefix(title, document.name))
     stated = next((plain(value) for value in (*document.values("id"), *in_title)), "")
     if not re.fullmatch(r"\w[\w.-]{0,40}(?: \d+)?", stated):
         return document.name.stem

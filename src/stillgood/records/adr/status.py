@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import is_normalized, normalize
 
 from stillgood.records.adr.claims import Claim, claims_in, leading_badge, references_in, superseded_in
-from stillgood.records.adr.document import NOTICE, Document, Entry
+from stillgood.records.adr.document import LONGEST_ENTRY, NOTICE, Document, Entry
 from stillgood.records.adr.vocabulary import STATUS_OF_WORD, fold
 
 # People add a status more often than they remove one, so the latest stage of life wins.
@@ -39,8 +40,10 @@ def _counts(entry: Entry, claim: Claim) -> bool:
 
 def status_and_successors(document: Document, title: str) -> tuple[str, list[str]]:
     claims = [claim for _, claim in stated_statuses(document)]
-    for value in document.front_values("status"):
-        claims += claims_in(value[:2000], certain=True)[-1:]
+    # Joining an accent to its letter moves the text, so it is no part of what an edit goes by.
+    decomposed = (value for value in document.values("status")[:1] if not is_normalized("NFC", value))
+    for value in (*document.front_values("status"), *decomposed):
+        claims += claims_in(normalize("NFC", value[:LONGEST_ENTRY]), certain=True)[-1:]
     successors = [reference for claim in claims for reference in claim.successors]
     successors += [
         reference for value in document.values("superseded_by") for reference in references_in(value)

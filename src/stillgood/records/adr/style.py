@@ -1,5 +1,6 @@
 """A folder's style, as shown by its most typical record."""
 
+import copy
 import posixpath
 import re
 import unicodedata
@@ -41,13 +42,19 @@ class Style:
         self.model = _most_typical(self._peers) if records else _template_among(nearest)
         self.language = self.model.language
 
+    def bare(self, path: str) -> "Style":
+        """With only the language and the markup of this one."""
+        style = copy.copy(self)
+        style.model = Document(path, "")
+        return style
+
     def free_path(self, title: str, date: str, taken: Iterable[str]) -> str:
         """A path in the folder whose number and name no file has ever had."""
         like = self.model.name
         names = [file_name(path) for path in taken]
         slug = _slug_like(like, title)
-        if like.date:
-            digits = date if "-" in like.digits else date.replace("-", "")
+        if like.date and like.number is None:
+            digits = _redated(like.digits, date)
         elif like.digits:
             numbers = [
                 name.number or 0 for name in names if _series(name) == _series(like) and not _is_filler(name)
@@ -56,7 +63,7 @@ class Style:
         else:
             # Alone, `agents` or `index` would name a file that other tools give a meaning to.
             digits, slug = "", slug if _joiner(like) in slug else f"{slug}{_joiner(like)}decision"
-        stem = like.prefix + digits + (like.separator + slug if like.slug else "")
+        stem = _redated(like.day, date) + like.prefix + digits + (like.separator + slug if like.slug else "")
         used = {name.stem.lower() for name in names}
         stems = (stem if attempt == 1 else f"{stem}-{attempt}" for attempt in range(1, len(used) + 2))
         free = next(candidate for candidate in stems if candidate.lower() not in used)
@@ -120,13 +127,18 @@ def _shape(record: Document) -> tuple[object, ...]:
 def _template_among(examples: Sequence[tuple[str, str]]) -> Document:
     for path, text in reversed(examples):
         name = file_name(path)
-        numbered = _NUMBER_PLACEHOLDER.sub(lambda found: "0" * min(len(found[0]), 4), text)
+        numbered = text.replace("# NUMBER.", "# 1.")  # adr-tools pads only the file's name
+        numbered = _NUMBER_PLACEHOLDER.sub(lambda found: "0" * min(len(found[0]), 4), numbered)
         like = file_name(_NUMBER_PLACEHOLDER.sub("0000", path))
         stem = like.prefix + like.digits + like.separator if like.digits else "0000-"
         template = Document(f"{stem}title{name.suffix}", numbered)
         if "decision" in template.roles and not re.match("(?i)readme|_?index", name.stem):
             return template
     return Document("0001-title.md", _HOUSE_STYLE)
+
+
+def _redated(text: str, date: str) -> str:
+    return re.sub(r"\d{4}-\d\d-\d\d|\d+", lambda old: date if "-" in old[0] else date.replace("-", ""), text)
 
 
 def _series(name: FileName) -> str:

@@ -215,7 +215,7 @@ def fold(text: str) -> str:
 
 
 def _key(name: str) -> str:
-    return " ".join(_NAME_WORDS.findall(fold(name)))
+    return " ".join(_NAME_WORDS.findall(fold(unicodedata.normalize("NFC", name))))
 
 
 def _meanings(table: dict[str, str]) -> list[tuple[str, str]]:

@@ -40,20 +40,23 @@ def new_adr(
     style = Style(folder, examples)
     draft = draft._replace(title=" ".join(draft.title.split()))
     path = style.free_path(draft.title, draft.date, [*taken, *(path for path, _ in examples)])
-    page = _Page(style, path, draft)
-    for heading in page.title_headings():
-        text = page.text(heading)
-        if read_adr(path, text) is None:  # its title makes it look like a template or an index
-            text = with_extra(path, text, {})
-        if (adr := read_adr(path, text)) and adr.title == draft.title:
-            break
+    text = _Page(style, path, draft).readable_text()
+    # A model can be too odd to fill in, and then the record's meaning matters more than its looks.
+    plain = _Page(style.bare(path), path, draft).readable_text()
+    text = text if _meaning(path, text) == _meaning(path, plain) else plain
     return path, text.replace("\n", frontmatter.newline_of(style.model.text))
+
+
+def _meaning(path: str, text: str) -> tuple[str, str, str] | None:
+    adr = read_adr(path, text)
+    return adr and (adr.title, adr.status, adr.decision)
 
 
 class _Page:
     def __init__(self, style: Style, path: str, draft: Draft) -> None:
         self._style = style
         self._model = style.model
+        self._path = path
         self._name = file_name(path)
         self._draft = draft
         self._link = link_to(draft.supersedes, path, self._model.markup) if draft.supersedes else ""
@@ -61,7 +64,16 @@ class _Page:
         scope_key = self._model.front_keys.get("scope", "")
         self._lists_scope_in_front = isinstance(self._model.front.get(scope_key), list)
 
-    def title_headings(self) -> Iterator[str]:
+    def readable_text(self) -> str:
+        for heading in self._title_headings():
+            text = self._text(heading)
+            if read_adr(self._path, text) is None:  # its title makes it look like a template or an index
+                text = with_extra(self._path, text, {})
+            if (adr := read_adr(self._path, text)) and adr.title == self._draft.title:
+                break
+        return text
+
+    def _title_headings(self) -> Iterator[str]:
         """Ways to write the title: the folder's own first, then those that are harder to misread."""
         model, title = self._model, self._draft.title
         prefix = self._renumbered(title_prefix(model.heading.title, model.name)) if model.heading else ""
@@ -76,7 +88,7 @@ class _Page:
         yield self._style.title_heading(prefix + safe)
         yield self._style.title_heading(f"Decision: {safe}")
 
-    def text(self, title_heading: str) -> str:
+    def _text(self, title_heading: str) -> str:
         values = self._values()
         front = self._front_matter(values)
         in_lines = {role: value for role, value in values.items() if role not in self._sections}
@@ -91,9 +103,9 @@ class _Page:
     def _values(self) -> dict[str, str]:
         """What the record says about itself, by role, each as the model writes it."""
         old_id, old_date = (next(iter(self._model.values(role)), "") for role in ("id", "date"))
-        numbered = self._name.digits and re.search(r"\d", old_id)
+        new_id = self._renumbered(old_id) if re.search(r"\d", old_id) else ""
         return {
-            "id": self._renumbered(old_id) if numbered else self._name.label or self._name.stem,
+            "id": new_id or self._name.label or self._name.stem,
             "status": self._status(),
             "date": date_like(old_date, self._draft.date),
             "supersedes": self._link or "N/A",
@@ -122,7 +134,8 @@ class _Page:
                 str(self._name.number).zfill(len(old[0]) * padded) if self._name.number else self._name.digits
             )
 
-        if not self._name.digits:
+        cites_the_name = self._name.number or (self._name.digits and self._model.name.digits in label)
+        if not cites_the_name:  # then the next number is not known
             return "" if re.search(r"\d", label) else label
         return re.sub(r"\d[\d-]*\d|\d", renumber, label, count=1)
 
