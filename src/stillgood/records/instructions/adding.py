@@ -22,7 +22,7 @@ _FILES = (
 )
 _OWN_FILE = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
 _MAX_POINTER_LINES = 3
-_CODE_SPAN_OR_MARKUP = re.compile(r"`[^`\n]*+`|(?P<comment><!--)|(?<![^\s*(])(?P<mention>@[\w./~-]*\w)")
+_CODE_SPAN_OR_MARKUP = re.compile(r"`[^`\n]*+`|(?P<comment><!--)|(?<![^\s*(\[])(?P<mention>@[\w./~-]*\w)")
 
 
 def files_for(instructions: Sequence[Instruction], clients: Collection[str]) -> list[str]:
@@ -45,8 +45,8 @@ def files_for(instructions: Sequence[Instruction], clients: Collection[str]) -> 
 def with_item(text: str, item: str) -> str:
     """The text with one more bullet under our heading. Raises ValueError if it would not be read."""
     newline, lines = newline_of(text), lines_of(text)
-    first, *rest = _inert(item).split("\n")
-    bullet = [f"- {first}", *(f"  {line}".rstrip() for line in rest)]
+    first, *rest = item.split("\n")
+    bullet = _inert([f"- {first}", *(f"  {line}".rstrip() for line in rest)])
     ours = next((section for section in sections(text) if section.title == HEADING), None)
     end = ours.end if ours else len(lines)
     while ours and (not lines[end - 1].strip() or lines[end - 1].startswith("<!-- stillgood:begin")):
@@ -72,17 +72,19 @@ def _only_points(path: str, texts: dict[str, str]) -> bool:
     )
 
 
-def _inert(item: str) -> str:
+def _inert(lines: list[str]) -> list[str]:
     """An `@word` would import a file, and an open comment or fence would hide what follows."""
 
     def defused(found: re.Match[str]) -> str:
         return f"`{found[0]}`" if found.lastgroup else found[0]
 
-    lines = item.split("\n")
-    if not visible_lines(["", *lines, "text"])[-1]:
-        lines = [re.sub(r"```|~~~", lambda fence: "\\" + "\\".join(fence[0]), line) for line in lines]
-    shown = visible_lines(["", *(line.replace("<!--", "<") for line in lines)])[1:]
-    return "\n".join(
+    if not _outside_fences([*lines, "text"])[-1]:
+        lines = [re.sub(r"`{3,}|~{3,}", lambda fence: "\\" + "\\".join(fence[0]), line) for line in lines]
+    return [
         _CODE_SPAN_OR_MARKUP.sub(defused, line) if is_prose else line
-        for line, is_prose in zip(lines, shown, strict=True)
-    )
+        for line, is_prose in zip(lines, _outside_fences(lines), strict=True)
+    ]
+
+
+def _outside_fences(lines: list[str]) -> list[str]:
+    return visible_lines([line.replace("<!--", "<") for line in lines])

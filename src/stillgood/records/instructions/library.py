@@ -9,9 +9,8 @@ from stillgood.model import paths
 from stillgood.records.instructions.conventions import (
     AUTO_MEMORY,
     CONVENTIONS,
-    IMPORT_HOPS,
-    RULES,
     Convention,
+    Importing,
     conventions_of,
 )
 from stillgood.records.instructions.imports import Import, imports_in
@@ -28,6 +27,7 @@ class Instruction(NamedTuple):
     kind: str
     folder: str  # the one that it governs
     at_start: bool
+    importing: Importing = Importing()
 
 
 class Library:
@@ -37,6 +37,7 @@ class Library:
         self._found: dict[tuple[str, str], Instruction] = {}
         self.missing_imports: set[Import] = set()
         self.too_deep_imports: set[Import] = set()
+        self.punctuated_imports: set[Import] = set()
         waiting = deque((each, 0) for each in (*self._conventional(listed), *self._auto_memory()))
         # Breadth first, so that a file counts at its fewest hops.
         while waiting:
@@ -64,7 +65,9 @@ class Library:
                 if not gives_way and not self._is_folder(path) and (page := self._reader.read(path)):
                     at_start = not folder and convention.loads_at_start(page.text)
                     for client in convention.clients.split():
-                        yield Instruction(page, client, convention.kind, folder, at_start)
+                        yield Instruction(
+                            page, client, convention.kind, folder, at_start, convention.importing
+                        )
 
     def _on_disk(self, folder: str, convention: Convention) -> Iterator[str]:
         path = paths.join(folder, convention.place)
@@ -88,18 +91,20 @@ class Library:
                     yield Instruction(page, "claude", AUTO_MEMORY, "", path == f"{folder}/{MEMORY_INDEX}")
 
     def _imported(self, importer: Instruction, hops: int) -> Iterator[Instruction]:
-        if importer.kind != RULES or importer.client not in IMPORT_HOPS:
-            return
-        for each in imports_in(*importer.page):
+        for each in imports_in(*importer.page) if importer.importing.hops else ():
             target = each.target
             if target.startswith(("~", "../")) or paths.is_absolute(target) or self._is_folder(target):
                 continue
             if not os.path.lexists(os.path.join(self._reader.root, target)):
                 self.missing_imports.update([each] if each.is_unmistakable else [])
-            elif hops < IMPORT_HOPS[importer.client]:
-                yield from (importer._replace(page=page) for page in [self._reader.read(target)] if page)
-            elif (importer.client, self._reader.resolve(target)) not in self._found:
-                self.too_deep_imports.add(each)
+            elif hops >= importer.importing.hops:
+                if (importer.client, self._reader.resolve(target)) not in self._found:
+                    self.too_deep_imports.add(each)
+            elif page := self._reader.read(target):
+                # The agent may still open a file that its client did not load.
+                is_loaded = importer.importing.skips_punctuation or each.written == each.name
+                self.punctuated_imports.update([] if is_loaded else [each])
+                yield importer._replace(page=page, at_start=importer.at_start and is_loaded)
 
     def _is_folder(self, path: str) -> bool:
         return os.path.isdir(os.path.join(self._reader.root, path))

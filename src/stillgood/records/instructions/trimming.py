@@ -10,6 +10,7 @@ from stillgood.records import agents_block
 from stillgood.records.frontmatter import extent, lines_of
 from stillgood.records.outline import Section, sections_in, visible_lines
 
+_DEEPEST_INDENT = 100  # each level is a call
 _BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)])[ \t\xa0]++)?")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|e\.g\.|i\.e\.|[^.;!?]|[.;!?](?![\s*_]|$))++[.;!?]?[*_]*+\s*+")
@@ -52,7 +53,8 @@ def trimmed(text: str, holder: Holder) -> str:
     first = Section("", 0, -1, extent(lines), outline[0].line if outline else len(lines))
     for section, following in zip([first, *outline], [*outline, None], strict=True):
         blocks = [block for block in _blocks(lines, visible, section) if block.start not in off_limits]
-        _trim(lines, result, blocks, section.title, holder)
+        if all(block.indent <= _DEEPEST_INDENT for block in blocks):
+            _trim(lines, result, blocks, section.title, holder)
         body = slice(section.start, section.end)
         is_emptied = result[body] != lines[body] and not "".join(result[body]).strip()
         if is_emptied and section.level > 1 and (following is None or following.level <= section.level):
