@@ -232,3 +232,44 @@ def test_deleting_the_copy_leaves_the_span():
     lines = ["open(a)", "wait(1)", "send(a, b)", "close(a)", "wait(1)", "exit(0)"]
     assert span_survives(lines, 1, lines[:4] + lines[5:])
     assert span_survives(lines, 4, lines[:1] + lines[2:])
+
+
+CALL = "send(order, retries=3)"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "state"),
+    [
+        ("a.py", f"a = 1\n{CALL}\n", f"a = 1\nif False:\n    {CALL}\n", "changed"),
+        ("a.py", f"a = 1\n{CALL}\n", f"while 0:\n    a = 1\n    with b:\n        {CALL}\n", "changed"),
+        ("a.js", f"a();\n{CALL};\n", f"a();\nif (false) {{\n  `${{a}}`;\n  {CALL};\n}}\n", "changed"),
+        ("a.c", f"int f() {{\n{CALL};\n}}\n", f"int f() {{\n#if 0\na();\n{CALL};\n#endif\n}}\n", "changed"),
+        (
+            "a.c",
+            f"int f() {{\n{CALL};\n}}\n",
+            f"int f() {{\n#if 0\n#else\na();\n{CALL};\n#endif\n}}\n",
+            "holds",
+        ),
+        ("a.py", f"a = 1\n{CALL}\n", f"if False:\n    a = 1\nelse:\n    {CALL}\n", "holds"),
+        ("a.py", f"a = 1\n{CALL}\n", f"a = 1\nif a is False:\n    {CALL}\n", "holds"),
+        ("a.py", f"if False:\n    {CALL}\n", f"a = 1\nif False:\n    {CALL}\n", "holds"),
+    ],
+)
+def test_a_span_that_is_switched_off_has_changed(project, path, before, after, state):
+    assert project.after_edit(path, before, after, lines="2").state == state
+
+
+def test_a_symbol_that_is_switched_off_has_changed(project):
+    sighting = project.after_edit("a.py", "def f(): pass\n", "if False:\n    def f(): pass\n", symbol="f")
+    assert sighting[:2] == ("changed", "put under a condition that is never true")
+
+
+def test_bare_carriage_returns_end_lines(project):
+    assert (
+        project.after_edit("a.py", f"a = 1\n{CALL}\n", f"# Why\ra = 1\r{CALL}\r", lines="2").anchor.lines
+        == "3-3"
+    )
+
+
+def test_the_start_marker_of_a_yaml_file_is_layout(project):
+    assert project.after_edit("a.yaml", "a: 1\n", "# Why\n---\na: 1\n").state == "holds"

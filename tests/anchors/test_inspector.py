@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+from stillgood.checks.anchors.inspector import Inspector
 from stillgood.model.errors import StillgoodError
 from stillgood.model.records import Anchor
 from stillgood.repo.git import Git
+from stillgood.repo.layout import require_repository
 
 SOURCE = """\
 class Reader:
@@ -174,3 +176,24 @@ def test_git_is_not_asked_once_per_anchor(project, monkeypatch, fate):
     states = {sighting.state for sighting in project.inspector().examine_all(pairs)}
     assert states == {"holds" if fate == "moved" else fate}
     assert len(started) < 12
+
+
+@pytest.mark.parametrize(
+    ("path", "symbol"), [("api/a.py", "f"), ("api/a.py", ""), ("api", ""), ("**/a.py", "")]
+)
+def test_code_outside_a_sparse_checkout_is_not_gone(project, path, symbol):
+    project.commit({"api/a.py": "def f(): pass\n", "web/b.py": ""})
+    anchor = project.pin(path, symbol)
+    project.git("sparse-checkout", "set", "web")
+    assert project.examine(anchor)[:2] == ("unchecked", "outside the sparse checkout")
+    project.git("sparse-checkout", "disable")
+    assert project.examine(anchor).state == "holds"
+
+
+def test_code_is_not_taken_for_gone_when_git_runs_out_of_time(project):
+    project.commit({"a.py": "def f(): pass\n"})
+    anchor = project.pin("a.py", "f")
+    project.git("mv", "a.py", "b.py")
+    hurried = Inspector(require_repository(str(project.root)), str(project.cache), git_timeout=0)
+    assert hurried.examine(anchor, project.pinned_at).state == "unchecked"
+    assert project.examine(anchor).detail == "moved to b.py"

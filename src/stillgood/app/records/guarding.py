@@ -21,7 +21,7 @@ def violations(workspace: Workspace) -> list[Finding]:
             message = f"The pattern of {guard.id} is not enforced: {problem}."
             findings.append(Finding("bad-guard", "error", record.path, 1, guard.forbid, message))
         elif record:
-            findings += _findings(workspace, guard, record)[:_MAX_FINDINGS_OF_A_GUARD]
+            findings += _findings(workspace, guard, record)
     return findings
 
 

@@ -74,7 +74,8 @@ def find_record(workspace: Workspace, name: str) -> Record | None:
     records = all_records(workspace)
     matches = [r for r in records if wanted and wanted in (r.id.lower(), r.path.lower())]
     matches = matches or [r for r in records if r.label and plain_label(r.label) == plain_label(name)]
-    matches = matches or [r for r in records if "-" in name[:-3] and r.id.lower().startswith(wanted)]
+    is_telling = "-" in name[:-3]  # more than a kind, and a few letters of the rest
+    matches = matches or [r for r in records if is_telling and r.id.lower().startswith(wanted)]
     if len(matches) > 1:
         raise StillgoodError(f"{name!r} could be {some_of([r.id for r in matches])}. Give the whole id.")
     return matches[0] if matches else None
@@ -98,8 +99,4 @@ def own_wording(record: Record) -> str:
 
 
 def wording(workspace: Workspace) -> Wording:
-    return Wording(
-        cache(partial(standing, workspace)),
-        partial(is_own, workspace),
-        workspace.catalog.get,
-    )
+    return Wording(cache(partial(standing, workspace)), partial(is_own, workspace), workspace.catalog.get)

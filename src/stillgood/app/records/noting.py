@@ -149,7 +149,7 @@ def _armed(workspace: Workspace, record: Record) -> Record:
 
 
 def require_the_user(caller: Caller, action: str) -> None:
-    if caller.is_agent and not caller.was_announced:
+    if caller.is_agent and not caller.is_permitted:
         raise RefusedError(f"Only the user may {action}. Ask them to run this command in their own terminal.")
 
 

@@ -38,9 +38,12 @@ def violated(workspace: Workspace) -> set[str]:
 
 
 def _violated_at(workspace: Workspace, record: Record) -> list[str]:
-    guards = [g for g in workspace.guards if record.path in g.files and (g.forbid or g.protect)]
     guards = [
-        guard for guard in guards if workspace.guard_hits.get(guard.id) or (guard.protect and not guard.seal)
+        guard
+        for guard in workspace.guards
+        if record.path in guard.files
+        and (guard.forbid or guard.protect)
+        and (workspace.guard_hits.get(guard.id) or (guard.protect and not guard.seal))
     ]
     if not guards:
         return []
@@ -72,4 +75,11 @@ def _refutation(workspace: Workspace, record: Record) -> str:
         return ""
     from stillgood.checks.contradictions.repository import names_a_technology, refutation
 
-    return refutation(workspace.inventory, record.text) if names_a_technology(record.text) else ""
+    if not names_a_technology(record.text):
+        return ""
+    from stillgood.repo.git import GitError
+
+    try:
+        return refutation(workspace.inventory, record.text)
+    except GitError:  # as when it takes longer than a hook may wait
+        return ""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Raise this whenever the same question could get another answer.
-_REVISION = 1
+_REVISION = 2
 
 
 class Cache:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stillgood.checks.anchors.fingerprint import CONTENT_DIGITS
 from stillgood.model.errors import StillgoodError
-from stillgood.repo.git import Git
+from stillgood.repo.git import Git, as_list_entry
 from stillgood.repo.layout import Repository
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--ignore-submodules", "-l1000")
@@ -31,7 +31,7 @@ def committed(git: Git, commits: list[str]) -> dict[str, list[Change]]:
     return {}
 
 
-def uncommitted(repository: Repository) -> list[Change]:
+def uncommitted(repository: Repository, timeout: float | None) -> list[Change]:
     """From HEAD to the working tree, untracked files included, so that a plain `mv` shows as a rename.
 
     git compares only files that it has been told of. It is told in a scratch index, with a scratch
@@ -45,25 +45,21 @@ def uncommitted(repository: Repository) -> list[Change]:
         shutil.copy2(os.path.join(repository.git_dir, "index"), index)
         git = Git(
             repository.root,
+            timeout,
             GIT_INDEX_FILE=index,
             GIT_OBJECT_DIRECTORY=scratch,
-            GIT_ALTERNATE_OBJECT_DIRECTORIES=_quoted(os.path.join(repository.common_dir, "objects")),
+            GIT_ALTERNATE_OBJECT_DIRECTORIES=as_list_entry(os.path.join(repository.common_dir, "objects")),
         )
-        settings = ("-c", "core.splitIndex=false", "-c", f"core.hooksPath={scratch}")
-        git.line(*settings, "add", "--intent-to-add", "--ignore-removal", "--ignore-errors", ".")
+        git.configured("core.splitIndex=false", f"core.hooksPath={scratch}")
+        git.line("add", "--intent-to-add", "--ignore-removal", "--ignore-errors", ".")
         return _parse(git.run("diff-index", "-M", *_RAW, "HEAD", "--")).get("", [])
     # There is no commit yet, or nowhere to write.
     with suppress(StillgoodError):
-        git = Git(repository.root)
+        git = Git(repository.root, timeout)
         staged = _parse(git.line("diff-index", "-M", *_RAW, "HEAD", "--")).get("", [])
         new = git.paths("ls-files", "--others", "--exclude-standard") if git.commit() else git.files()
         return staged + [Change("", path, "") for path in new]
     return []
-
-
-def _quoted(path: str) -> str:
-    """The variable is a list, so a path with a colon in it needs quotes."""
-    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _parse(output: str) -> dict[str, list[Change]]:

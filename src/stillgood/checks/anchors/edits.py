@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 
 from stillgood.checks.anchors.locator import Place
+from stillgood.model.text import some_of
 from stillgood.repo.syntax.languages import language_of
 
 _MOST_COMPARED = 1_000  # tokens; the comparison is quadratic
@@ -34,13 +35,10 @@ def compare(old: Place, new: Place) -> list[Edit]:
 def summary(old: Place, new: Place, edits: list[Edit]) -> str:
     """Such as `edited in fetch at lines 12-14`."""
     names = _changed_symbols(old, new, edits)
-    listed = ", ".join(names[:_MOST_NAMED]) + (
-        f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-    )
     added = [at for _, positions in edits for at in positions]
     run = new.tokens.trimmed(range(added[0], added[-1] + 1)) if added else None
     where = at_lines(*(new.tokens.lines_of(run) if run else new.lines))
-    return f"edited in {listed} {where}" if names else f"edited {where}"
+    return f"edited in {some_of(names, _MOST_NAMED)} {where}" if names else f"edited {where}"
 
 
 def at_lines(first: int, last: int) -> str:

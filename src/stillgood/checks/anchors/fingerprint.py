@@ -12,6 +12,7 @@ from stillgood.model.records import Anchor
 from stillgood.model.tuples import NamedTuple
 
 FILE, SYMBOL, SPAN, COMMENT = "f", "s", "l", "c"
+STARTS_A_PHRASE, ENDS_A_PHRASE, SWITCHED_OFF = 1, 2, 4
 CONTENT_DIGITS = 16
 CLUE_DIGITS = 6
 SAMPLE_DIGITS = 4
@@ -32,7 +33,7 @@ class Fingerprint(NamedTuple):
     scope: int = 0
     before: int = 0
     after: int = 0
-    edges: int = 0  # 1 if a span starts a phrase, plus 2 if it ends one
+    flags: int = 0  # STARTS_A_PHRASE, ENDS_A_PHRASE and SWITCHED_OFF
     depth: int = 0  # of indentation, within the scope
     dedents: int = 0  # just before the span
     # What else the file held. A candidate has to fit better than that did.

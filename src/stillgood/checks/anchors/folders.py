@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from stillgood.checks.anchors.history import History
-from stillgood.checks.anchors.tree import Tree, covered
+from stillgood.checks.anchors.tree import Tree
 from stillgood.checks.anchors.verdict import GONE, HOLDS, UNCHECKED, Verdict
+from stillgood.checks.covering import covered
 
 _FIXED_FOLDER = re.compile(r"[^*?{]*(?=/|$)")
 

@@ -14,7 +14,8 @@ _MOST_COMMITS = 2_000
 class History:
     """Time is counted in steps back: 0 is what is not committed, 1 is HEAD, and so on."""
 
-    def __init__(self, repository: Repository, git: Git, cache: Cache) -> None:
+    def __init__(self, repository: Repository, git: Git, cache: Cache, git_timeout: float | None) -> None:
+        self._git_timeout = git_timeout
         self._repository = repository
         self._git = git
         self._cache = cache
@@ -92,7 +93,7 @@ class History:
 
     @cached_property
     def _steps(self) -> list[list[Change]]:
-        return [changes.uncommitted(self._repository), *self._committed.values()]
+        return [changes.uncommitted(self._repository, self._git_timeout), *self._committed.values()]
 
     @cached_property
     def _committed(self) -> dict[str, list[Change]]:

@@ -35,7 +35,8 @@ class Sighting(NamedTuple):
 class Inspector:
     """Reads each file once, so make a new one after the working tree has changed."""
 
-    def __init__(self, repository: Repository, cache_folder: str) -> None:
+    def __init__(self, repository: Repository, cache_folder: str, git_timeout: float | None = None) -> None:
+        self._git_timeout = git_timeout
         self._repository = repository
         self._cache_folder = cache_folder
         self._sources = Sources(repository)
@@ -98,7 +99,7 @@ class Inspector:
     def _investigation(self) -> Investigation:
         from stillgood.checks.anchors.investigation import Investigation
 
-        return Investigation(self._repository, self._sources, self._cache_folder)
+        return Investigation(self._repository, self._sources, self._cache_folder, self._git_timeout)
 
 
 def _sighting(anchor: Anchor, verdict: Verdict) -> Sighting:

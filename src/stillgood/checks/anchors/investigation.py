@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 from functools import cached_property
 
 from stillgood.checks.anchors.cache import Cache
-from stillgood.checks.anchors.verdict import Verdict
+from stillgood.checks.anchors.verdict import GONE, UNCHECKED, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,10 @@ if TYPE_CHECKING:
 class Investigation:
     """Each helper is imported when first needed: a hook with a warm cache needs none of them."""
 
-    def __init__(self, repository: Repository, sources: Sources, cache_folder: str) -> None:
+    def __init__(
+        self, repository: Repository, sources: Sources, cache_folder: str, git_timeout: float | None
+    ) -> None:
+        self._git_timeout = git_timeout
         self._repository = repository
         self._sources = sources
         self._cache = Cache(cache_folder, repository.root)
@@ -32,12 +36,22 @@ class Investigation:
     def settle(self, cases: list[Case]) -> dict[Case, Verdict]:
         verdicts = {case: verdict for case in cases if (verdict := self._recall(case))}
         if open_cases := [case for case in cases if case not in verdicts]:
-            for case, verdict in zip(open_cases, self._tracker.judge_all(open_cases), strict=True):
-                verdicts[case] = verdict
-                self._cache.put(case, [verdict, self._grounds(case[0], verdict)])
+            verdicts |= self._work_out(open_cases)
         if quoted := [verdict.old_version for verdict in verdicts.values() if verdict.edits]:
             self._versions.load(quoted)
         return {case: self._with_quotes(case[0], verdict) for case, verdict in verdicts.items()}
+
+    def _work_out(self, cases: list[Case]) -> dict[Case, Verdict]:
+        started = time.monotonic()
+        verdicts = dict(zip(cases, self._tracker.judge_all(cases), strict=True))
+        # A git that ran out of time says nothing, which looks as if the code were nowhere.
+        is_in_doubt = self._git_timeout is not None and time.monotonic() - started >= self._git_timeout
+        for case, verdict in verdicts.items():
+            if is_in_doubt and verdict.state == GONE:
+                verdicts[case] = Verdict(UNCHECKED, "there was no time to look for it")
+            else:
+                self._cache.put(case, [verdict, self._grounds(case[0], verdict)])
+        return verdicts
 
     def _recall(self, case: Case) -> Verdict | None:
         entry = self._cache.get(case)
@@ -73,7 +87,7 @@ class Investigation:
     def _git(self) -> Git:
         from stillgood.repo.git import Git
 
-        return Git(self._repository.root)
+        return Git(self._repository.root, self._git_timeout)
 
     @cached_property
     def _versions(self) -> Versions:
@@ -92,5 +106,5 @@ class Investigation:
         from stillgood.checks.anchors.history import History
         from stillgood.checks.anchors.tracker import Tracker
 
-        history = History(self._repository, self._git, self._cache)
+        history = History(self._repository, self._git, self._cache, self._git_timeout)
         return Tracker(self._sources, self._versions, self._tree, history)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
+from stillgood.checks.anchors.fingerprint import SWITCHED_OFF, Fingerprint
 from stillgood.checks.anchors.sources import Source
 from stillgood.repo.syntax.code import Tokens
 
@@ -25,6 +26,13 @@ class Place(NamedTuple):
         if not self.runs or not self.runs[0]:
             return 1, 1
         return self.tokens.lines_of(range(self.runs[0].start, self.runs[-1].stop))
+
+    def unless_switched_off(self, pinned: Fingerprint) -> "Place":
+        """Code that has been put under `if False:` is as good as deleted."""
+        was_on = self.intact and not pinned.flags & SWITCHED_OFF
+        if was_on and self.tokens.is_switched_off(self.runs[0].start):
+            return self._replace(intact=False, remark="put under a condition that is never true")
+        return self
 
 
 class Locator(Protocol):

@@ -51,7 +51,7 @@ class Source:
             text = self._content.decode("utf-16" if self._is_utf16 else "utf-8-sig")
         except UnicodeDecodeError:
             text = self._content.decode("latin-1")
-        return text.replace("\r\n", "\n")
+        return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
     @property
     def line_count(self) -> int:

@@ -3,7 +3,13 @@
 from bisect import bisect_left
 from collections import Counter
 
-from stillgood.checks.anchors.fingerprint import COMMENT, Fingerprint, clue_for
+from stillgood.checks.anchors.fingerprint import (
+    COMMENT,
+    ENDS_A_PHRASE,
+    STARTS_A_PHRASE,
+    Fingerprint,
+    clue_for,
+)
 from stillgood.checks.anchors.sources import Source
 from stillgood.repo.syntax.code import DEDENT, INDENT, LAYOUT
 
@@ -27,7 +33,8 @@ class SpanView:
     def edges(self, run: range) -> int:
         if self.form == COMMENT:
             return 0
-        return self.tokens.divides_phrases(run.start) + 2 * self.tokens.divides_phrases(run.stop)
+        starts, ends = self.tokens.divides_phrases(run.start), self.tokens.divides_phrases(run.stop)
+        return STARTS_A_PHRASE * starts | ENDS_A_PHRASE * ends
 
     def depth(self, run: range) -> int:
         lead = self.tokens.texts[self._enclosing(run.start)[1].start : run.start]
@@ -42,7 +49,8 @@ class SpanView:
     def copies(self, pinned: Fingerprint) -> list[range]:
         """Runs with the span's tokens. `x = 1` is not found in `x = 1 + y`."""
         runs = self.hashed.find(pinned.digest, pinned.size) if pinned.size else []
-        return [run for run in runs if self.edges(run) & pinned.edges == pinned.edges]
+        edges = pinned.flags & (STARTS_A_PHRASE | ENDS_A_PHRASE)
+        return [run for run in runs if self.edges(run) & edges == edges]
 
     def fit(self, run: range, pinned: Fingerprint) -> int:
         return (

@@ -2,7 +2,7 @@
 
 import re
 
-from stillgood.checks.anchors.fingerprint import COMMENT, SPAN, Fingerprint
+from stillgood.checks.anchors.fingerprint import COMMENT, SPAN, SWITCHED_OFF, Fingerprint
 from stillgood.checks.anchors.locator import DISTINCTIVE_SIZE, Place
 from stillgood.checks.anchors.sources import Source
 from stillgood.checks.anchors.span_view import PERFECT_FIT, SpanView
@@ -50,7 +50,7 @@ def pin_run(source: Source, form: str, run: range) -> Fingerprint:
         scope=view.scope(run),
         before=hashed.before(run.start),
         after=hashed.after(run.stop),
-        edges=view.edges(run),
+        flags=view.edges(run) | SWITCHED_OFF * view.tokens.is_switched_off(run.start),
         depth=view.depth(run),
         dedents=view.dedents(run),
         clues=hashed.clues([run]),
@@ -75,7 +75,7 @@ class SpanLocator:
             return None
         if self._left_its_block(view, best):
             return Place(source, view.tokens, (best,), False, remark="indented into another block")
-        return Place(source, view.tokens, (best,), True)
+        return Place(source, view.tokens, (best,), True).unless_switched_off(pinned)
 
     def arrival(self, source: Source) -> Place | None:
         pinned, view = self._pinned, SpanView(source, self._pinned.form)

@@ -2,7 +2,7 @@
 
 import difflib
 
-from stillgood.checks.anchors.fingerprint import SYMBOL, Fingerprint, clue_for, short_name
+from stillgood.checks.anchors.fingerprint import SWITCHED_OFF, SYMBOL, Fingerprint, clue_for, short_name
 from stillgood.checks.anchors.locator import DISTINCTIVE_SIZE, Place
 from stillgood.checks.anchors.sources import Source
 from stillgood.model.errors import BadFileError
@@ -28,6 +28,7 @@ def pin_symbol(source: Source, name: str) -> Fingerprint:
         scope=clue_for(symbol.scope),
         before=hashed.before(symbol.runs[0].start),
         after=hashed.after(symbol.runs[-1].stop),
+        flags=SWITCHED_OFF * hashed.tokens.is_switched_off(symbol.runs[0].start),
         clues=(clue_for(symbol.name), *hashed.clues(symbol.runs)[:2]),
         samples=hashed.samples(symbol.runs, skip=symbol.name),
     )
@@ -45,10 +46,10 @@ class SymbolLocator:
 
     def find(self, source: Source) -> Place | None:
         for symbol in source.code.syntax.named(self._name):
-            if clue_for(symbol.scope) == self._pinned.scope or (
-                symbol.scope and symbol.full_name == self._name
-            ):
-                return _place(source, symbol, intact=_is_copy(source, symbol, self._pinned))
+            is_named_in_full = symbol.scope and symbol.full_name == self._name
+            if is_named_in_full or clue_for(symbol.scope) == self._pinned.scope:
+                place = _place(source, symbol, intact=_is_copy(source, symbol, self._pinned))
+                return place.unless_switched_off(self._pinned)
         return self._renamed(source)
 
     def arrival(self, source: Source) -> Place | None:

@@ -49,13 +49,13 @@ class Tracker:
         trails = [self._trail(anchor, commit) for anchor, commit in cases]
         self._versions.load(name for trail in trails if trail for name in self._old_versions(trail))
         return [
-            self._judge(trail) if trail else self._judge_unpinned(anchor)
+            self._judge(trail) if trail else self._judge_without_trail(anchor)
             for (anchor, _), trail in zip(cases, trails, strict=True)
         ]
 
     def _trail(self, anchor: Anchor, commit: str) -> _Trail | None:
         pinned = fingerprint_of(anchor)
-        if pinned is None:
+        if pinned is None or self._tree.left_out(anchor.path):
             return None
         path = self._current_path(anchor.path)
         locator, source = locator_for(anchor, pinned), self._sources.get(path)
@@ -88,11 +88,8 @@ class Tracker:
         arrival = self._arrival(trail)
         if arrival and arrival.intact:
             return self._verdict(trail, arrival)
-        if (
-            obstacle := "binary or minified"
-            if source and source.is_opaque
-            else self._sources.obstacle(trail.path)
-        ):
+        is_opaque = source and source.is_opaque
+        if obstacle := "binary or minified" if is_opaque else self._sources.obstacle(trail.path):
             return _placed(anchor, Verdict(UNCHECKED, obstacle, trail.path))
         if place := (source and trail.locator.guess(source)) or arrival:
             return self._verdict(trail, place)._replace(searched=True)
@@ -101,7 +98,9 @@ class Tracker:
         what = f"{anchor.symbol} is" if anchor.symbol else "the lines are"
         return Verdict(GONE, f"{what} no longer in {trail.path}", trail.path, searched=True)
 
-    def _judge_unpinned(self, anchor: Anchor) -> Verdict:
+    def _judge_without_trail(self, anchor: Anchor) -> Verdict:
+        if absent := self._tree.left_out(anchor.path):
+            return Verdict(UNCHECKED, "outside the sparse checkout", searched=True, witness=absent)
         path = self._current_path(anchor.path)
         if self._sources.id(path):
             return _placed(anchor, Verdict(UNCHECKED, NO_FINGERPRINT, path))

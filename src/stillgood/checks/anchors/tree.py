@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
-from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cached_property
 
 from stillgood.checks.anchors.cache import digest
-from stillgood.model import paths
+from stillgood.checks.covering import covered
 from stillgood.repo.git import Git, GitError, split_paths
 from stillgood.system import files
 
@@ -48,18 +45,14 @@ class Tree:
         return os.path.lexists(os.path.join(self._git.root, path))
 
     def ignores(self, path: str) -> bool:
-        return bool(self._git.line("check-ignore", "--", path))
+        return bool(self._git.line("check-ignore", "--", f"./{path}"))  # a leading colon would be magic
 
+    def left_out(self, pattern: str) -> str:
+        """One file of a file, folder or glob, if a sparse checkout keeps them all off the disk."""
+        is_here = self.has(pattern) or self.witness(pattern)
+        return "" if is_here else next(covered(pattern, self._skipped), "")
 
-def covered(pattern: str, sorted_paths: list[str]) -> Iterator[str]:
-    """The paths that a pattern covers, trying only those that have its fixed parts."""
-    pattern = pattern.rstrip("/")
-    pieces = re.split(r"[*?]|\{.*\}", pattern)
-    prefix = pieces[0] if "/" in pattern or len(pieces) == 1 else ""
-    longest = max((piece.strip("/") for piece in pieces), key=len)
-    for index in range(bisect_left(sorted_paths, prefix), len(sorted_paths)):
-        path = sorted_paths[index]
-        if not path.startswith(prefix):
-            return
-        if longest in path and paths.covers(pattern, path):
-            yield path
+    @cached_property
+    def _skipped(self) -> list[str]:
+        tagged = split_paths(self._git.line("ls-files", "-z", "-t"))
+        return sorted(entry[2:] for entry in tagged if entry.startswith("S"))

@@ -22,6 +22,7 @@ _ONLY_READING = """[ basename cat cd cut date df diff dirname du echo egrep fals
 _ONLY_READING_IN_GIT = (
     "add blame branch commit describe diff fetch grep log ls-files push rev-parse show status tag"
 )
+_WRITING_OPTIONS = {"sed": ("i", "--in-place"), "sort": ("o", "--output")}
 _BRINGING_IN_COMMITS = "checkout cherry-pick merge pull rebase reset revert stash switch"
 
 
@@ -82,18 +83,16 @@ def _options(words: list[str], synonyms: dict[str, str]) -> set[str]:
 
 def may_write_unseen(command: Command) -> bool:
     """Whether only a look at the tree afterwards can tell what it changed."""
-    if any(
-        redirection.writes_file and redirection.target.text != "/dev/null"
-        for redirection in command.redirections
-    ):
+    if any(each.writes_file and each.target.text != "/dev/null" for each in command.redirections):
         return True
     if command.program == "git":
         return _git_subcommand(command) not in _ONLY_READING_IN_GIT.split()
-    if command.program in ("find", "sed", "sort"):
-        writing = (
-            ("-delete", "-exec", "-i", "--in-place") if command.program != "sort" else ("-o", "--output")
-        )
-        return any(word.startswith(writing) for word in command.words)
+    if command.program == "find":
+        return any(word.startswith(("-delete", "-exec", "-ok", "-fprint", "-fls")) for word in command.words)
+    if command.program in _WRITING_OPTIONS:
+        letter, long_form = _WRITING_OPTIONS[command.program]
+        options = (word for word in command.words if word.startswith("-"))
+        return any(word.startswith(long_form) if word[1:2] == "-" else letter in word for word in options)
     return bool(command.program) and command.program not in _ONLY_READING.split()
 
 

@@ -30,9 +30,8 @@ def new_matches(guards: list[Guard], write: Write, before: str) -> Iterator[Brea
     from stillgood.checks.guards.patterns import Pattern, Patterns, as_searched
 
     after = as_searched(write.added if write.after is None else write.after)
-    for guard in map(
-        guards.__getitem__, sorted(Patterns([guard.forbid for guard in guards]).candidates(after))
-    ):
+    for index in Patterns([guard.forbid for guard in guards]).candidates(after):
+        guard = guards[index]
         try:
             pattern = Pattern(guard.forbid)
         except ValueError:  # `check` names it

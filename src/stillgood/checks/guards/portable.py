@@ -17,9 +17,16 @@ _CLASSES = {
     "xdigit": "0-9A-Fa-f",
 }
 _PART = re.compile(
-    r"\\Q(?P<quoted>.*?)(?:\\E|$)|\\x\{|\\.|\[:\^?\w+:\]|\(\?P?<\w+>|\(\?[-imsU]+[:)]", re.DOTALL
+    r"\\Q(?P<quoted>.*?)(?:\\E|$)|\\x\{|\\.|\[:\^?\w+:\]|\(\?P?<\w+>|\(\?[-imsU]+[:)]|\{,|\[\^?\]", re.DOTALL
 )
-_REWRITTEN = {r"\A": r"(?<![\s\S])", r"\z": r"(?![\s\S])"}
+_REWRITTEN = {
+    r"\A": r"(?<![\s\S])",
+    r"\z": r"(?![\s\S])",
+    r"\a": r"\x07",
+    "{,": r"\{,",  # Python would take it for a repeat
+    "[]": r"[\]",  # JavaScript would end the class here
+    "[^]": r"[^\]",
+}
 
 
 def literal(text: str) -> str:
@@ -42,24 +49,24 @@ def _rewritten(part: re.Match[str]) -> str:
     text = part[0]
     if part["quoted"] is not None:
         return literal(part["quoted"])
+    if text in _REWRITTEN:
+        return _REWRITTEN[text]
     if text.startswith("(?") and text.endswith(">"):
         return "("
     if text.startswith("[:") and text[2:-2] in _CLASSES:
         return _CLASSES[text[2:-2]]
     if not text.startswith("\\") or text[1] in "pPC" or text == "\\x{":
         raise ValueError(text)
-    return _REWRITTEN.get(text, text)
+    return text
 
 
 def _readings(pattern: str) -> list[str]:
     before, _, rest = pattern.partition("{")
     choices, closed, after = rest.partition("}")
-    globs = (
-        [before + choice + after for choice in choices.split(",")]
-        if closed
-        else [pattern] * paths.is_glob(pattern)
-    )
-    return [*([] if paths.is_glob(pattern) else [f"{literal(pattern)}(?:/.*)?"]), *map(_glob, globs)]
+    itself = [] if paths.is_glob(pattern) else [f"{literal(pattern)}(?:/.*)?"]
+    if closed:
+        return [*itself, *(_glob(before + choice + after) for choice in choices.split(","))]
+    return itself or [_glob(pattern)]
 
 
 def _glob(pattern: str) -> str:

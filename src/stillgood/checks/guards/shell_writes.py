@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice, takewhile
 
 from stillgood.model import paths
 from stillgood.model.guards import Write
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _MAX_EXPANSIONS = 500
 _SED_SECONDS = 1
+_ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
 _TEXT_TOOLS = ("awk", "cat", "echo", "printf", "sed", "tee")
 
 
@@ -32,7 +34,6 @@ def _expanded(path: str) -> list[str]:
     if not paths.is_glob(path):
         return [path]
     from glob import iglob
-    from itertools import islice
 
     return [paths.normal(found) for found in islice(iglob(path), _MAX_EXPANSIONS)]
 
@@ -42,15 +43,12 @@ def _writes(
 ) -> Iterator[Write]:
     program = command.words[1] if command.program == "git" and command.words[1:] else command.program
     operators = [each.operator for each in command.redirections if paths.join(cwd, each.target.text) == path]
-    if operators or program == "tee":
-        appends = ">>" in operators[0] if operators else not {"-a", "--append"}.isdisjoint(command.words)
-        is_fed = program == "tee" and not operators
-        printed = (
-            _printed(command) if not is_fed else _heredoc(command) if source is command else _printed(source)
-        )
-        write = _written(path, printed, text_of(path) or "" if appends else None)
-        write.is_output = printed is None and (source if is_fed else command).program not in _TEXT_TOOLS
-        yield write
+    if operators:
+        yield _output(path, command, _printed(command), text_of(path) or "" if ">>" in operators[0] else None)
+    elif program == "tee":
+        appends = not {"-a", "--append"}.isdisjoint(command.words)
+        printed = _heredoc(command) if source is command else _printed(source)
+        yield _output(path, source, printed, text_of(path) or "" if appends else None)
     elif program in ("rm", "unlink"):
         yield Write(path, effect="remove")
     elif program in ("mv", "cp"):
@@ -61,10 +59,12 @@ def _writes(
         yield Write(path)
 
 
-def _written(path: str, printed: str | None, kept: str | None) -> Write:
-    if kept is None:
-        return Write(path, printed)
-    return Write(path, None if printed is None else kept + printed, effect="append")
+def _output(path: str, author: Command, printed: str | None, kept: str | None) -> Write:
+    """`kept` is the file's text, if the output is appended to it."""
+    after = None if printed is None else (kept or "") + printed
+    write = Write(path, after, effect="replace" if kept is None else "append")
+    write.is_output = printed is None and author.program not in _TEXT_TOOLS
+    return write
 
 
 def _printed(command: Command) -> str | None:
@@ -73,13 +73,33 @@ def _printed(command: Command) -> str | None:
         return None
     arguments = command.words[1:]
     if command.program == "echo":
-        return " ".join(word for word in arguments if word not in ("-n", "-e")) + "\n"
+        return _echoed(arguments)
     if command.program == "printf" and arguments:
-        text = arguments[0].replace("\\n", "\n").replace("\\t", "\t")
-        return "".join(text.replace("%s", value, 1) for value in arguments[1:]) or text
+        return _formatted(arguments[0], arguments[1:])
     if command.program == "cat" and not arguments:
         return _heredoc(command)
     return "" if command.program in ("", ":", "true") else None
+
+
+def _echoed(arguments: list[str]) -> str:
+    options = list(takewhile(re.compile("-[neE]+").fullmatch, arguments))
+    letters, text = "".join(options), " ".join(arguments[len(options) :])
+    return (_unescaped(text) if "e" in letters else text) + ("" if "n" in letters else "\n")
+
+
+def _formatted(form: str, values: list[str]) -> str | None:
+    """The form is used again until every value is printed."""
+    form = _unescaped(form)
+    conversions = re.findall(r"%.?", form, re.DOTALL)
+    if not set(conversions) <= {"%s", "%%"}:
+        return None
+    places = conversions.count("%s")
+    rounds = range(0, len(values) or 1, places) if places else [0]
+    return "".join(form % (*values[at : at + places], *[""] * places)[:places] for at in rounds)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([nt\\])", lambda escape: _ESCAPES[escape[1]], text)
 
 
 def _heredoc(command: Command) -> str | None:
@@ -101,14 +121,11 @@ def _moved_or_copied(
     )
     if path != destination:
         # To another name of the same kind, code is still code. To a backup, or elsewhere, it is gone.
-        keeps_kind = (
-            is_folder or os.path.isdir(path) or os.path.splitext(path)[1] == os.path.splitext(destination)[1]
-        )
-        yield (
-            Write(path, effect="move", destination=destination)
-            if keeps_kind
-            else Write(path, effect="remove")
-        )
+        has_same_suffix = os.path.splitext(path)[1] == os.path.splitext(destination)[1]
+        if is_folder or has_same_suffix or os.path.isdir(path):
+            yield Write(path, effect="move", destination=destination)
+        else:
+            yield Write(path, effect="remove")
         return
     for origin in (found for operand in operands for found in _expanded(operand)):
         target = f"{destination}/{os.path.basename(origin)}" if is_folder else destination

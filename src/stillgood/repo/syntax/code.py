@@ -15,6 +15,10 @@ _ENDS_A_PHRASE = LAYOUT | set("([{},;:")
 _FOLLOWS_A_PHRASE = LAYOUT | set(")]},;")
 # A comma comes and goes as the items around it do, so it belongs to neither.
 _SEPARATORS = LAYOUT | {","}
+_DIRECTIVES = {"#if", "#ifdef", "#ifndef", "#else", "#elif"}
+_OPENS_A_BLOCK = {INDENT, "{", "${", "#{", *_DIRECTIVES}
+_CLOSES_A_BLOCK = {DEDENT, "}", "#endif", "#else", "#elif"}
+_NEVER = [[word, value] for word in ("if", "while", "#if") for value in ("False", "false", "0")]
 
 
 class Tokens:
@@ -79,6 +83,17 @@ class Tokens:
         return (
             self._lines_are_phrases and "\n" in self.source[self.ends[position - 1] : self.starts[position]]
         )
+
+    def is_switched_off(self, position: int) -> bool:
+        """Whether a token lies under `if False:`, `if (0) {` or `#if 0`. No other condition is judged."""
+        blocks: list[bool] = []
+        for at, text in enumerate(self.texts[:position]):
+            if blocks and text in _CLOSES_A_BLOCK:
+                blocks.pop()
+            if text in _OPENS_A_BLOCK:
+                head = self.texts[at : at + 2] if text in _DIRECTIVES else self.texts[max(at - 5, 0) : at]
+                blocks.append([word for word in head if word not in "():"][-2:] in _NEVER)
+        return any(blocks)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -70,6 +70,8 @@ def _statements(source: str, style: _Style, comments: Tokens) -> Tokens:
     open_brackets = 0
     for line in _LINE.finditer(source):
         words = _before_comment(source, line, comments)
+        if not tokens and [word[0] for word in words] == ["---"]:
+            continue  # YAML's optional start of a document
         if words and not open_brackets and not _is_wrapped_value(tokens, words[0][0]):
             tokens.end_statement()
             _indent(tokens, margins, _margin(line[0]) if style.indented else 0)
