@@ -69,7 +69,7 @@ def test_a_field_that_cannot_be_understood_is_named(fields, cause):
         note(fields)
 
 
-@pytest.mark.parametrize("above", ["\n", "# Use pnpm\n\n", "<!-- Licence -->\n"])
+@pytest.mark.parametrize("above", ["\n", "---\n", "# Use pnpm\n\n", "<!-- Licence -->\n"])
 def test_front_matter_below_the_first_line_is_named(above):
     with pytest.raises(ValueError, match="must begin on line 1"):
         read_note("x.md", f"{above}---\nkind: rule\n---\nText\n")

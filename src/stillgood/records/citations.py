@@ -6,14 +6,15 @@ from functools import cached_property
 
 from stillgood.model.records import Record
 
-_NAME = re.compile(r"(?i)\badr \d+|[\w][\w.-]*\w")
-_AS_HISTORY = re.compile(
+# Compiled on first use: a session's start loads this, and needs few of them.
+_NAME = r"(?i)\badr \d+|[\w][\w.-]*\w"
+_AS_HISTORY = (
     r"(?i)supersed|replac|deprecat|obsolet|retired|reject|no longer|not follow|instead of|formerly|"
     r"previously|\bold\b|\bwas\b|outdated|historical"
 )
 _ENDED = r"(?:superseded|replaced|deprecated|obsoleted?|retired|rejected|outdated|historical|old|no longer)\b"
 _RECORDS = r"(?:decisions?|adrs?|records?)\b"
-# Compiled on first use. Asides and other records may stand between a cue and the one it is about.
+# Asides and other records may stand between a cue and the one it is about.
 _BETWEEN = r"(?:\([^()]*+\)|[^\w.;]|\b(?:and|or)\b|\badr \d++|(?=[\w./-]*\d)[\w./-]*\w)*+"
 _CUE_BEFORE = (
     r"(?i)(?:\b(?:supersed|replac|deprecat|obsolet|retire|reject|outdated|historical|old\b|was\b|no longer"
@@ -32,8 +33,8 @@ _CUE_AFTER = (
 )
 _HEADS_HISTORY = rf"(?i)\b{_ENDED}(?: (?:\w++ )?{_RECORDS}|[^\w]*+$)"
 _REACH = 160
-_STILL_CURRENT = re.compile(r"(?i)(?:\bnot|\bnever|n['’]t) (?:yet |been )*(?:supersed|replac|deprecat)\w*")
-_SET_ASIDE = re.compile(r"(?i)\b(?:not|rather than) [`\[]?(?:adr \d+|[\w.-]*\d[\w.-]*)")
+_STILL_CURRENT = r"(?i)(?:\bnot|\bnever|n['’]t) (?:yet |been )*(?:supersed|replac|deprecat)\w*"
+_SET_ASIDE = r"(?i)\b(?:not|rather than) [`\[]?(?:adr \d+|[\w.-]*\d[\w.-]*)"
 _SHORTEST_TITLE = 12
 
 
@@ -63,7 +64,7 @@ class Citations:
         return ((name[0], record) for name, record in self._places(text))
 
     def _places(self, text: str) -> Iterator[tuple[re.Match[str], Record]]:
-        for name in _NAME.finditer(text):
+        for name in re.finditer(_NAME, text):
             found = self._named.get(plain_label(name[0]), [])
             if len(found) == 1:
                 yield name, found[0]
@@ -78,23 +79,23 @@ class Citations:
             for found, record in self._places(text)
             if _has_ended(record) and _is_history(text, *found.span())
         }
-        return [record for record in self.named_in(_SET_ASIDE.sub("", text)) if record.id not in known]
+        return [record for record in self.named_in(re.sub(_SET_ASIDE, "", text)) if record.id not in known]
 
     def titled_in(self, text: str) -> list[Record]:
-        lowered = "" if _AS_HISTORY.search(text) else text.lower()
+        lowered = "" if re.search(_AS_HISTORY, text) else text.lower()
         found = [r for r in self._records if len(r.title) >= _SHORTEST_TITLE and r.title.lower() in lowered]
         return [record for record in found if not _has_ended(record)] or found
 
 
 def heads_history(text: str) -> bool:
     """Whether a heading or lead-in says that the records under it have ended."""
-    return re.search(_HEADS_HISTORY, _STILL_CURRENT.sub("", text)) is not None
+    return re.search(_HEADS_HISTORY, re.sub(_STILL_CURRENT, "", text)) is not None
 
 
 def _is_history(text: str, start: int, end: int) -> bool:
     """Whether a cue is about the name at this place, and not about something else nearby."""
-    before = _STILL_CURRENT.sub("", text[max(0, start - _REACH) : start])
-    after = _STILL_CURRENT.sub("", text[end : end + _REACH])
+    before = re.sub(_STILL_CURRENT, "", text[max(0, start - _REACH) : start])
+    after = re.sub(_STILL_CURRENT, "", text[end : end + _REACH])
     return bool(re.search(_CUE_BEFORE, before) or re.match(_CUE_AFTER, after))
 
 

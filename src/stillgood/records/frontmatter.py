@@ -1,26 +1,28 @@
-"""The YAML or TOML block that opens a document."""
+"""The YAML or TOML block that opens a document. A session's start loads this, so the parsers come late."""
 
-import json
+from __future__ import annotations
+
 import re
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 100
 MAX_ALIASES = 16
 
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_RESERVED = "(?i:true|false|yes|no|y|n|on|off|null)"
-_PLAIN_SCALAR = re.compile(rf"(?!{_RESERVED}$)[^\W\d_][\w -]*(?<! )|\d{{4}}-\d\d-\d\d")
+_PLAIN_SCALAR = r"(?!(?i:true|false|yes|no|y|n|on|off|null)$)[^\W\d_][\w -]*(?<! )|\d{4}-\d\d-\d\d"
 _FIRST_FIELD_LINE = 2
 _NULL = "tag:yaml.org,2002:null"
 
 
 def lines_of(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one, as for git."""
-    return _LINE.findall(text)
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def newline_of(text: str) -> str:
@@ -72,10 +74,17 @@ def set_field(text: str, key: str, value: str | None) -> str:
 
 def scalar(text: str) -> str:
     """The text as a one-line YAML string, quoted only if it has to be."""
-    if _PLAIN_SCALAR.fullmatch(text):
+    if re.fullmatch(_PLAIN_SCALAR, text):
         return text
-    quoted = json.dumps(text, ensure_ascii=False)
+    quoted = _as_json(text)
     return "".join(mark if mark.isprintable() else f"\\U{ord(mark):08x}" for mark in quoted)
+
+
+def _as_json(value: object) -> str:
+    """Which YAML and TOML read too."""
+    import json
+
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _is_toml(text: str) -> bool:
@@ -85,7 +94,7 @@ def _is_toml(text: str) -> bool:
 def _with_field(lines: list[str], key: str, value: str | None) -> list[str]:
     separator, limit = ":", extent(lines) - 1
     if limit > 0 and _is_toml(lines[0]):
-        separator, value = " =", value and json.dumps(_load_yaml(value), ensure_ascii=False)
+        separator, value = " =", value and _as_json(_load_yaml(value))
         # A key below a table header would belong to that table.
         limit = next((index for index in range(limit) if lines[index].startswith("[")), limit)
     opening = re.compile(rf"""(["']?{_spellings(key)}["']?)[ \t]*{separator.strip()}""", re.IGNORECASE)

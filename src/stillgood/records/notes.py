@@ -32,7 +32,7 @@ def read_note(path: str, text: str) -> Record:
     """Raises ValueError with the cause if the file is not a usable record."""
     fields, length = frontmatter.split(text)
     body = "".join(lines_of(text)[length:]).replace("\r\n", "\n")
-    if not fields and _MISPLACED_FRONT_MATTER.search(body):
+    if not fields and _MISPLACED_FRONT_MATTER.search(text.replace("\r\n", "\n")):
         raise ValueError("its front matter must begin on line 1 and end with a line of `---`")
     statement, why = (*map(_unescaped, _WHY.split(body, maxsplit=1)), "")[:2]
     if not statement:

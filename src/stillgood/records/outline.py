@@ -31,12 +31,13 @@ class _Heading(NamedTuple):
     start: int
 
 
-_FENCE = re.compile(r"[ \t]*+(?:[-*+] +|\d{1,3}\. +)?(`{3,}+(?!.*`)|~{3,}+)")
-_CODE_SPAN_OR_COMMENT = re.compile(r"(`[^`]*+`|\\<)|<!--(?:(?!<!--).)*?-->")
-_ADOC_FENCE = re.compile(r"-{4,}|\.{4,}|/{4,}|\+{4,}|```\w*")
-_RST_ADMONITION = re.compile(r"\.\. (?:note|warning|attention|important|caution|admonition|list-table)::")
+# Compiled on first use: a session's start loads this, and needs few of them.
+_FENCE = r"[ \t]*+(?:[-*+] +|\d{1,3}[.)] +)?(`{3,}+(?!.*`)|~{3,}+)"
+_CODE_SPAN_OR_COMMENT = r"(`[^`]*+`|\\<)|<!--(?:(?!<!--).)*?-->"
+_ADOC_FENCE = r"-{4,}|\.{4,}|/{4,}|\+{4,}|```\w*"
+_RST_ADMONITION = r"\.\. (?:note|warning|attention|important|caution|admonition|list-table)::"
 _RST_ADORNMENTS = frozenset("=-~^\"'`#*+_:.")
-_NOT_A_PARAGRAPH = re.compile(r" {4}|\t| *(?:[-*+] |[>|#<]|[-=*_]+$)")
+_NOT_A_PARAGRAPH = r" {4}|\t| *(?:[-*+] |[>|#<]|[-=*_]+$)"
 
 
 def sections(text: str, markup: str = "md") -> list[Section]:
@@ -72,12 +73,12 @@ def _hide_in_markdown(lines: Sequence[str]) -> Iterator[str]:
         elif in_comment:
             in_comment = "-->" not in line
             yield ""
-        elif ("```" in line or "~~~" in line) and (opening := _FENCE.match(line)):
+        elif ("```" in line or "~~~" in line) and (opening := re.match(_FENCE, line)):
             fence = opening[1]
             yield ""
         elif "<!--" in line:
             # Spaces take the comment's place, so that columns still match the file.
-            shown = _CODE_SPAN_OR_COMMENT.sub(lambda found: found[1] or " " * len(found[0]), line)
+            shown = re.sub(_CODE_SPAN_OR_COMMENT, lambda found: found[1] or " " * len(found[0]), line)
             in_comment = shown.lstrip().startswith("<!--")
             yield "" if in_comment else shown.rstrip()
         else:
@@ -90,7 +91,7 @@ def _hide_in_asciidoc(lines: Sequence[str]) -> Iterator[str]:
         if fence:
             fence = "" if line == fence else fence
             yield ""
-        elif _ADOC_FENCE.fullmatch(line):
+        elif re.fullmatch(_ADOC_FENCE, line):
             fence = "```" if line.startswith("`") else line
             yield ""
         else:
@@ -105,7 +106,7 @@ def _hide_in_rst(lines: Sequence[str]) -> Iterator[str]:
         if not content or (block_indent is not None and indent > block_indent):
             yield ""
         elif content == ".." or content.startswith(".. "):
-            block_indent = None if _RST_ADMONITION.match(content) else indent
+            block_indent = None if re.match(_RST_ADMONITION, content) else indent
             yield ""
         else:
             block_indent = indent if content.endswith("::") else None
@@ -121,7 +122,7 @@ def _markdown_headings(lines: Sequence[str]) -> Iterator[_Heading]:
             above = lines[index - 1]
             # Under several lines, dashes are nearly always meant as a rule.
             alone = index == 1 or not lines[index - 2] or mark == "="
-            if above and alone and len(line) > 1 and not _NOT_A_PARAGRAPH.match(above):
+            if above and alone and len(line) > 1 and not re.match(_NOT_A_PARAGRAPH, above):
                 yield _Heading(above.strip(), 1 if mark == "=" else 2, index - 1, index - 1, index + 1)
 
 
