@@ -153,3 +153,10 @@ def test_editing_what_another_live_session_has_changed_gives_a_warning(project):
     for session in (first, second):
         session.send("SessionEnd", reason="other")
     assert project.session("fourth").edit("src/cart.py", "5") == ""
+
+
+def test_a_session_is_told_that_a_claim_is_its_own(task, agent):
+    agent.start()
+    task.run("task", "claim", env=as_session("s1"))
+    assert "This session holds it" in agent.compact()
+    assert "held by session s1" in task.session("s2").start()

@@ -1,18 +1,16 @@
 """What a new context window is told of its task: the state and the facts."""
 
+from collections.abc import Iterator
+
 from stillgood.app.tasks.binding import current_step
 from stillgood.app.tasks.finding import active_tasks
 from stillgood.app.tasks.progress import Progress, claim_text
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
-from stillgood.model.tasks import Step, TaskBrief
+from stillgood.model.tasks import TaskBrief
 from stillgood.model.text import one_line, some_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.places import REFERENCE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _STEPS_SHOWN = 3
 
@@ -30,15 +28,10 @@ def task_brief(workspace: Workspace) -> TaskBrief:
         progress = Progress(workspace, task)
         done = len(task.steps) - len(progress.unfinished)
         heading = f"## Task {task.name}: {done} of {len(task.steps)} steps done"
-        return TaskBrief(heading, _state_lines(progress, step), [f"- {fact}" for fact in facts_of(task)])
+        state = _state(progress, step, workspace.session)
+        return TaskBrief(heading, [f"- {line}" for line in state], [f"- {fact}" for fact in facts_of(task)])
     except (StillgoodError, OSError) as error:
         return TaskBrief(f"## Task {task.name}", [f"- It could not be read: {one_line(str(error))}"])
-
-
-def step_context(progress: Progress, step: Step | None) -> "dict[str, Any]":
-    from stillgood.app.tasks.context import step_context
-
-    return step_context(progress, step)
 
 
 def facts_of(task: Task) -> list[str]:
@@ -48,19 +41,23 @@ def facts_of(task: Task) -> list[str]:
     return facts
 
 
-def _state_lines(progress: Progress, last_step: str) -> list[str]:
+def _state(progress: Progress, last_step: str, session: str) -> Iterator[str]:
     if progress.is_finished:
-        return ["- All are finished. `stillgood task archive` puts it away."]
-    lines = [one_line(obstacle, 400) for obstacle in progress.obstacles[:2]]
-    ready = sorted(progress.ready, key=lambda step: step.id != last_step)
-    for step in ready[:_STEPS_SHOWN]:
+        yield "All are finished. `stillgood task archive` puts it away."
+        return
+    yield from (one_line(obstacle, 400) for obstacle in progress.obstacles[:2])
+    for step in sorted(progress.ready, key=lambda step: step.id != last_step)[:_STEPS_SHOWN]:
         state = "In hand" if step.id == last_step else "Ready"
-        person = " It needs a person." if step.mode == "HITL" else ""
-        held = f" {claim_text(progress.all_claims[step.id])}" if step.id in progress.all_claims else ""
-        lines.append(f"{state}: step {step.id}, {one_line(step.title, 160)}.{person}{held}")
-    lines += [] if ready else list(progress.why_idle())[:3]
-    lines.append(
+        line = f"{state}: step {step.id}, {one_line(step.title, 160)}."
+        if step.mode == "HITL":
+            line += " It needs a person."
+        if lease := progress.all_claims.get(step.id):
+            is_own = session and lease.session == session
+            line += " This session holds it." if is_own else f" {claim_text(lease)}"
+        yield line
+    if not progress.ready:
+        yield from list(progress.why_idle())[:_STEPS_SHOWN]
+    yield (
         "`stillgood task next` gives a step with its context, `task done STEP` ends it on evidence, "
         "and `task show --plan` has the plan."
     )
-    return [f"- {line}" for line in lines]

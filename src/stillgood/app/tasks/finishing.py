@@ -15,8 +15,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
 from stillgood.model.errors import RefusedError
 from stillgood.model.tasks import Criterion, Milestone, Step
-from stillgood.records.tasks.criteria import commands_in
-from stillgood.records.tasks.criteria import commands_of as commands_of
+from stillgood.records.tasks.criteria import commands_in, commands_of
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry, new_entry
 from stillgood.records.tasks.places import CONTEXT_LOG, PROVENANCE
@@ -39,14 +38,8 @@ class Finished(NamedTuple):
     unasked_gate: bool  # a SOFT one, with nobody there to ask
 
 
-def criteria_for(progress: Progress, step: Step) -> list[Criterion]:
-    """The last step of a milestone answers for the milestone too."""
-    closed = progress.closed_by(step)
-    return [*step.criteria, *(closed.criteria if closed else ())]
-
-
 def commands_for(progress: Progress, step: Step) -> list[str]:
-    return commands_of(criteria_for(progress, step))
+    return commands_of(_criteria_for(progress, step))
 
 
 def finish(
@@ -99,6 +92,12 @@ def finished_fields(progress: Progress, finished: Finished) -> dict[str, Any]:
     }
 
 
+def _criteria_for(progress: Progress, step: Step) -> list[Criterion]:
+    """The last step of a milestone answers for the milestone too."""
+    closed = progress.closed_by(step)
+    return [*step.criteria, *(closed.criteria if closed else ())]
+
+
 def _judged(
     workspace: Workspace,
     progress: Progress,
@@ -111,7 +110,7 @@ def _judged(
     require_no_rival(worker, progress.claims.get(step.id))
     if reason := progress.why_not_ready(step):
         raise RefusedError(reason)
-    criteria = criteria_for(progress, step)
+    criteria = _criteria_for(progress, step)
     proofs = [prove(command, evidence, workspace.root) for command in commands_of(criteria)]
     lacking = list(_lacking(step, criteria, proofs, worker, report))
     closed = progress.closed_by(step)
