@@ -114,6 +114,13 @@ def test_a_closed_database_gets_no_files_beside_it(bare, store):
     assert list(contents(store.path.parent)) == ["claude-mem.db"]
 
 
+def test_a_database_is_found_where_its_settings_moved_it(bare, store):
+    store.connection.close()
+    store.path.parent.rename(bare.home / "moved")
+    bare.write({"../home/.claude-mem/settings.json": '{"env": {"CLAUDE_MEM_DATA_DIR": "~/moved"}}'})
+    assert bare.json("import", "--yes")["imported"] == 6
+
+
 def test_only_prompts_are_the_users_words_and_none_of_it_is_the_work_in_hand(bare, store):
     bare.run("import", store.path)
     assert [hit["source"] for hit in bare.json("recall", "cents pelican")] == ["user", "import"]

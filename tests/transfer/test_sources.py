@@ -100,6 +100,16 @@ def test_basic_memory_is_found_by_its_config_and_linked_across_files(bare):
     assert records["Floats"]["superseded_by"] == records["Cents"]["id"]
 
 
+@pytest.mark.parametrize(
+    ("variable", "config"),
+    [("BASIC_MEMORY_CONFIG_DIR", "config.json"), ("XDG_CONFIG_HOME", "basic-memory/config.json")],
+)
+def test_basic_memory_is_found_where_the_environment_puts_its_config(bare, tmp_path, variable, config):
+    notes = write_all(tmp_path / "notes", {"a.md": "---\ntitle: Cents\ntype: note\npermalink: a\n---\nSo.\n"})
+    write_all(tmp_path / "moved", {config: json.dumps({"projects": {"shop": str(notes)}})})
+    assert bare.json("import", "--yes", env={variable: str(tmp_path / "moved")})["imported"] == 1
+
+
 def test_claude_auto_memory_of_this_repository_only(bare):
     def folder(root):
         return bare.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(root)) / "memory"

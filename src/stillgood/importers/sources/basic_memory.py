@@ -14,7 +14,6 @@ from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.prose import whole
 from stillgood.model.errors import BadFileError
 
-_DEFAULT_FOLDER = "~/basic-memory"
 _KINDS = {"decision": "decision", "guide": "procedure"}
 _ENDED = ("superseded", "rejected", "deprecated")
 
@@ -24,7 +23,7 @@ def find(project: Project) -> Iterator[str]:
     if _projects():
         yield from _our_folders(project)
         return
-    for path in sorted(map(str, Path(os.path.expanduser(_DEFAULT_FOLDER)).rglob("*.md"))):
+    for path in sorted(map(str, Path(_default_folder()).rglob("*.md"))):
         with suppress(BadFileError, OSError, ValueError, RecursionError), SourceFile(path) as file:
             if os.path.isfile(path) and recognises(file):
                 yield path
@@ -50,8 +49,16 @@ def read(file: SourceFile, project: Project) -> Iterator[Item]:
     )
 
 
+def _default_folder() -> str:
+    return os.path.expanduser(os.environ.get("BASIC_MEMORY_HOME") or "~/basic-memory")
+
+
 def _projects() -> dict[str, Any]:
-    return object_at(settings_in(os.path.expanduser("~/.basic-memory/config.json")), "projects")
+    """From the first config there is. Only its later versions follow XDG_CONFIG_HOME."""
+    by_xdg = (xdg := os.environ.get("XDG_CONFIG_HOME")) and os.path.join(xdg, "basic-memory")
+    folders = (os.environ.get("BASIC_MEMORY_CONFIG_DIR"), by_xdg, os.path.expanduser("~/.basic-memory"))
+    configs = (settings_in(os.path.join(folder, "config.json")) for folder in folders if folder)
+    return object_at(next(filter(None, configs), None), "projects")
 
 
 def _our_folders(project: Project) -> Iterator[str]:
@@ -63,7 +70,7 @@ def _our_folders(project: Project) -> Iterator[str]:
 
 def _is_shared(file: SourceFile, project: Project) -> bool:
     """The default folder holds notes on anything, unless a config says whose it is."""
-    default = os.path.expanduser(_DEFAULT_FOLDER)
+    default = _default_folder()
     return file.path.is_relative_to(default) and not (project.holds(default) or _projects())
 
 

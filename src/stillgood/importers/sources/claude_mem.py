@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from stillgood.clients.payloads import objects_at, text_at
-from stillgood.importers.sources.file import SourceFile
+from stillgood.clients.payloads import object_at, objects_at, text_at
+from stillgood.importers.sources.file import SourceFile, settings_in
 from stillgood.importers.sources.items import UNASSIGNED, Item, Knowledge, Left, Observation, Owner
 from stillgood.importers.sources.project import Project
 from stillgood.importers.sources.values import joined, moment, strings
 
 _Row = dict[str, Any]
 
+_DEFAULT_FOLDER = "~/.claude-mem"
 # Each table's name in an export.
 _EXPORTED_AS = {
     "sdk_sessions": "sessions",
@@ -24,8 +25,10 @@ _SUMMARY_PARTS = ("request", "investigated", "learned", "completed", "next_steps
 
 
 def find(project: Project) -> list[str]:
-    folder = os.environ.get("CLAUDE_MEM_DATA_DIR") or os.path.expanduser("~/.claude-mem")
-    return [os.path.join(folder, "claude-mem.db")]
+    settings = settings_in(os.path.expanduser(f"{_DEFAULT_FOLDER}/settings.json"))
+    places = (dict(os.environ), object_at(settings, "env"), settings)
+    folder = next(filter(None, (text_at(place, "CLAUDE_MEM_DATA_DIR") for place in places)), _DEFAULT_FOLDER)
+    return [os.path.join(os.path.expanduser(folder), "claude-mem.db")]
 
 
 def recognises(file: SourceFile) -> bool:
