@@ -66,9 +66,8 @@ class Calendar:
         return Cutoff(min(then.at, by_the_clock(days).at), then.number) if then else Cutoff(0.0, 0)
 
     def _save(self, due: float, size: int) -> None:
-        files.write(
-            self._path, quick_json.dumps({"due": due, "size": size, "visits": self._visits}), durable=False
-        )
+        content = quick_json.dumps({"due": due, "size": size, "visits": self._visits})
+        files.write(self._path, content, durable=False)
 
 
 def by_the_clock(days: float) -> Cutoff:

@@ -106,9 +106,8 @@ def statements_holding(journal: Journal, terms: Sequence[str], fewest: int) -> l
     """The latest whose meaning holds that many of these terms."""
     terms = terms[:_MOST_TERMS]
     held = " + ".join(["(instr(meaning, ?) > 0)"] * len(terms)) or "0"
-    return _statements(
-        journal, f"WHERE {held} >= ? ORDER BY event DESC LIMIT ?", *terms, fewest, _MOST_SIMILAR
-    )
+    latest = f"WHERE {held} >= ? ORDER BY event DESC LIMIT ?"
+    return _statements(journal, latest, *terms, fewest, _MOST_SIMILAR)
 
 
 def statements_of(journal: Journal, event: int) -> list[Indexed]:

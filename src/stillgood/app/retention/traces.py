@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from stillgood.app.retention.sweeping import caches_of, files_under
 from stillgood.app.workspace import Workspace
-from stillgood.journal import spool
 from stillgood.journal.backups import backups_in
+from stillgood.journal.opening import spooled
 from stillgood.model.events import Event
 from stillgood.model.records import Record
 from stillgood.model.sentences import sentences
@@ -105,4 +105,4 @@ def _holding(paths: Iterable[str], phrases: Sequence[str]) -> list[str]:
 
 def _is_new_event(folder: str, path: str) -> bool:
     """A readable spool file was written after the words went, and may hold other events."""
-    return path.startswith(folder) and path.endswith(".json") and spool.load(path) is not None
+    return path.startswith(folder) and path.endswith(".json") and spooled(path) is not None

@@ -63,9 +63,8 @@ def renew_claims(workspace: Workspace, hub: Hub, repository: str) -> list[str]:
         for (task, step), lease in local.items():
             if lease.is_finished:
                 continue
-            claim = _take(
-                hub, repository, _lease_for(workspace, hub, task, step, lease.holder, lease.seconds)
-            )
+            wanted = _lease_for(workspace, hub, task, step, lease.holder, lease.seconds)
+            claim = _take(hub, repository, wanted)
             if not claim.granted:
                 leases.drop(task, step)
                 lost.append(f"Step {step} of {task} is no longer yours: {claim.holder} holds it.")
