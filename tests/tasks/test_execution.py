@@ -181,3 +181,15 @@ def test_a_damaged_task_is_named_and_the_rest_goes_on(task):
     task.run("task", "done", "1.1")
     assert (task.root / STATE).read_bytes() == STEPS.replace("PENDING", "DONE", 1).encode("utf-16")
     assert steps_of(task)["1.1"]["status"] == "done"
+
+
+def test_a_claim_gives_the_step_with_its_files_and_holder(task):
+    step = task.json("task", "claim", "--as", "me")["step"]
+    assert step["files"][0] == {
+        "path": "src/export.py",
+        "symbol": None,
+        "new": True,
+        "text": "src/export.py (new)",
+    }
+    assert (step["claim"]["holder"], step["claim"]["since"][-1]) == ("me", "Z")
+    assert "- src/export.py (new)" in task.run("task", "next", "--as", "me").stdout

@@ -81,7 +81,7 @@ def one_step(fields: Fields) -> str:
         + f"{gate}{person}",
         milestone["notes"],
         step["notes"],
-        _listed("Files", step["files"]),
+        _listed("Files", [file["text"] for file in step["files"]]),
         _listed("Done when", [criterion["text"] for criterion in criteria]),
         _listed("Held until the user approves", [f"`{command}`" for command in milestone["holds"]]),
         _listed("Facts", fields["facts"]),

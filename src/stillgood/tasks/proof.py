@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stillgood.capture.verdicts.detect import find_checks
 from stillgood.checks.evidence import Evidence
-from stillgood.checks.recovery.verification import runs_of
+from stillgood.checks.recovery.verification import run_that_counts, runs_of
 from stillgood.model import paths
 from stillgood.repo.shell import commands
 
@@ -43,8 +43,7 @@ def prove(command: str, evidence: Sequence[Evidence], root: str) -> Proof:
     runs = [(run, result) for run in here if (result := _result_of(run, wanted)) != "unknown"]
     if _is_part_of_a_wider_run(command, root):
         runs = sorted([*runs, *runs_of(command, here)], key=lambda pair: -pair[0].at)
-    # A fresh run outweighs a later one on code that has since been put back.
-    run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
+    run, result = run_that_counts(runs)
     return Proof(command, result, run)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import time
+from datetime import datetime
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -43,7 +44,8 @@ def _clock(at: float, pattern: str = "%Y-%m-%d %H:%M") -> str:
     return time.strftime(pattern, time.localtime(min(max(at, 0), _LAST_MOMENT)))
 
 
-def _ago(at: float) -> str:
+def _ago(at: float | str) -> str:
+    at = datetime.fromisoformat(at).timestamp() if isinstance(at, str) else at
     age = time.time() - at
     if abs(age) > 14 * 86400:
         return _clock(at, "%Y-%m-%d")

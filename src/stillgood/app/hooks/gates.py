@@ -21,12 +21,8 @@ if TYPE_CHECKING:
 _MAX_SCRIPT = 10_000  # beyond which it is quicker to read the tasks than to look for a hint
 
 
-def gate_denial(
-    workspace: Workspace, call: HookCall, scripts: dict[Event, list[Command]] | None = None
-) -> str:
+def gate_denial(workspace: Workspace, call: HookCall, scripts: dict[Event, list[Command]]) -> str:
     """`scripts` has the commands of each shell event."""
-    if scripts is None:
-        scripts = {event: _parsed(event) for event in call.events if event.kind == "shell"}
     reasons = (
         reason for event in call.events for reason in _reasons(workspace, call, event, scripts.get(event, []))
     )
@@ -38,12 +34,6 @@ def gate_denial(
     denial = wrapped(f"Denied. {reason}\nDo not work around it: tell the user.")
     log_delivery(workspace, call, "gate", denial, [])
     return denial
-
-
-def _parsed(shell: Event) -> list[Command]:
-    from stillgood.repo.shell import commands
-
-    return commands(shell.text)
 
 
 def _reasons(workspace: Workspace, call: HookCall, event: Event, commands: list[Command]) -> Iterator[str]:

@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 def before_tool(workspace: Workspace, call: HookCall) -> Answer:
     from stillgood.app.hooks.gates import gate_denial
 
-    if reason := gate_denial(workspace, call):
+    scripts = _scripts(call)
+    if reason := gate_denial(workspace, call, scripts):
         return Answer(deny=reason)
     if any(event.kind == "question" for event in call.events):
         from stillgood.app.symptoms.asking import about_questions
 
         return Answer(deny=about_questions(workspace, call))
-    scripts = _scripts(call)
     commands = [command for script in scripts.values() for command in script]
     if call.events and workspace.guards and (reason := _denial(workspace, call, commands)):
         return Answer(deny=reason)

@@ -6,9 +6,10 @@ from stillgood.app.tasks.finding import active_tasks, archived_tasks
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
-from stillgood.model.tasks import Criterion, Milestone, Step
+from stillgood.model.tasks import Criterion, Milestone, Step, Target
 from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.folder import Task
+from stillgood.records.tasks.logs import utc_text
 from stillgood.tasks import clearance
 from stillgood.tasks.consent import Consent, Subject
 from stillgood.tasks.leases import Lease
@@ -45,7 +46,7 @@ def step_fields(progress: Progress, step: Step) -> Fields:
         "depends_on": list(step.depends_on),
         "waits_for": progress.order.waits_for(step),
         "ready": progress.is_ready(step),
-        "files": list(map(str, step.files)),
+        "files": list(map(_target_fields, step.files)),
         "criteria": list(map(criterion_fields, step.criteria)),
         "notes": step.notes,
         "line": step.line,
@@ -84,7 +85,7 @@ def _milestone_fields(progress: Progress, milestone: Milestone) -> Fields:
         "status": "done" if progress.order.is_over(milestone) else "at-gate" if is_at_its_gate else "open",
         "gate": milestone.gate or None,
         "approved_by": consent.by or None,
-        "approval_flaw": consent.flaw,
+        "approval_flaw": consent.flaw or None,
         "holds": list(milestone.holds),
         "depends_on": None if milestone.depends_on is None else list(milestone.depends_on),
         "criteria": list(map(criterion_fields, milestone.criteria)),
@@ -96,10 +97,14 @@ def criterion_fields(criterion: Criterion) -> Fields:
     return {"text": criterion.text, "commands": commands_in(criterion.text)}
 
 
+def _target_fields(target: Target) -> Fields:
+    return {"path": target.path, "symbol": target.symbol or None, "new": target.is_new, "text": str(target)}
+
+
 def _claim_fields(lease: Lease) -> Fields:
     return {
         "holder": lease.holder,
-        "branch": lease.branch,
-        "since": lease.since,
+        "branch": lease.branch or None,
+        "since": utc_text(lease.since) if lease.since else None,
         "finished": bool(lease.is_finished),
     }

@@ -29,8 +29,7 @@ def judge_checks(
 
 
 def _judge(claim: Claim, name: str, runs: list[tuple[Evidence, str]], content: str, report: Recovery) -> None:
-    # Fresh evidence outweighs a later run on code that has since been put back.
-    run, result = next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
+    run, result = run_that_counts(runs)
     if run and (run.fresh or (result, claim.result) == ("fail", "pass")):
         verdict = report.recovered if claim.result in (result, "") else report.contradictions
         text = _finding(claim, run, result)
@@ -79,6 +78,11 @@ def _bears_on_all_tests(run: Evidence) -> bool:
     if run.result == "fail":
         return "fail" in results and (run.fresh or not run.filtered)
     return run.result == "pass" and bool(results) and not run.filtered
+
+
+def run_that_counts(runs: Sequence[tuple[Evidence, str]]) -> tuple[Evidence | None, str]:
+    """Of those given, newest first. A fresh one outweighs a later run on code that was since put back."""
+    return next((pair for pair in runs if pair[0].fresh), runs[0] if runs else (None, ""))
 
 
 def runs_of(script: str, evidence: Sequence[Evidence]) -> list[tuple[Evidence, str]]:

@@ -58,10 +58,13 @@ class Entry(NamedTuple):
 
 
 def new_entry(kind: str, text: str, *, by: str, at: float | None = None, **fields: Value) -> Entry:
-    date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
     text = text.encode("utf-8", "replace").decode().replace("\0", "").replace("<!--", "<! --")
     stated = {name: value for name, value in fields.items() if value}
-    return Entry("", date, kind, " ".join(text.split()), {}).with_fields(by=by, **stated)
+    return Entry("", utc_text(at), kind, " ".join(text.split()), {}).with_fields(by=by, **stated)
+
+
+def utc_text(at: float | None) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
 
 
 def entry_line(entry: Entry, *, is_markdown: bool) -> str:
