@@ -186,7 +186,7 @@ class Workspace:
     def inspector(self) -> Inspector:
         from stillgood.checks.anchors.inspector import Inspector
 
-        return Inspector(self.repository, self.store.cache)
+        return Inspector(self.repository, self.store.cache, self._git_timeout)
 
     @cached_property
     def is_memory(self) -> Callable[[str], bool]:

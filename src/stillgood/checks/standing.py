@@ -10,7 +10,7 @@ def standing_of(record: Record, inspector: Inspector) -> Standing:
     sightings = [(anchor, inspector.examine(anchor, record.commit)) for anchor in record.anchors]
     states = {sighting.state for _, sighting in sightings}
     notes = [
-        f"{anchor} {sighting.detail or sighting.state}"
+        f"{anchor}: {sighting.detail or sighting.state}"
         for anchor, sighting in sightings
         if sighting.state in ("changed", "gone") or (sighting.state == "holds" and sighting.detail)
     ]

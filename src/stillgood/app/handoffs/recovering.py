@@ -137,10 +137,7 @@ def _leftovers(workspace: Workspace) -> list[Item]:
     from stillgood.checks.triage.ignores import without_ignored
 
     inventory = workspace.inventory
-    found = without_ignored(
-        leftovers(inventory, superseded, workspace.is_memory),
-        lambda path: inventory.content(path).decode("utf-8", "replace"),
-    )
+    found = without_ignored(leftovers(inventory, superseded, workspace.is_memory), inventory.text)
     return [Item(f"In {each.path}, {each.message}.", each.path, each.line) for each in found]
 
 
