@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from stillgood.journal.writing import LATEST_TIME
 from stillgood.model.text import cut
+from stillgood.model.times import LAST_MOMENT
 
 FORGOTTEN = "forgotten"  # the kind of a row that was erased
 
@@ -73,7 +73,7 @@ def _exit_code(value: Any, _: Cleaner) -> Any:
 
 
 def _time(value: Any, _: Cleaner) -> float:
-    if type(value) not in (int, float) or not 0 <= value < LATEST_TIME:
+    if type(value) not in (int, float) or not 0 <= value < LAST_MOMENT:
         raise ShapeError("not a time")
     return float(value)
 

@@ -120,6 +120,10 @@ class Journal:
         condition = "kind = ? AND (? IS NULL OR branch = ?)"
         return self.select(f"{condition} ORDER BY at DESC, number DESC LIMIT ?", kind, branch, branch, limit)
 
+    def since(self, kind: str, start: float) -> list[Event]:
+        """Events of one kind from any session, newest first."""
+        return self.select("kind = ? AND at >= ? ORDER BY at DESC, number DESC", kind, start)
+
     def kinds(self) -> list[str]:
         """The kinds of event that it holds, found by hopping along the index."""
         rows = self.connection.execute(

@@ -11,13 +11,12 @@ from collections.abc import Iterable, Iterator
 from stillgood.journal.horizons import had_its_time
 from stillgood.model.events import Event
 from stillgood.model.terms import searchable
+from stillgood.model.times import LAST_MOMENT
 from stillgood.system import quick_json
 from stillgood.system.hashes import blake2b
 
 PAIRED = frozenset(("prompt", "reply", "summary"))
 UNSEARCHED = frozenset(("read", "todos", "summary", "compaction", "delivery", "use", "checkpoint"))
-
-LATEST_TIME = 32_000_000_000  # some systems cannot turn a later one into a date
 
 # A hook registered twice fires twice within this time.
 _ECHO_SECONDS = 5
@@ -45,7 +44,7 @@ def is_storable(event: Event) -> bool:
     if not (isinstance(event.data, dict) and isinstance(event.at, int | float)):
         return False
     lists = [event.data.get(name, []) for name in ("failures", "files")]
-    if not (0 <= event.at < LATEST_TIME and all(isinstance(each, list) for each in lists)):
+    if not (0 <= event.at < LAST_MOMENT and all(isinstance(each, list) for each in lists)):
         return False
     texts = (*(getattr(event, name) for name in TEXT_FIELDS), *_details(event))
     return all(isinstance(text, str) for text in texts) and _is_json(event.data)

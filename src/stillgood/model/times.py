@@ -2,7 +2,7 @@
 
 import time
 
-_LAST_MOMENT = 32_000_000_000  # a stored time may be any number, and `localtime` refuses some
+LAST_MOMENT = 32_000_000_000  # a stored time may be any number, and `localtime` refuses some
 
 
 def day_of(at: float) -> str:
@@ -14,4 +14,4 @@ def minute_of(at: float) -> str:
 
 
 def _shown(pattern: str, at: float) -> str:
-    return time.strftime(pattern, time.localtime(min(at, _LAST_MOMENT) if at > 0 else 0))
+    return time.strftime(pattern, time.localtime(min(at, LAST_MOMENT) if at > 0 else 0))

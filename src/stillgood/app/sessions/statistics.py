@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from stillgood.app.reports import moment
 from stillgood.app.workspace import Workspace
-from stillgood.journal.periods import since
 from stillgood.model.events import Event
 from stillgood.model.text import one_line
 from stillgood.model.times import day_of
@@ -45,7 +44,7 @@ class Stats(NamedTuple):
 
 def stats(workspace: Workspace, days: int = DEFAULT_DAYS, latest: int = 20, session: str = "") -> Stats:
     """For the last `days` calendar days, today included; with `session`, for those whose id begins so."""
-    events = since(workspace.journal, "delivery", _midnight(days_ago=days - 1))
+    events = workspace.journal.since("delivery", _midnight(days_ago=days - 1))
     events = [event for event in events if event.data.get("session", "").startswith(session)]
     log = list(map(_delivered, events))
     costs = (pair for e in events for pair in zip(e.data["ids"], e.data.get("costs", ()), strict=False))

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
+from stillgood.model.times import LAST_MOMENT
 from stillgood.records.adr.dates import first_date
-
-_YEAR_3000 = 32_503_680_000
 
 
 def joined(*parts: object) -> str:
@@ -32,7 +31,7 @@ def strings(value: object) -> list[str]:
 def moment(fields: Mapping[str, object], *names: str) -> float:
     """The first of the fields that holds a time, in seconds; 0 if none does."""
     seconds = (_seconds(fields.get(name)) for name in names)
-    return next((each for each in seconds if 0 < each < _YEAR_3000), 0.0)
+    return next((each for each in seconds if 0 < each < LAST_MOMENT), 0.0)
 
 
 def has_passed(at: float) -> bool:
@@ -41,7 +40,7 @@ def has_passed(at: float) -> bool:
 
 def _seconds(value: object) -> float:
     if isinstance(value, int | float):
-        return value / 1000 if _YEAR_3000 < value < _YEAR_3000 * 1000 else value
+        return value / 1000 if LAST_MOMENT < value < LAST_MOMENT * 1000 else value
     if not isinstance(value, str):
         return 0
     if ":" in value:
