@@ -60,3 +60,8 @@ def test_bare_carriage_returns_end_lines_and_are_kept(tmp_path):
     document.save(with_extra(PATH, with_status(PATH, document.text, "accepted"), {}))
     assert file.read_bytes() == b"# A\rStatus: Accepted\r\r<!-- stillgood: {} -->\r"
     assert read_adr(PATH, Document(str(file)).text).status == "accepted"
+
+
+def test_a_notice_that_no_longer_reads_as_a_status_gains_a_line():
+    edited = with_status(PATH, "# A\n\nSuperseded by [B](0003-b.md)\nfor cost.\n\n## Decision\n", "rejected")
+    assert read_adr(PATH, edited).status == "rejected"

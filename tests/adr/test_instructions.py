@@ -64,7 +64,7 @@ def test_how_many_imports_in_a_row_are_followed(loaded, client, path, hops):
     assert len(loaded(client, files)) == 1 + hops
 
 
-@pytest.mark.parametrize("item", ["Mind\n<!-- this\n```\n-->", "- ```\n```", "````"])
+@pytest.mark.parametrize("item", ["Mind\n<!-- this\n```\n-->", "- ```\n```", "````", "a\n<!--!--"])
 def test_an_added_item_hides_nothing_below_it(item):
     assert sections(with_item("", item) + "\n## Kept\n")[-1].title == "Kept"
 

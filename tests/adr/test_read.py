@@ -186,3 +186,22 @@ def test_our_comment_counts_below_later_text_but_not_in_code():
 def test_accents_may_be_separate_characters():
     adr = read("# A\n## E\u0301tat\nDe\u0301pre\u0301cie\u0301\n## De\u0301cision\nUne file.")
     assert (adr.status, adr.decision) == ("deprecated", "Une file.")
+
+
+@pytest.mark.parametrize(
+    "status", ["**Remplacé** par ADR-3", "**Ersetzt** durch ADR-3", "**Ersetzt**\n\nADR-3 gilt."]
+)
+def test_a_bold_status_is_not_the_label_that_is_spelled_alike(status):
+    adr = read(f"# A\n## Status\n{status}\n")
+    assert (adr.status, adr.supersedes) == ("superseded", [])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Field | Value |\n|-|-|\n| Status | Decided |",
+        "| Status | Decided |\n|-|-|\n| Accepted | 2024-05-13 |",
+    ],
+)
+def test_a_status_in_a_table_may_be_spelled_as_a_column_is(table):
+    assert read(f"# A\n\n{table}\n").status == "accepted"

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from stillgood.checks.guards.commands import may_write_unseen
+from stillgood.checks.guards.deriving.clauses import clauses_of
 from stillgood.checks.guards.patterns import Pattern, Patterns
 from stillgood.checks.guards.portable import without_re2
 from stillgood.checks.guards.shell_writes import writes_of
@@ -48,3 +49,8 @@ def test_a_pattern_that_is_not_text_leaves_the_others_in_force():
 )
 def test_a_portable_pattern_matches_as_re2_does(pattern, text):
     assert bool(re.search(without_re2(pattern)[0], text)) == any(Pattern(pattern).matches(text.encode()))
+
+
+def test_a_digit_after_a_quoted_name_is_no_part_of_it():
+    (clause,) = clauses_of('Avoid "eval()"5')
+    assert clause.spelled(clause.text) == "avoid eval() 5"

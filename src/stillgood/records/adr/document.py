@@ -27,6 +27,7 @@ _NAME = r"[*_]{0,2}(?P<name>[^\W\d_][\w -]{0,30}?)[*_]{0,2}"
 _COLON = r"(?<!link)(?<!xref)\s?(?:::|[:：])(?!//|(?:doc|ref):)(?:[*_]{1,2}(?=\s|$)|\*\*)?\s*+"
 _LABEL = re.compile(rf"[^\w\s\[(`!]{{0,4}} ?{_NAME}(?:{_COLON}|(?<=\*\*)(?:$|\s++(?:[-—–]\s++)?))")
 _NEXT_LABEL = re.compile(rf"(?:\s[·|•—/]\s|[;,.]\s|\s\s|<br ?/?>)\s{{0,3}}{_NAME}{_COLON}")
+_BY_OR_END = re.compile(r"(?:par|durch)\b|$")
 _CELL = re.compile(r"\|((?:[^|\\]|\\.)*+)")
 _TABLE_RULE = re.compile(r"[-+|=:\s]+")
 _LOOSE_FIELD = re.compile(r"""([\w-]+) ?[:=]\s*["']?(.*?)["']?""")
@@ -155,7 +156,7 @@ class Document:
                 columns = columns if line else []
             elif line.lstrip().startswith("|"):
                 cells = self._cells(index)
-                if not columns and sum(bool(exact_role(cell.value)) for cell in cells) > 1:
+                if not columns and self._names_columns(cells):
                     columns = [cell.value for cell in cells]
                 else:
                     yield from self._row(cells, columns, role)
@@ -172,6 +173,14 @@ class Document:
             cells.append(Entry("", "", value, self.offsets[index] + found.start(1) + padding, index, index))
         return cells
 
+    def _names_columns(self, cells: list[Entry]) -> bool:
+        """`| Status | Decided |` does so only above a rule."""
+        names = [cell.value for cell in cells if exact_role(cell.value)]
+        if len(names) == 2 and fold(names[1]) in STATUS_OF_WORD:
+            below = cells[0].line + 1
+            return any(map(_TABLE_RULE.fullmatch, self.visible[below : below + 1]))
+        return len(names) > 1
+
     def _row(self, cells: list[Entry], columns: list[str], role: str) -> Iterator[Entry]:
         if columns:
             for name, cell in zip(columns, cells, strict=False):
@@ -184,7 +193,7 @@ class Document:
     def _last_line(self, first: int, limit: int) -> int:
         """Where a statement that may be wrapped over several lines ends."""
         last = first
-        label = _LABEL.match(self.visible[first], _bullet_width(self.visible[first]))
+        label = _label_of(self.visible[first])
         if label and label.end() == len(self.visible[first]) and exact_role(label["name"]):
             # A label alone on its line has its value below.
             below = next((index for index in range(first + 1, limit) if self.visible[index]), first)
@@ -197,7 +206,7 @@ class Document:
         padded = (self.visible[index].ljust(len(self.lines[index])) for index in range(first, last + 1))
         text = "".join(padded)[:LONGEST_ENTRY].rstrip()
         start, name = _bullet_width(text), ""
-        if (label := _LABEL.match(text, start)) and (exact_role(label["name"]) or _is_other(label, role)):
+        if (label := _label_of(text)) and (exact_role(label["name"]) or _is_other(label, role)):
             start, name = label.end(), label["name"]
             role = exact_role(name)
         for following in _NEXT_LABEL.finditer(text, start) if name or role == "status" else ():
@@ -216,6 +225,14 @@ def has_mac_line_ends(text: str) -> bool:
 def _bullet_width(line: str) -> int:
     bullet = _BULLET.match(line)
     return bullet.end() if bullet else 0
+
+
+def _label_of(line: str) -> re.Match[str] | None:
+    """`**Ersetzt** durch X` is a status, although `**Ersetzt** X` is the label for "Supersedes"."""
+    label = _LABEL.match(line, _bullet_width(line))
+    if label and not {":", "："} & set(label[0]) and STATUS_OF_WORD.get(fold(label["name"])) == "superseded":
+        return None if _BY_OR_END.match(line, label.end()) else label
+    return label
 
 
 def _is_other(label: re.Match[str], role: str) -> bool:

@@ -11,7 +11,7 @@ from stillgood.records.adr.links import link_to
 from stillgood.records.adr.names import file_name
 from stillgood.records.adr.read import Adr
 from stillgood.records.adr.restate import Change, restated
-from stillgood.records.adr.status import LIFE_CYCLE, stated_statuses
+from stillgood.records.adr.status import LIFE_CYCLE, stated_statuses, status_and_successors
 from stillgood.records.adr.vocabulary import role_name
 
 
@@ -22,9 +22,20 @@ class _Splice(NamedTuple):
 
 
 def with_status(path: str, text: str, status: str, successor: Adr | None = None) -> str:
-    """The record with a new status wherever it states one, linking to the successor if it is superseded."""
-    document = Document(path, text)
-    link = link_to(successor, path, document.markup) if successor and status == "superseded" else ""
+    """The record with a new status wherever it states one, linking to the successor if it is superseded.
+
+    Raises ValueError if it would still be read as having another.
+    """
+    # A notice such as "Superseded, see below" can lose its force with the new word. It then gains a line.
+    for _ in range(2):
+        text = _restated_everywhere(Document(path, text), status, successor)
+        if status_and_successors(Document(path, text), "")[0] == status:
+            return text
+    raise ValueError("its status is stated in a way that cannot be changed safely")
+
+
+def _restated_everywhere(document: Document, status: str, successor: Adr | None) -> str:
+    link = link_to(successor, document.path, document.markup) if successor and status == "superseded" else ""
     has_field = bool(document.entry("superseded_by")) or "superseded_by" in document.front_keys
     change = Change(status, document.language, "" if has_field else link)
     splices = list(_status_splices(document, change))
@@ -38,7 +49,7 @@ def with_status(path: str, text: str, status: str, successor: Adr | None = None)
         splices += _successor_splices(document, link)
         if "superseded_by" in document.front_keys and (link or any(document.front_values("superseded_by"))):
             fields[document.front_keys["superseded_by"]] = link
-    text = _spliced(text, splices)
+    text = _spliced(document.text, splices)
     for key, value in fields.items():
         if value != document.front.get(key):
             text = frontmatter.set_field(text, key, frontmatter.scalar(value))

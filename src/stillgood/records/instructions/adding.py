@@ -22,7 +22,7 @@ _FILES = (
 )
 _OWN_FILE = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
 _MAX_POINTER_LINES = 3
-_CODE_SPAN_OR_MARKUP = re.compile(r"`[^`\n]*+`|(?P<comment><!--)|(?<![^\s*(\[])(?P<mention>@[\w./~-]*\w)")
+_CODE_SPAN_OR_MARKUP = re.compile(r"`[^`\n]*+`|(?P<comment><!--)|(?<![^\s*(\[])(?P<mention>@[^\s`]*\w)")
 
 
 def files_for(instructions: Sequence[Instruction], clients: Collection[str]) -> list[str]:
@@ -87,4 +87,4 @@ def _inert(lines: list[str]) -> list[str]:
 
 
 def _outside_fences(lines: list[str]) -> list[str]:
-    return visible_lines([line.replace("<!--", "<") for line in lines])
+    return visible_lines([line.replace("<!--", "text") for line in lines])

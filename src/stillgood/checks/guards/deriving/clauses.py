@@ -59,7 +59,8 @@ def clauses_of(text: str) -> list[Clause]:
         if not (found[1] or found[2] or _LIKE_A_NAME.match(found[0])):
             return found[0]
         names.append(found[1] or found[2] or found[0])
-        return f"§{len(names) - 1}"
+        runs_on = found.string[found.end() :][:1].isdigit()
+        return f"§{len(names) - 1}" + " " * runs_on
 
     bare = _NAME.sub(set_aside, re.sub(r"§|(?<![/*])\*\*(?![/*])", "", text)).lower()
     clauses = []
