@@ -3,9 +3,15 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from support.dialects import Cursor
 from support.tasks import FOLDER, LOG, PROVENANCE, STATE, STEPS, independent_steps, refusal, start_task
 
+from stillgood.app.callers import Caller
+from stillgood.app.tasks import claiming
+from stillgood.app.tasks.finding import find_task
+from stillgood.app.workspace import Workspace
+from stillgood.journal.store import Store
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import new_entry
 from stillgood.records.tasks.places import CONTEXT_LOG
@@ -108,3 +114,13 @@ def test_a_step_is_told_the_decisions_on_a_file_however_it_names_it(project):
     start_task(project, "### Step 1: A\n- Files: `./src/cart.py:12`\n")
     project.run("task", "log", "decision", "Count in cents", "--file", "src/cart.py", "--file", "a, b.py")
     assert "Count in cents" in project.json("task", "next")["decisions"][0]
+
+
+def test_a_sandbox_does_not_pretend_to_release_or_bind(task, monkeypatch):
+    monkeypatch.setattr(Store, "is_writable", False)
+    workspace, user = Workspace.at(str(task.root)), Caller(is_agent=False)
+    export = find_task(workspace, "export")
+    with pytest.raises(OSError, match="Read-only"):
+        claiming.release(workspace, export, claiming.Worker.of(user, "me"), "1.1")
+    with pytest.raises(OSError, match="Read-only"):
+        claiming.use(workspace, export, user)

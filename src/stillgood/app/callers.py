@@ -36,7 +36,6 @@ class Caller:
         self.is_agent = is_agent
         self.session = session
         self.is_permitted = is_permitted  # a hook had the client ask the user about this very call
-        self.was_announced = is_permitted
 
 
 def identify(store: Store, arguments: Sequence[str]) -> Caller:

@@ -9,7 +9,7 @@ from stillgood import clients
 from stillgood.app.callers import Caller
 from stillgood.app.sharing.claims import claim_on_hub, release_on_hub
 from stillgood.app.tasks.binding import bind, current_step
-from stillgood.app.tasks.finding import find_step
+from stillgood.app.tasks.finding import find_step, require_active
 from stillgood.app.tasks.progress import Progress, claim_text
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import RefusedError
@@ -52,10 +52,15 @@ def next_step(progress: Progress, worker: Worker) -> Step | None:
     return next(iter(held or free), None)
 
 
+def use(workspace: Workspace, task: Task, caller: Caller) -> None:
+    require_active(task)
+    _require_writable(workspace)
+    bind(workspace, caller.session, task.name)
+
+
 def claim(workspace: Workspace, task: Task, worker: Worker, step_name: str, seconds: float) -> Claim:
     """Without a name, the first step that is ready and free."""
-    if not workspace.store.is_writable:
-        raise OSError(errno.EROFS, os.strerror(errno.EROFS), workspace.store.leases)
+    _require_writable(workspace)
     process = _process_of(worker)
     with locked_leases(workspace.store) as leases:
         # Read again under the lock: a step may have been finished while we waited for it.
@@ -73,6 +78,7 @@ def claim(workspace: Workspace, task: Task, worker: Worker, step_name: str, seco
 
 def release(workspace: Workspace, task: Task, worker: Worker, step_name: str) -> list[str]:
     """Without a name, all that the worker holds. The user may release anyone's."""
+    _require_writable(workspace)
     with locked_leases(workspace.store) as leases:
         claims = Progress(workspace, task, leases.of(task.name)).claims
         if not step_name:
@@ -109,6 +115,12 @@ def require_no_rival_elsewhere(workspace: Workspace, task: Task, step: Step, wor
         raise RefusedError(
             f"Step {step.id} is held by {answer.holder}. They can run `stillgood task release`."
         )
+
+
+def _require_writable(workspace: Workspace) -> None:
+    """In a sandbox, claims and bindings would change only in memory."""
+    if not workspace.store.is_writable:
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS), workspace.store.leases)
 
 
 def _held(lease: Lease) -> RefusedError:

@@ -2,8 +2,8 @@
 
 from stillgood.app.tasks.binding import task_in_hand
 from stillgood.app.workspace import Workspace
-from stillgood.model.errors import StillgoodError
-from stillgood.model.paths import task_name
+from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.paths import TASKS_FOLDER, task_name
 from stillgood.model.tasks import Milestone, Step
 from stillgood.model.text import some_of
 from stillgood.records.tasks.folder import Task
@@ -35,6 +35,11 @@ def find_task(workspace: Workspace, name: str = "") -> Task:
     names = some_of([task.name for task in active], 10)
     fix = f"Name one of: {names}." if active else "Start one with `stillgood task new NAME`."
     raise StillgoodError(f"There is no task {name!r}. {fix}" if name else f"No task is in hand. {fix}")
+
+
+def require_active(task: Task) -> None:
+    if task.is_archived:
+        raise RefusedError(f"{task.name} is archived. Move its folder back to {TASKS_FOLDER} to work on it.")
 
 
 def find_step(task: Task, name: str) -> Step:

@@ -7,9 +7,10 @@ from contextlib import suppress
 from stillgood.app.callers import Caller
 from stillgood.app.tasks.binding import current_step
 from stillgood.app.tasks.commits import commits_of
+from stillgood.app.tasks.finding import require_active
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
-from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.errors import StillgoodError
 from stillgood.model.text import cut
 from stillgood.records.tasks.folder import Task
 from stillgood.records.tasks.logs import Entry, new_entry
@@ -37,8 +38,7 @@ def cleaned(text: str) -> str:
 
 
 def append(workspace: Workspace, task: Task, log: str, entries: Sequence[Entry]) -> None:
-    if task.is_archived:
-        raise RefusedError(f"{task.name} is archived. Move its folder back to docs/tasks to work on it.")
+    require_active(task)
     with locked_leases(workspace.store):
         task.log(log, entries)
 
