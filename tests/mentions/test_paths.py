@@ -147,3 +147,9 @@ def test_a_diagram_of_ignored_output_is_not_moved_to_the_root(project):
     project.commit("demos/gifs/a.gif", "demos/build.sh", {".gitignore": "site/assets/"})
     project.remove("demos/gifs")
     assert project.reported("```\nsite/assets/\n  gifs/\n```", path="demos/CLAUDE.md", folder="demos") == []
+
+
+def test_a_list_of_folders_nested_without_end_is_read_quickly(project):
+    project.commit("src/app.py")
+    outline = "".join(f"{' ' * depth}- `folder{depth}/`\n" for depth in range(900))
+    assert project.reported(f"{outline}\n# Code\n\nSee [the app](src/app.py).") == []

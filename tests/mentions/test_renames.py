@@ -67,3 +67,20 @@ def test_changes_count_before_they_are_committed(project):
         "src/a.py was renamed to src/b.py in the working tree",
         "src/c.py was removed in the working tree",
     ]
+
+
+@pytest.mark.parametrize(
+    ("target", "suggestion"),
+    [("docs/caf%C3%A9.md", "docs/th%C3%A9.md"), ("docs/café.md?plain=1", "docs/thé.md")],
+)
+def test_a_link_may_be_written_as_a_url(project, target, suggestion):
+    project.commit("docs/café.md")
+    project.move("docs/café.md", "docs/thé.md")
+    assert [each.suggestion for each in project.findings(f"See [the menu]({target}).")] == [suggestion]
+
+
+def test_a_line_that_also_tells_of_the_old_name_is_not_rewritten(project):
+    project.commit("src/a.py")
+    project.move("src/a.py", "src/b.py")
+    [finding] = project.findings("We moved it from `src/a.py` (removed); start at `src/a.py`.")
+    assert (finding.severity, finding.suggestion, finding.proven) == ("error", "src/b.py", False)

@@ -105,4 +105,4 @@ def _surest(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _subject(finding: Finding) -> tuple[str, int, str]:
-    return finding.path, finding.line, finding.mention.strip("@/") or finding.code
+    return finding.path, finding.line, finding.mention.lstrip("@").rstrip("/") or finding.code

@@ -38,5 +38,8 @@ def stale_mentions(inventory: Inventory, sources: Sequence[Source]) -> list[Find
     # One piece of text may be read in two ways, as a symbol and a dependency, say. The surer one stays.
     surest: dict[tuple[str, int, str], Finding] = {}
     for finding in sorted(findings(absences), key=lambda each: SEVERITIES.index(each.severity)):
-        surest.setdefault((finding.path, finding.line, finding.mention.lower()), finding)
+        place = (finding.path, finding.line, finding.mention.lower())
+        kept = surest.setdefault(place, finding)
+        if kept.proven and not finding.proven:  # `--fix` would rewrite the old name in "we moved from" too
+            surest[place] = kept._replace(proven=False)
     return [surest[place] for place in sorted(surest)]

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from stillgood.checks.mentions.document import Document
 from stillgood.checks.mentions.mention import Mention
+from stillgood.checks.mentions.paths.shapes import MAX_PATH
 from stillgood.model import paths
 from stillgood.repo.shell import Command, commands
 
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "fish", "console", "terminal", "powershell", "pwsh", "cmd")
 _START_OF_COMMAND = re.compile(r"\s*+(?:[$>%] )?(?=[a-z.(]|[A-Z_]++=)")
 _PLACEHOLDER = re.compile(r"<[\w -]++>")
-_MAX_DIRECTORY = 400
 
 
 class Invocation(NamedTuple):
@@ -42,7 +42,7 @@ def invocations(document: Document) -> Iterator[Invocation]:
                 yield invocation
                 if invocation.command.program == "cd":
                     target = invocation.command.words[-1]
-                    directory = paths.join(invocation.directory, target)[:_MAX_DIRECTORY]
+                    directory = paths.join(invocation.directory, target)[:MAX_PATH]
 
 
 def _read(written: Mention, directory: str) -> Iterator[Invocation]:

@@ -63,6 +63,8 @@ def path_claims(document: Document, invocations: Iterable[Invocation]) -> list[P
 
 def _claim(mention: Mention, form: Form, directory: str = "") -> PathClaim | None:
     written = written_path(mention.text)
+    if form is Form.LINK:
+        written = written.partition("?")[0]
     path = fixed_part(unquote(written) if form is Form.LINK else written)
     if form is Form.INLINE and leads_its_item(mention):
         form = Form.LEAD

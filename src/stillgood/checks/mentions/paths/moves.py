@@ -2,6 +2,7 @@
 
 import posixpath
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from stillgood.checks.mentions.facts import Facts
 from stillgood.checks.mentions.paths.claims import Form, PathClaim
@@ -30,6 +31,8 @@ def fate_of(path: str, facts: Facts) -> Fate:
 def rewritten(claim: PathClaim, old: str, new: str) -> str:
     """The mention's text for `new`, starting from the same folder. Empty if it cannot be said there."""
     written, tail = claim.mention.text, claim.tail
+    is_quoted = claim.form is Form.LINK and "%" in written
+    written = unquote(written) if is_quoted else written
     start = written.replace("\\", "/").find(tail)
     base = old.removesuffix(tail).rstrip("/")
     relative = paths.within(base, new) if base else new
@@ -38,7 +41,8 @@ def rewritten(claim: PathClaim, old: str, new: str) -> str:
     if start < 0 or not relative or " " in relative:
         return ""
     separator = "\\" if "\\" in written else "/"
-    return written[:start] + relative.replace("/", separator) + written[start + len(tail) :]
+    renamed = written[:start] + relative.replace("/", separator) + written[start + len(tail) :]
+    return quote(renamed, errors="surrogateescape") if is_quoted else renamed
 
 
 def _current_path(path: str, facts: Facts) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stillgood.checks.mentions.paths.claims import Form, PathClaim
 from stillgood.checks.mentions.paths.index import MAX_MATCHES, PathIndex
-from stillgood.checks.mentions.paths.shapes import has_extension
+from stillgood.checks.mentions.paths.shapes import MAX_PATH, has_extension
 from stillgood.checks.mentions.prose import Line, indent_of
 from stillgood.checks.mentions.source import Source
 from stillgood.model import paths
@@ -22,7 +22,8 @@ class Places:
         self._named_on: dict[Line, list[str]] = {}
         for claim in claims:
             if claim.form not in (Form.LINK, Form.PROGRAM, Form.ARGUMENT) and not has_extension(claim.path):
-                self._named_on.setdefault(claim.mention.line, self._folders_meant_by(claim))
+                meant = [each for each in self._folders_meant_by(claim) if len(each) <= MAX_PATH]
+                self._named_on.setdefault(claim.mention.line, meant)
 
     def bases(self, claim: PathClaim) -> list[str]:
         if claim.path.startswith("/"):

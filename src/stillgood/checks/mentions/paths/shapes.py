@@ -2,6 +2,8 @@
 
 import re
 
+MAX_PATH = 260
+
 _SOURCE = (
     "astro bash bat c cc cjs clj cpp cs csproj css dart ex exs go gradle graphql h hpp hs ipynb java js jsx "
     "kt kts lua mjs mts php prisma proto ps1 py rb rs scala scss sh sql svelte swift tf ts tsx vue zig"
@@ -12,7 +14,7 @@ _EXTENSIONS = _DATA_EXTENSIONS.union(_SOURCE.split())
 
 _ELSEWHERE = re.compile(r"[~$%#-]|@(?!/)|\.git/|//|\\\\|(?:[\w-]++\.)++(?:com|org|net|io|dev|ai|in|land)/")
 _LOCATION = re.compile(r"[:#]")
-_PLAIN = re.compile(r"[\w./@+\[\]()-]{1,260}+")
+_PLAIN = re.compile(r"[\w./@+\[\]()-]++")
 _VARIABLE = re.compile(r"[*?<{$…]|\.\.\.")
 
 
@@ -28,7 +30,7 @@ def fixed_part(written: str) -> str:
     path = written.replace("\\", "/").removeprefix("@")
     if variable := _VARIABLE.search(path):
         path = path[: path.rfind("/", 0, variable.start()) + 1]
-    return path if _PLAIN.fullmatch(path) and path.strip("./") else ""
+    return path if len(path) <= MAX_PATH and _PLAIN.fullmatch(path) and path.strip("./") else ""
 
 
 def has_extension(path: str) -> bool:
