@@ -1,7 +1,7 @@
 import pytest
 
-from stillgood.checks.contradictions.identifiers import identifiers_in
 from stillgood.checks.contradictions.repository import names_a_technology, refutation
+from stillgood.checks.contradictions.succession import identifiers_in
 from stillgood.repo.inventory import Inventory
 from stillgood.repo.layout import require_repository
 

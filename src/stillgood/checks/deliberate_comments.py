@@ -1,7 +1,7 @@
 """Comments which say that the code beside them is meant to be as it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stillgood.model.records import Anchor
@@ -54,7 +54,8 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
         return
     code, lines = read_code(path, source), source.split("\n")
     comments = _comments(path, code, lines)
-    for block in _blocks(comments, lines):
+    alone = {number for number, comment in comments.items() if _stands_alone(lines[number - 1], comment)}
+    for block in _blocks(comments, alone):
         words = " ".join(_words_of(comments[number]) for number in block)
         sentences = _SENTENCE_END.split(" ".join(words.split()))
         at = next((index for index, sentence in enumerate(sentences) if CUE.search(sentence)), None)
@@ -64,7 +65,9 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
         refers_back = _REFERS_BACK.match(sentences[at]) or not stems(sentences[at]) - _BOILERPLATE
         start = max(at - 1, 0) if refers_back else at
         text, why = " ".join(sentences[start : at + 1]), " ".join(sentences[at + 1 :][:_MAX_WHY_SENTENCES])
-        if stems(f"{text} {why}") - _BOILERPLATE and (anchor := _subject(path, code, block, comments, lines)):
+        if stems(f"{text} {why}") - _BOILERPLATE and (
+            anchor := _subject(path, code, block[-1], alone, lines)
+        ):
             yield Remark(text, why, block[0], anchor)
 
 
@@ -85,39 +88,30 @@ def _comments(path: str, code: Code, lines: list[str]) -> dict[int, str]:
     return {number: words.source[start:end] for number, (start, end) in spans.items()}
 
 
-def _blocks(comments: dict[int, str], lines: list[str]) -> Iterator[list[int]]:
+def _blocks(comments: Iterable[int], alone: set[int]) -> list[list[int]]:
     """Runs of lines that are all comment. One that follows code stands by itself."""
-    block: list[int] = []
+    blocks: list[list[int]] = []
     for number in comments:
-        if block and not (
-            block[-1] == number - 1
-            and all(_stands_alone(lines[n - 1], comments[n]) for n in (number - 1, number))
-        ):
-            yield block
-            block = []
-        block.append(number)
-    yield from [block] if block else []
+        if {number - 1, number} <= alone:
+            blocks[-1].append(number)
+        else:
+            blocks.append([number])
+    return blocks
 
 
 def _stands_alone(line: str, comment: str) -> bool:
     return not line.partition(comment)[0].strip(" \t#/*{")
 
 
-def _subject(
-    path: str, code: Code, block: list[int], comments: dict[int, str], lines: list[str]
-) -> Anchor | None:
-    """The code on the comment's own line, else the definition or statement below it."""
-    tokens, last = code.tokens, block[-1]
-    if not _stands_alone(lines[last - 1], comments[last]):
-        run = tokens.on_lines(last, last)
+def _subject(path: str, code: Code, end: int, alone: set[int], lines: list[str]) -> Anchor | None:
+    """The code on `end`, the comment's last line, else the definition or statement below it."""
+    tokens = code.tokens
+    if end not in alone:
+        run = tokens.on_lines(end, end)
     else:
-        below = (
-            n
-            for n in range(last + 1, len(lines) + 1)
-            if n not in comments or not _stands_alone(lines[n - 1], comments[n])
-        )
+        below = (number for number in range(end + 1, len(lines) + 1) if number not in alone)
         run = next(filter(None, (tokens.on_lines(number, number) for number in below)), range(0))
-        if run and run.start == 0 and (not lines[last].strip() or tokens.texts[0] == "package"):
+        if run and run.start == 0 and (not lines[end].strip() or tokens.texts[0] == "package"):
             return Anchor(path)  # it is about the file
         if run and tokens.texts[run.start] in ("}", "end"):  # the comment is the last thing in its block
             previous = tokens.lines_of(tokens.trimmed(range(run.start)) or run)[1]

@@ -99,9 +99,8 @@ class History:
         return list(self.edits(pathspecs, _WHOLE_FILE)) if pathspecs else []
 
     def edits(self, pathspecs: Sequence[str], context: str = "--unified=0") -> Iterator[Edit]:
-        for commit, output in self._changes(
-            self._commits[:MAX_COMMITS_WITH_TEXT], (*_PATCH, context), pathspecs
-        ):
+        recent = self._commits[:MAX_COMMITS_WITH_TEXT]
+        for commit, output in self._changes(recent, (*_PATCH, context), pathspecs):
             for patch in output.split(b"\ndiff --git "):
                 if header := _OLD_PATH.search(patch):
                     yield Edit(commit, _decode(header[1]), patch[header.end() :])
@@ -109,10 +108,8 @@ class History:
     @cached_property
     def _commits(self) -> list[str]:
         """A first commit removes nothing, and a merge only repeats its branch."""
-        only_one_parent = ("--min-parents=1", "--max-parents=1")
-        return self._git.line(
-            "rev-list", *only_one_parent, f"--max-count={MAX_COMMITS}", "HEAD", "--"
-        ).split()
+        options = ("--min-parents=1", "--max-parents=1", f"--max-count={MAX_COMMITS}")
+        return self._git.line("rev-list", *options, "HEAD", "--").split()
 
     def _last_removed_in(self, path: str, commit: str) -> bool:
         return path in self.removals and self.removals[path].commit == commit

@@ -20,6 +20,7 @@ _MANIFESTS = {
     "javascript": ("package.json",),
     "go": ("go.mod",),
 }
+_FIRST_TEST = {"mocha": "a.test.cjs", "jest": "a.test.js"}
 _SET_APART = re.compile(r"(?:^|/)(?:e2e|cypress|playwright|fixtures|testdata|examples?)/")
 
 
@@ -41,10 +42,11 @@ def suite_for(inventory: Inventory, about: Sequence[str], into: str = "") -> Sui
     written, concerned = Counter(map(family_of, files)), Counter(map(family_of, about))
     present = [each for each in _TEST_FILES if tests[each] or manifests[each]]
     present = present or [each for each in _TEST_FILES if written[each] and each != "go"]
-    ranked = sorted(
-        present, key=lambda each: (bool(tests[each]), concerned[each], len(tests[each]), written[each])
-    )
-    language = family_of(into) if into else "".join(ranked[-1:])
+
+    def weight(language: str) -> tuple[int, ...]:
+        return bool(tests[language]), concerned[language], len(tests[language]), written[language]
+
+    language = family_of(into) if into else max(reversed(present), key=weight, default="")
     if language not in _TEST_FILES:
         return None
     root = posixpath.dirname(next(iter(manifests[language]), ""))
@@ -68,13 +70,11 @@ def _javascript(inventory: Inventory, tests: Sequence[str], root: str, into: str
     example = next((path for path in tests if posixpath.dirname(path) == folder), "")
     sample = inventory.text(example) if example else ""
     declared = {each.name for each in inventory.dependencies}
-    runners = [each for each in ("vitest", "node:test") if re.search(f"['\"]{each}['\"]", sample)]
-    runner = next(
-        iter([*runners, *(each for each in ("vitest", "jest", "mocha") if each in declared)]), "node:test"
-    )
-    if not example:
-        example = "a.test.cjs" if runner == "mocha" else "a.test.js" if runner == "jest" else "a.test.mjs"
-    ending = re.sub(r"x$", "", next(iter(re.findall(r"(?:[.-](?:test|spec))?\.\w+$", example))))
+    imported = [each for each in ("vitest", "node:test") if re.search(f"['\"]{each}['\"]", sample)]
+    installed = [each for each in ("vitest", "jest", "mocha") if each in declared]
+    runner = [*imported, *installed, "node:test"][0]
+    example = example or _FIRST_TEST.get(runner, "a.test.mjs")
+    ending = re.findall(r"(?:[.-](?:test|spec))?\.\w+$", example)[0].removesuffix("x")
     suffix = posixpath.splitext(into or example)[1].removesuffix("x")
     package = inventory.content(posixpath.join(root, "package.json"))
     is_declared_a_module = bool(re.search(rb'"type"\s*:\s*"module"', package))

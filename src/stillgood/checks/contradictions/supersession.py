@@ -57,7 +57,8 @@ def _number(reference: str) -> str:
 
 
 def _means(reference: str, other: Filed) -> bool:
-    return reference == other.record.id or "" != _number(reference) == _number(other.record.label)
+    number = _number(reference)
+    return reference == other.record.id or (number != "" and number == _number(other.record.label))
 
 
 def _circles(by_id: dict[str, Filed]) -> Iterator[list[Filed]]:
