@@ -26,7 +26,7 @@ def no_query_is_syntax(data: bytes) -> None:
         index.count((expression,))
 
 
-@target("14th of March, 2026 at 3:00 pm", "2026-03-14T09:00+01:00", "last 7 days", "14.03.2026", "in 2025")
+@target("14th of March, 2026 at 3:00 pm", "2026-03-14T09:00+01:00", "last 7 days", "14.03.2026", "May 2025")
 def periods_run_forwards(data: bytes) -> None:
     text = data.decode("utf-8", "surrogateescape")
     assert all(start <= end for start, end in periods_in(text, NOW))
