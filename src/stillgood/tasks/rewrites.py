@@ -57,11 +57,9 @@ def _essence(line: str) -> str:
 
 def _once_committed(git: Git) -> dict[tuple[str, str], dict[str, str]]:
     """For each task's logs, every line that a commit added, with that commit."""
-    patches = git.line(
-        *("-c", "core.quotePath=false", "log", "--full-history", "--topo-order", "--format=%x00%h"),
-        *("--patch", "--unified=0", "--find-renames", "--no-prefix", "--no-color", "--no-ext-diff"),
-        *("--no-textconv", "--", *(f":(glob,icase){TASKS_FOLDER}/**/{name}" for name in (*LOGS, STATE))),
-    )
+    options = "--full-history --topo-order --patch --unified=0 --find-renames --no-prefix --no-ext-diff"
+    wanted = (f":(glob,icase){TASKS_FOLDER}/**/{name}" for name in (*LOGS, STATE))
+    patches = git.line("log", *options.split(), "--no-textconv", "--format=%x00%h", "--", *wanted)
     added: dict[tuple[str, str], dict[str, str]] = {}
     ended: set[str] = set()  # an earlier task of the same name is another task
     for commit, _, patch in (each.partition("\n") for each in patches.split("\0")):
