@@ -90,6 +90,11 @@ def test_a_commit_that_git_would_abort_is_still_aborted(hooked, command):
     assert (done.returncode, "Aborting" in done.stderr) == (1, True)
 
 
+def test_a_trailer_has_its_colon_whatever_separators_are_configured(hooked):
+    hooked.git("config", "trailer.separators", "#")
+    assert committed(hooked) == f"Work{TRAILER}"
+
+
 def test_work_done_elsewhere_is_not_claimed(hooked):
     hooked.git("switch", "-qc", "other")
     hooked.commit({"a": "a"}, "Unrelated")

@@ -39,8 +39,11 @@ class Draft:
 
     def add(self, trailers: Sequence[str]) -> None:
         options = ("--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add")
+        # git writes a trailer with the first separator.
+        separators = ":" + self._git.line("config", "trailer.separators")
         text = self._git.run(
-            *("-c", f"core.commentChar={self._comment}", "interpret-trailers", *options),
+            *("-c", f"core.commentChar={self._comment}", "-c", f"trailer.separators={separators}"),
+            *("interpret-trailers", *options),
             *(f"--trailer={trailer}" for trailer in trailers),
             stdin=self._text.removesuffix("\n") + "\n",
         )
