@@ -66,6 +66,14 @@ def test_imports_start_from_their_own_file_and_may_form_a_cycle(bare, findings):
     assert findings() == ["broken-import docs/a.md:2", "stale-path docs/b.md:2"]
 
 
+def test_punctuation_after_an_import(bare, findings):
+    bare.commit({"docs/a.md": "Hello.\n", "docs/b.md": "Goodbye.\n"})
+    bare.git("rm", "-q", "docs/b.md")
+    bare.write({"CLAUDE.md": "See @docs/a.md.\n\nSee @docs/b.md.\n"})
+    assert findings() == ["broken-import CLAUDE.md:3"]
+    assert findings("--all") == ["broken-import CLAUDE.md:1", "broken-import CLAUDE.md:3"]
+
+
 def test_an_import_past_the_depth_limit_is_reported(bare, findings):
     bare.write({"CLAUDE.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)})
     assert findings() == ["broken-import 4.md:1"]

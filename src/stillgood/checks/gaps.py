@@ -43,8 +43,4 @@ def within_sight(findings: Iterable[Finding], inventory: Inventory) -> Iterator[
     """A finding becomes info if what could not be read might refute it."""
     doubted = {code for gap in gaps_in(inventory) for code in gap.doubted}
     for finding in findings:
-        is_about_the_unseen = any(path in inventory.not_checked_out for path, _ in finding.related)
-        if finding.code in doubted or (finding.code == "anchor-gone" and is_about_the_unseen):
-            yield finding._replace(severity="info")
-        else:
-            yield finding
+        yield finding._replace(severity="info") if finding.code in doubted else finding

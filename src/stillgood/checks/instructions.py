@@ -7,6 +7,7 @@ from stillgood.model import paths
 from stillgood.model.findings import Finding
 from stillgood.model.text import counted, one_line
 from stillgood.records.instructions.conventions import AUTO_MEMORY, RULES
+from stillgood.records.instructions.imports import Import
 from stillgood.records.instructions.library import Instruction, Library
 from stillgood.records.instructions.startup import Startup
 from stillgood.records.outline import lines_of, visible_lines
@@ -25,14 +26,17 @@ def broken_imports(library: Library, inventory: Inventory) -> Iterator[Finding]:
     personal = inventory.ignored(each.target for each in library.missing_imports)
     for each in library.missing_imports:
         if each.target not in personal and each.target not in inventory.not_checked_out:
-            message = (
-                f"the imported {each.target} does not exist; an import starts from its own file's folder"
-            )
-            yield Finding("broken-import", "error", *each, message)
+            yield _broken(each, "error", "does not exist; an import starts from its own file's folder")
     for each in library.too_deep_imports:
-        yield Finding(
-            "broken-import", "warning", *each, f"{each.target} is too many imports deep to be loaded"
-        )
+        yield _broken(each, "warning", "is too many imports deep to be loaded")
+    # Only info, as a sentence may mean to point to the file and not to load it.
+    for each in library.punctuated_imports:
+        yield _broken(each, "info", "is not loaded, as punctuation touches its name; put a space between")
+
+
+def _broken(link: Import, severity: str, fault: str) -> Finding:
+    message = f"the imported {link.target} {fault}"
+    return Finding("broken-import", severity, link.importer, link.line, link.name, message)
 
 
 def missing_topics(instructions: Sequence[Instruction]) -> Iterator[Finding]:

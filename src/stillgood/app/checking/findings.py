@@ -41,10 +41,9 @@ def all_findings(workspace: Workspace, inventory: Inventory, memory: Memory) -> 
         *_records(memory),
         *_unreadable(workspace, memory),
     ]
-    found = without_ignored(found, memory.text_of)
+    found = without_ignored(within_sight(found, inventory), memory.text_of)
     # No comment lifts a guard or excuses a change to deliberate code, or whoever broke it could.
-    found += drifted_anchors(workspace.inspector, memory.live_records)
-    found = _surest(within_sight(found, inventory))
+    found = _surest([*found, *drifted_anchors(workspace.inspector, memory.live_records)])
     found += [*violations(workspace), *block_drift(workspace), *task_findings(workspace)]
     return sorted(found, key=lambda each: (each.path, each.line, each.code, each.mention))
 
