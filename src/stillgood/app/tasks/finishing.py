@@ -51,6 +51,7 @@ def finish(
     ask: Callable[[str], bool] | None = None,
 ) -> Finished:
     """`ask` puts a milestone with a SOFT gate to the user, if there is a terminal."""
+    content = workspace.fingerprint or workspace.content.fingerprint()  # a second try says what is wrong
     evidence = recent_evidence(workspace, any_branch=True)
     first_look = _judged(workspace, Progress(workspace, task), step, worker, report, evidence)
     gated = first_look.closed if first_look.unasked_gate else None
@@ -65,7 +66,7 @@ def finish(
         if step.status != "done":
             require_no_rival_elsewhere(workspace, task, step, worker)
         write_commits(workspace, task)
-        _log_done(task, finished, report, by, workspace.fingerprint)
+        _log_done(task, finished, report, by, content)
         if finished.unasked_gate and finished.closed:
             was_asked = bool(ask and gated)
             _log_gate(task, finished.closed, by, was_asked=was_asked)
