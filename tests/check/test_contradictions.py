@@ -31,6 +31,7 @@ def test_instructions_that_the_repository_contradicts(bare, findings):
         "We will use MySQL.",
         "The app's backend uses MySQL.",
         "The backend service uses MySQL.",
+        "Since the rewrite the service uses MySQL.",
         "The orders service uses MySQL.",
         "The billing service is remote, and we use MySQL.",
         "For the billing team's export we use MySQL.",

@@ -65,9 +65,8 @@ def remarks_in(path: str, source: str) -> Iterator[Remark]:
         refers_back = _REFERS_BACK.match(sentences[at]) or not stems(sentences[at]) - _BOILERPLATE
         start = max(at - 1, 0) if refers_back else at
         text, why = " ".join(sentences[start : at + 1]), " ".join(sentences[at + 1 :][:_MAX_WHY_SENTENCES])
-        if stems(f"{text} {why}") - _BOILERPLATE and (
-            anchor := _subject(path, code, block[-1], alone, lines)
-        ):
+        says_something = stems(f"{text} {why}") - _BOILERPLATE
+        if says_something and (anchor := _subject(path, code, block[-1], alone, lines)):
             yield Remark(text, why, block[0], anchor)
 
 

@@ -94,8 +94,9 @@ _OTHERS = (
     + _HAS
 )
 # "The billing service" may be here or elsewhere. "The backend service" is a part of any project.
+_NO_NAME = "the|our|this|api|app|backend|frontend|end|core|database|dev|main|storage|web|whole"
 _NAMED_SYSTEM = (
-    r"\bthe (?:\w++[ -]){0,2}?(?!(?:api|app|backend|frontend|end|core|database|dev|main|storage|web|whole) )"
+    rf"\bthe (?:\w++[ -]){{0,2}}?(?!(?:{_NO_NAME}) )"
     rf"(\w++) (?:(?:micro)?service|platform|team) (?:\w++ )??{_HAS}"
 )
 
