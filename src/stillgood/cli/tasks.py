@@ -4,7 +4,7 @@ import os
 
 import click
 
-from stillgood.app.tasks import binding, board, messages
+from stillgood.app.tasks import binding, board, claiming, messages
 from stillgood.app.tasks.finding import active_tasks
 from stillgood.app.tasks.logging import log_entry, write_checkpoints
 from stillgood.cli import task_gates, task_plans, task_steps, task_text
@@ -12,7 +12,7 @@ from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.sections import SectionedGroup
 from stillgood.cli.task_context import open_task, task_argument, task_option
 from stillgood.cli.terminal import ask, can_ask, json_option, report, say, say_json, say_table, warn
-from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.errors import StillgoodError
 from stillgood.records.tasks import places
 from stillgood.records.tasks.logs import WORTH_KEEPING
 
@@ -75,11 +75,7 @@ def use(name: str, role: str, unbinds: bool, as_json: bool) -> None:
         lines.append("No task is in hand.")
     elif name or not role:
         chosen = open_task(name).task
-        if chosen.is_archived:
-            raise RefusedError(
-                f"{chosen.name} is archived. Move its folder back to docs/tasks to work on it."
-            )
-        binding.bind(workspace, caller.session, chosen.name)
+        claiming.use(workspace, chosen, caller)
         lines.append(f"Working on {chosen.name}.")
     in_hand = None if unbinds else binding.current_step(workspace, caller.session)[0] or None
     report(as_json, {"task": in_hand, "role": messages.role_named(role) if role else None}, "\n".join(lines))
