@@ -70,8 +70,6 @@ def printed_by(project, command):
 
 @pytest.mark.parametrize("page", list(filter(transcripts_of, PAGES)), ids=lambda page: page.stem)
 def test_a_transcript_is_what_the_product_prints(bare, page):
-    if page.stem in ("forgetting", "learning", "search"):
-        pytest.xfail("the page is being corrected")
     real_ids = getattr(scenes, page.stem.lower().replace("-", "_"))(bare) or {}
     for command, shown in transcripts_of(page):
         printed = printed_by(bare, " ".join(real_ids.get(word, word) for word in command.split(" ")))
