@@ -36,12 +36,13 @@ def fault_of(example, is_whole):
         return "" if _PLACEHOLDER.fullmatch(words[0]) else f"no command {words[0]}"
     try:
         if words or is_whole:
-            command.make_context("stillgood", [word for word in words if word not in ("--help", "--version")])
+            stated = [word for word in words if word not in ("--help", "--version")]
+            command.make_context("stillgood", stated, **main.context_settings)
     except click.MissingParameter as error:
         return error.format_message() if is_whole else ""
     except click.UsageError as error:
-        stated = re.match(r"'([^']*)' is not", error.message)
-        return "" if stated and _PLACEHOLDER.fullmatch(stated[1]) else error.format_message()
+        refused = re.match(r"'([^']*)' is not", error.message)
+        return "" if refused and _PLACEHOLDER.fullmatch(refused[1]) else error.format_message()
     return ""
 
 
