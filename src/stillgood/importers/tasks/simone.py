@@ -49,7 +49,7 @@ def _task(folder: str, documents: Sequence[Page], sprints: dict[str, list[Page]]
     # A milestone that has no sprints yet still has a status.
     milestones = [_sprint(name, pages) for name, pages in (sprints or {folder: list(documents)}).items()]
     in_sprints = [page for pages in sprints.values() for page in pages]
-    others = [page for page in in_sprints if page not in _tasks(in_sprints) and not _meta([page])]
+    others = [page for page in in_sprints if not _TASK.match(page.name) and not _meta([page])]
     plan = joined(*(page.body for page in (*documents, *others)))
     sources = [str(page.path) for page in (*in_sprints, *documents)]
     return ForeignTask(slug(folder), folder.replace("_", " "), milestones, sources, {places.PLAN: plan})
