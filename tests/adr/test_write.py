@@ -85,3 +85,9 @@ def test_a_model_that_would_lose_the_status_is_not_imitated():
     )
     draft = Draft("Use queues", "Use one.", "", [], "proposed", "2026-12-25")
     assert read_adr(*new_adr("adr", [model], [], draft))[2:4] == ("Use queues", "proposed")
+
+
+def test_a_field_whose_name_needs_quotes_is_left_out():
+    model = ("adr/0001-a.md", '---\n"*date": 2024-05-01\nstatus: accepted\n---\n# A\n\n## Decision\n\nText\n')
+    _, text = new_adr("adr", [model], [], Draft("Use queues", "Use one.", "", [], "proposed", "2026-12-25"))
+    assert text.startswith("---\nstatus: proposed\n---\n")

@@ -54,3 +54,20 @@ def test_a_portable_pattern_matches_as_re2_does(pattern, text):
 def test_a_digit_after_a_quoted_name_is_no_part_of_it():
     (clause,) = clauses_of('Avoid "eval()"5')
     assert clause.spelled(clause.text) == "avoid eval() 5"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("rm *.py", [("a.py", "remove")]),
+        ("mv -- a.py -b.py", [("a.py", "move"), ("-b.py", "replace")]),
+        ("cp -- -a -b", [("-b", "replace")]),
+        ("cp -t new a.py", [("new/a.py", "replace")]),
+    ],
+)
+def test_the_files_of_a_command_in_a_folder_with_brackets(tmp_path, command, expected):
+    folder = tmp_path / "[id]"
+    folder.mkdir()
+    (folder / "a.py").touch()
+    writes = writes_of(commands(command), folder.as_posix(), lambda _: None)
+    assert [(write.path.partition("[id]/")[2], write.effect) for write in writes] == expected

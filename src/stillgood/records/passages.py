@@ -9,7 +9,7 @@ from stillgood.records.frontmatter import extent, lines_of
 from stillgood.records.outline import sections
 
 # Models often save a whole document inside the fence that they answered with.
-_FENCED_WHOLE = re.compile(r"\A\s*```(?:markdown|md)[ \t]*\n(.*?)(?:\n```\s*)?\Z", re.DOTALL)
+_FENCED_WHOLE = re.compile(r"\A\s*```(?:markdown|md)[ \t\r]*\n(.*?)(?:\n```\s*)?\Z", re.DOTALL)
 _RULE_AT_THE_END = re.compile(r"(?:\A|\n)-{3,}\Z")
 
 

@@ -7,13 +7,13 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from stillgood.checks.covering import covered
 from stillgood.model.errors import BadFileError
 from stillgood.model.guards import Guard
 from stillgood.records.guard_table import NOTHING_SEALED
-from stillgood.records.places import is_prose
+from stillgood.checks.guards.edits import forbids_in
 from stillgood.repo.content import Content
 from stillgood.system import files
 from stillgood.system.files import Document
@@ -111,7 +111,8 @@ class Scan:
                 else:
                     by_scope.setdefault(tuple(guard.scope), {})[guard] = pattern
         for scope, patterns in by_scope.items():
-            searched = _under(scope, paths) if scope else [path for path in paths if not is_prose(path)]
+            forbids = partial(forbids_in, next(iter(patterns)))
+            searched = list(filter(forbids, _under(scope, paths) if scope else paths))
             if searched and not self._search(patterns, searched, found, deadline):
                 unfinished += [guard.id for guard in patterns]
         return unfinished

@@ -24,18 +24,19 @@ _TEXT_TOOLS = ("awk", "cat", "echo", "printf", "sed", "tee")
 def writes_of(commands: list[Command], cwd: str, text_of: Callable[[str], str | None]) -> Iterator[Write]:
     """Paths are absolute, both in the result and for `text_of`."""
     for index, command in enumerate(commands):
-        targets = [path for named in files_written([command]) for path in _expanded(paths.join(cwd, named))]
+        targets = [path for named in files_written([command]) for path in _expanded(cwd, named)]
         source = commands[index - 1] if command.joint == "|" and index else command
         for path in targets:
             yield from _writes(command, source, path, paths.join(cwd, command.directory), text_of)
 
 
-def _expanded(path: str) -> list[str]:
-    if not paths.is_glob(path):
-        return [path]
+def _expanded(cwd: str, word: str) -> list[str]:
+    """Only the word is a pattern. The folder may well be named `[id]`."""
+    if not paths.is_glob(word):
+        return [paths.join(cwd, word)]
     from glob import iglob
 
-    return [paths.normal(found) for found in islice(iglob(path), _MAX_EXPANSIONS)]
+    return [paths.join(cwd, found) for found in islice(iglob(word, root_dir=cwd), _MAX_EXPANSIONS)]
 
 
 def _writes(
@@ -110,15 +111,14 @@ def _moved_or_copied(
     command: Command, path: str, cwd: str, text_of: Callable[[str], str | None]
 ) -> Iterator[Write]:
     words = command.words[2 if command.program == "git" else 1 :]
-    operands = [paths.join(cwd, word) for word in words if not word.startswith("-")]
-    destination = operands.pop(0 if "-t" in words else -1)
+    end = words.index("--") if "--" in words else len(words)
+    operands = [word for word in words[:end] if not word.startswith("-")] + list(words[end + 1 :])
+    if not operands:
+        return
+    destination = paths.join(cwd, operands.pop(0 if "-t" in words else -1))
     # The folder may be made earlier in the same script.
-    is_folder = (
-        os.path.isdir(destination)
-        or words[-1].endswith("/")
-        or len(operands) > 1
-        or paths.is_glob(operands[0] if operands else "")
-    )
+    has_several = len(operands) > 1 or any(map(paths.is_glob, operands))
+    is_folder = has_several or "-t" in words or words[-1].endswith("/") or os.path.isdir(destination)
     if path != destination:
         # To another name of the same kind, code is still code. To a backup, or elsewhere, it is gone.
         has_same_suffix = os.path.splitext(path)[1] == os.path.splitext(destination)[1]
@@ -127,7 +127,7 @@ def _moved_or_copied(
         else:
             yield Write(path, effect="remove")
         return
-    for origin in (found for operand in operands for found in _expanded(operand)):
+    for origin in (found for operand in operands for found in _expanded(cwd, operand)):
         target = f"{destination}/{os.path.basename(origin)}" if is_folder else destination
         yield Write(target, text_of(origin), moved_from="" if command.program == "cp" else origin)
 
@@ -145,7 +145,7 @@ def _after_sed(command: Command, path: str, cwd: str, before: str | None) -> str
     for word in command.words[1:]:
         if word.startswith("-") and not word.startswith("--") and word[1:].lstrip("Ernsuz").startswith("i"):
             word = word.partition("i")[0].rstrip("-")
-        is_file = paths.join(cwd, word) in named or path in _expanded(paths.join(cwd, word))
+        is_file = paths.join(cwd, word) in named or path in _expanded(cwd, word)
         if word not in ("", "--") and not is_file and not word.startswith("--in-place"):
             arguments.append(word)
     if any(word.startswith("-") and not _is_plain_option(word) for word in arguments):

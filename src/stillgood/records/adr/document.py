@@ -217,11 +217,6 @@ class Document:
         yield Entry(role, name, text[start:], self.offsets[first] + start, first, last)
 
 
-def has_mac_line_ends(text: str) -> bool:
-    """Whether lines end in a bare carriage return, which `lines_of` does not split on."""
-    return "\r" in text and "\n" not in text
-
-
 def _bullet_width(line: str) -> int:
     bullet = _BULLET.match(line)
     return bullet.end() if bullet else 0

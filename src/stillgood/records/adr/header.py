@@ -1,6 +1,7 @@
 """The front matter and the labelled lines of a new record, laid out as in the model."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from stillgood.records import frontmatter
 from stillgood.records.adr.document import Document, Entry
@@ -23,7 +24,8 @@ def front_matter(model: Document, values: Mapping[str, str], number: int | None)
         elif key in _ORDER_FIELDS and number:
             value = str(number)
         if value:
-            text = frontmatter.set_field(text, key, value)
+            with suppress(ValueError):  # a key that needs quotes
+                text = frontmatter.set_field(text, key, value)
     if "status" not in model.front_keys and not model.entry("status") and text != empty:
         text = frontmatter.set_field(text, "status", values["status"])
     return "" if text == empty else text.rstrip()
