@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from stillgood.checks.covering import covered
+from stillgood.checks.guards.edits import forbids_in
 from stillgood.model.errors import BadFileError
 from stillgood.model.guards import Guard
 from stillgood.records.guard_table import NOTHING_SEALED
-from stillgood.checks.guards.edits import forbids_in
 from stillgood.repo.content import Content
 from stillgood.system import files
 from stillgood.system.files import Document
