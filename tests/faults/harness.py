@@ -20,6 +20,7 @@ NO_SPACE = "is full|No space left|Out of diskspace"  # the last is git's
 _VARYING = re.compile(
     r"\d{4}-\d\d-\d\d[T ][\d:]+Z?|\[[a-z2-7]{8}\]|\b[0-9a-f]{12,}\b|\b(?:fact|rule|decision)-[a-z2-7]{8}\b"
 )
+_OUR_NOTES = re.compile(r"/installed\.json|/stillgood/trouble/")
 _ON_THE_HUB = """SELECT 'format', version::text FROM stillgood.format
     UNION ALL SELECT member, repository FROM stillgood.members
     UNION ALL SELECT author, concat(kind, ' ', text) FROM stillgood.events
@@ -70,7 +71,7 @@ class Faulty(Project):
         return {
             name: _VARYING.sub("*", path.read_text("utf-8", "replace"))
             for name, path in named
-            if ("/.git/" not in name or "/.git/hooks/" in name) and "/installed.json" not in name
+            if ("/.git/" not in name or "/.git/hooks/" in name) and not _OUR_NOTES.search(name)
         }
 
     def events(self):
