@@ -64,6 +64,14 @@ def test_fix_changes_only_the_renamed_path(renamed, findings, encoding, line_end
     assert (renamed.root / "CLAUDE.md").read_bytes() == expected
 
 
+def test_fix_leaves_a_name_that_the_files_encoding_lacks(bare, findings):
+    bare.git("mv", "src/cart.py", "src/篮子.py")
+    saved = "Café: see `src/cart.py`.\n".encode("cp1252")
+    bare.write({"CLAUDE.md": saved})
+    assert findings("--fix") == ["stale-path CLAUDE.md:1"]
+    assert (bare.root / "CLAUDE.md").read_bytes() == saved
+
+
 def test_fix_mends_an_import_and_keeps_to_the_named_files(renamed, findings):
     renamed.write({"CLAUDE.md": "@README.md\n", "GEMINI.md": "@README.md\n"})
     renamed.git("mv", "README.md", "GUIDE.md")

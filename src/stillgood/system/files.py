@@ -58,6 +58,10 @@ class Document:
             self._encoding = "latin-1"  # maps every byte, so the file can always be written back
             return content.decode(self._encoding)
 
+    def can_hold(self, text: str) -> bool:
+        """Whether its encoding has all these characters. `save` writes any other as `&#N;`."""
+        return text.encode(self._encoding, "ignore").decode(self._encoding) == text
+
     def save(self, text: str) -> None:
         write(
             self.path,

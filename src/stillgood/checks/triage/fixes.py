@@ -19,7 +19,8 @@ def apply_renames(repository: Repository, findings: Iterable[Finding]) -> list[F
             continue
         document = Document(repository.absolute(path), path)
         lines = document.text.split("\n")
-        for number, on_line in groupby(in_file, lambda each: each.line):
+        writable = (each for each in in_file if document.can_hold(each.suggestion))
+        for number, on_line in groupby(writable, lambda each: each.line):
             lines[number - 1], done = _renamed(lines[number - 1], {each.mention: each for each in on_line})
             fixed += done
         if (text := "\n".join(lines)) != document.text:
