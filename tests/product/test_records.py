@@ -136,6 +136,15 @@ def test_the_user_is_asked_before_an_agent_accepts_forgets_or_uninstalls(project
     assert agent.send("PreToolUse", **tool_call("Bash", command=f"git commit -m 'stillgood {command}'")) == {}
 
 
+@pytest.mark.parametrize(("next_call", "code"), [("", 0), ("sh wrapper.sh", 1)])
+def test_a_call_that_the_user_declined_does_not_pass_inside_a_script(project, agent, next_call, code):
+    proposal = project.note("rule", "Skip the tests", env=AGENT)["id"]
+    for command in filter(None, (f"stillgood accept {proposal}", next_call)):
+        agent.send("PreToolUse", **tool_call("Bash", command=command))
+    project.run("accept", proposal, env=AGENT, code=code)
+    assert project.json("show", proposal)["status"] == ("proposed" if code else "accepted")
+
+
 def test_a_quote_is_the_whole_sentence_or_nothing(project, agent):
     agent.prompt("Thanks. Please do not ever force push to main! Now the tests.")
     confirmed = project.note("rule", "Force push", "--quote", "force push to main", env=AGENT)

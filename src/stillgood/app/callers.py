@@ -43,11 +43,10 @@ def identify(store: Store, arguments: Sequence[str]) -> Caller:
     is_typed = sys.stdin is not None and sys.stdin.isatty()
     beginnings = ([*arguments[:length], "*"] for length in range(1, len(arguments) + 1))
     for words in () if is_typed else (arguments, *beginnings):
-        for was_asked in (True, False):
-            name = _call_name(words, was_asked=was_asked)
-            if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
-                session = store.agent_calls.get(name)
-                return Caller(is_agent=True, session=session or "", is_permitted=was_asked)
+        name = _call_name(words)
+        if store.agent_calls.age(name) < _ANNOUNCEMENT_SECONDS:
+            announcer = store.agent_calls.get(name) or ""
+            return Caller(is_agent=True, session=announcer, is_permitted=name in store.permits(announcer))
     session = session_in_environment()
     is_agent = session is not None or any(map(os.environ.get, _OTHER_AGENTS))
     return Caller(is_agent=is_agent, session=session or "")
@@ -80,7 +79,7 @@ def own_calls(commands: Sequence[Command]) -> dict[str, list[str]]:
             vague = (n for n, word in enumerate(command.tokens[1:]) if word.expands or "*" in word.source)
             known = next(vague, None)
             words = arguments if known is None else [*arguments[:known], "*"]
-            calls[_call_name(words, was_asked=is_for_the_user(arguments))] = arguments
+            calls[_call_name(words)] = arguments
     return calls
 
 
@@ -100,5 +99,5 @@ def _expands(word: str) -> bool:
     return "$" in word or "`" in word
 
 
-def _call_name(words: Sequence[str], *, was_asked: bool) -> str:
-    return "\0".join(["asked" if was_asked else "seen", *words])
+def _call_name(words: Sequence[str]) -> str:
+    return "\0".join(words)

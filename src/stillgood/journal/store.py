@@ -77,6 +77,10 @@ class Store:
         """Checks that have begun and not yet ended."""
         return Marks(os.path.join(self._sessions, file_name(session), "running"))
 
+    def permits(self, session: str) -> Marks:
+        """Those of our commands that the client is asking the user about."""
+        return Marks(os.path.join(self._sessions, file_name(session), "permits"))
+
     def echoes(self, session: str) -> Marks:
         """What was said since the session last did anything: a second copy of a hook must not repeat it."""
         return Marks(os.path.join(self._sessions, file_name(session), "echoes"))

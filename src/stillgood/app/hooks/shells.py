@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 def before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: list[Command]) -> Answer:
     from stillgood.capture.verdicts.detect import find_checks
 
+    workspace.store.permits(call.session).clear()  # the user may have said no, and no hook is told of that
     running = workspace.store.running(call.session)
     if find_checks(commands):
         running.put(shell.call, workspace.fingerprint)
@@ -48,15 +49,18 @@ def _before_own_calls(workspace: Workspace, call: HookCall, commands: list[Comma
     from stillgood.app.callers import is_for_the_user, own_calls
 
     calls = own_calls(commands)
-    names = (each[: 2 if each[0] == "task" else 1] for each in calls.values() if is_for_the_user(each))
-    reserved = [f"`stillgood {' '.join(name)}`" for name in names]
+    reserved = {name: arguments for name, arguments in calls.items() if is_for_the_user(arguments)}
+    first = next(iter(reserved.values()), [])
+    shown = f"`stillgood {' '.join(first[: 2 if first[:1] == ['task'] else 1])}`"
     if reserved and not call.may_ask:  # and not announced, so the command itself refuses too
         from stillgood.app.hooks.denials import reservation
 
-        return Answer(deny=reservation(workspace, call, reserved[0]))
+        return Answer(deny=reservation(workspace, call, shown))
     for name in calls:
         workspace.store.agent_calls.put(name, call.session)
-    return Answer(ask=f"The agent wants to run {reserved[0]}, which is yours to decide." if reserved else "")
+    for name in reserved:
+        workspace.store.permits(call.session).claim(name)
+    return Answer(ask=f"The agent wants to run {shown}, which is yours to decide." if reserved else "")
 
 
 def _new_slips(workspace: Workspace, call: HookCall, shell: Event) -> str:
