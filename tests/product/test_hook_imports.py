@@ -73,7 +73,8 @@ def test_a_start(imported):
 def test_a_task_adds_nothing_heavy(project, imported):
     project.write({STATE: STEPS})
     project.run("task", "log", "decision", "Stream the rows", "--file", "src/export.py", "--task", "export")
-    assert not imported("SessionStart", source="startup", session_id="s2") & NEVER
+    assert not imported("SessionStart", source="startup", session_id="s2") & {*NEVER, "json", "typing"}
+    assert not imported("UserPromptSubmit", prompt="Please tidy the shipping labels") & NOT_FOR_A_PROMPT
     assert not imported("PostToolUse", **tool_call("Read", file_path="src/other.py")) & NOT_FOR_A_TOOL
 
 

@@ -11,6 +11,7 @@ from stillgood.model.errors import StillgoodError
 from stillgood.system.sqlite import is_contention, is_damage
 
 REPAIR = "Run `stillgood doctor --repair`."
+_NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 def explain(workspace: Workspace, error: BaseException, instead: str = "") -> str:
@@ -26,12 +27,9 @@ def explain(workspace: Workspace, error: BaseException, instead: str = "") -> st
         return f"{store.journal} is locked by another program. Close that program; nothing is lost."
     if is_full(error):
         return f"The disk that holds {store.folder} is full, so nothing new is saved. Free some space."
-    place = getattr(error, "filename", None) or store.journal
-    if reason.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")) or number in (
-        errno.EROFS,
-        errno.EACCES,
-        errno.EPERM,
-    ):
+    place = str(getattr(error, "filename", None) or store.journal)
+    if reason.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")) or number in _NOT_WRITABLE:
+        place = store.folder if place.startswith(store.folder) and place.endswith(".tmp") else place
         advice = f" In a sandboxed shell, use the stillgood MCP tool `{instead}` instead." if instead else ""
         return f"{place} is read-only, so nothing new is saved. Make it writable.{advice}"
     if isinstance(error, OSError | sqlite3.Error):

@@ -1,11 +1,9 @@
 """Which files are memory rather than code."""
 
-from stillgood.model import paths
 from stillgood.model.paths import RECORDS_FOLDER, TASKS_FOLDER
 from stillgood.records.adr.folders import SUFFIXES, decision_folder_of
 
 NOTES_FOLDER = f"{RECORDS_FOLDER}/records"
-CONFIG_FILE = paths.CONFIG_FILE
 DEFAULT_DECISIONS = "docs/decisions"
 
 _PROSE_NAMES = ("license", "notice", "authors", "changelog", "readme")
