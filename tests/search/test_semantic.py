@@ -179,3 +179,15 @@ def test_the_mcp_tool_searches_by_meaning_and_says_when_it_cannot(switched_on, b
     assert "billed twice" in asyncio.run(result())
     shutil.rmtree(switched_on / "models")
     assert "Nothing matches.\nFor the user: Searched by keywords only" in asyncio.run(result())
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors"])
+def test_a_model_file_that_is_nested_without_end_is_refused(tmp_path, name):
+    need(has_extra(), "the semantic extra")
+    from stillgood.recall.semantic.preparing import ModelError, prepare
+
+    (tmp_path / "config.json").write_text('{"model_type": "bert", "hidden_act": "gelu"}')
+    length = b"" if name == "config.json" else (100_000).to_bytes(8, "little")
+    (tmp_path / name).write_bytes(length + b"[" * 100_000)
+    with pytest.raises(ModelError, match="recursion"):
+        prepare(str(tmp_path))

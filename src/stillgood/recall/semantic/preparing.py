@@ -24,7 +24,7 @@ def prepare(source: str) -> dict[str, bytes]:
         }
     except OSError as error:
         raise ModelError(f"{error.filename} cannot be read ({error.strerror})") from None
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise ModelError(f"its files are damaged or incomplete ({error})") from None
 
 
@@ -66,5 +66,5 @@ def _usage(folder: Path, source: str) -> dict[str, str | bool]:
 def _settings(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise ModelError(f"{path} is not a JSON object ({error})") from None
