@@ -226,3 +226,8 @@ def test_clines_files_are_where_its_variables_point(tmp_path, monkeypatch):
     monkeypatch.setenv("CLINE_MCP_SETTINGS_PATH", "servers.json")
     assert events_after("cline", "", hookName="agent_end", taskId="s1")[0].text == "Round it"
     assert clients.settings("cline").entries(Site("", "", False, "", ""))[-1].file == "servers.json"
+
+
+@pytest.mark.parametrize("client", ["claude", "codex", "gemini", "cursor"])
+def test_a_payload_that_names_no_event_is_passed_over(client):
+    assert clients.hooks(client).parse({"session_id": "s1", "tool_name": "Shell"}) is None

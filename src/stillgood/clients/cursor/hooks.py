@@ -37,7 +37,7 @@ _IGNORED = ("subagentStart", "subagentStop")  # they come by way of Claude Code'
 
 def parse(payload: dict[str, Any]) -> HookCall | None:
     event, session = text_at(payload, "hook_event_name"), first_text(payload, "conversation_id", "session_id")
-    if not session or event in _IGNORED:
+    if not event or not session or event in _IGNORED:
         return None
     moment, tool = _TOOL_EVENTS.get(event) or (MOMENTS.get(event, "unknown"), text_at(payload, "tool_name"))
     arguments = payload if event in _TOOL_EVENTS else decoded(payload.get("tool_input"))
