@@ -330,3 +330,9 @@ def test_a_short_name_with_brackets_is_no_pattern(project):
     project.commit({"app/[id].tsx": "one\n"})
     project.write({"handoff.md": "# Handoff\n\n## Files changed\n\n- `[id].tsx`\n"})
     assert "is missing" not in verdicts(project)["contradictions"]
+
+
+def test_the_last_commit_is_confirmed_once(work):
+    work.commit()
+    work.run("handoff")
+    assert verdicts(work)["recovered"].count("HEAD is commit") == 1

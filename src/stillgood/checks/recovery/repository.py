@@ -29,7 +29,11 @@ class RepositoryClaims:
     def test(self, content: str, is_memory: Callable[[str], bool]) -> None:
         """`content` is the working tree's fingerprint."""
         self._test_branch()
-        for claim in self._of("commit", "made"):
+        stated = self._of("commit")
+        made = [
+            claim for claim in self._of("made") if not any(s.value.startswith(claim.value) for s in stated)
+        ]
+        for claim in (*stated, *made):
             self._test_commit(claim)
         for claim in self._of("content"):
             is_same = bool(content) and content.startswith(claim.value)
