@@ -150,6 +150,13 @@ def test_a_skill_that_no_client_would_load_is_refused(save, plan, into):
         plan(save("procedure", RELEASE), "skill", into=into)
 
 
+def test_words_that_a_legacy_file_cannot_hold_are_refused(bare, save, plan):
+    (bare.root / "CLAUDE.md").write_bytes("The café\n".encode("cp1252"))
+    assert plan(save("fact", "The café counts cents"), "instructions").changes
+    with pytest.raises(RefusedError, match="not UTF-8, and may have no '→'"):
+        plan(save("fact", "Euros → cents"), "instructions")
+
+
 def test_a_folder_is_no_file_to_write_into(save, plan):
     with pytest.raises(RefusedError, match="src is a folder"):
         plan(save("fact", "Prices are whole cents"), "instructions", into="src")

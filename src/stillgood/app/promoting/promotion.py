@@ -49,6 +49,8 @@ def plan(workspace: Workspace, name: str, request: Request, cwd: str) -> Plan:
     site = Site(workspace, record, request, cwd)
     outcome = promote(site, _accepted(workspace, record))
     changes = [change for change in outcome.changes if change.after != change.before]
+    for change in changes:
+        _require_storable(workspace, change)
     notes = list(outcome.notes)
     if record.scope == "user" and changes:
         notes.append("This record is your own, and the team will see it.")
@@ -110,6 +112,16 @@ def _where_they_are(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
         old if new == old else workspace.inspector.pin(new)
         for old, new in zip(record.anchors, now, strict=True)
     )
+
+
+def _require_storable(workspace: Workspace, change: Change) -> None:
+    """A file in a legacy encoding would get `&#8594;` for an arrow, and so not say what the record does."""
+    new = sorted(mark for mark in set(change.after) - set(change.before or "") if not mark.isascii())
+    if new and change.before is not None:
+        content = workspace.inventory.content(change.path)
+        is_unicode = b"\0" in content or content.decode("utf-8", "ignore").encode() == content
+        if not is_unicode:
+            raise RefusedError(f"{change.path} is not UTF-8, and may have no {new[0]!r}. Save it as UTF-8.")
 
 
 def _record_changes(workspace: Workspace, record: Record, outcome: Outcome) -> list[Change]:
