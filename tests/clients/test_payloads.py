@@ -8,7 +8,7 @@ from support.needs import shared
 from support.project import SCRIPTS
 
 from stillgood import clients
-from stillgood.clients.patches import intentions
+from stillgood.clients.patches import intentions, paths_in
 from stillgood.clients.protocols import Site
 
 each_client = pytest.mark.parametrize("client", ["claude", "codex", "gemini"])
@@ -231,3 +231,11 @@ def test_clines_files_are_where_its_variables_point(tmp_path, monkeypatch):
 @pytest.mark.parametrize("client", ["claude", "codex", "gemini", "cursor"])
 def test_a_payload_that_names_no_event_is_passed_over(client):
     assert clients.hooks(client).parse({"session_id": "s1", "tool_name": "Shell"}) is None
+
+
+def test_only_an_updated_file_can_move():
+    assert paths_in("*** Delete File: a\n*** Move to: b\n*** Update File: c\n*** Move to: d") == [
+        "a",
+        "c",
+        "d",
+    ]

@@ -34,7 +34,7 @@ class _FilePatch:
         self.hunks = [_Hunk()]
 
     def take(self, line: str) -> None:
-        if line.startswith(_MOVE):
+        if line.startswith(_MOVE) and self.header == _UPDATE:
             self.destination = line.removeprefix(_MOVE).strip()
         elif line.startswith(_END_OF_FILE):
             self.hunks[-1].ends_file = True
