@@ -123,3 +123,13 @@ def test_an_adr_whose_name_is_no_id_stays_readable_after_an_edit():
 def test_a_damaged_comment_is_named(comment):
     with pytest.raises(ValueError, match="comment at line 9 is not one line of valid JSON"):
         decision(f"{ADR}\n<!-- stillgood: {comment}\n")
+
+
+def test_any_space_may_follow_the_heading_of_the_reason():
+    assert read_note("x.md", "Text\n\n## Why\xa0\n\nReason\n").why == "Reason"
+
+
+def test_a_stray_carriage_return_does_not_end_a_field():
+    text = "---\nanchors:\n- a.py\n\r- b.py\n---\nText\n"
+    before = read_note("x.md", text)
+    assert edit_note(text, before, before._replace(anchors=())) == "---\n---\nText\n"

@@ -129,7 +129,7 @@ def _end_of_field(lines: Sequence[str], start: int, limit: int) -> int:
         content = lines[index].strip()
         if not content or content.startswith("#"):
             continue
-        if not lines[index].startswith((" ", "\t", "- ", "]", "}")) and content != "-":
+        if not (lines[index][0].isspace() or content.startswith(("- ", "]", "}")) or content == "-"):
             break
         end = index + 1
     return end

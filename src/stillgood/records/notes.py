@@ -12,9 +12,9 @@ from stillgood.records import frontmatter, metadata
 from stillgood.records.adr.dates import first_date
 from stillgood.records.frontmatter import lines_of
 
-_WHY = re.compile(r"^#+ +why\??:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_WHY = re.compile(r"^#+ +why\??:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 # Lines of the user's text that would otherwise be read as structure, or as a failed merge.
-_SPECIAL = r"\\*(?:#+ +why\??:?[ \t]*$|<{7}|>{7})"
+_SPECIAL = r"\\*(?:#+ +why\??:?[^\S\n]*$|<{7}|>{7})"
 _MISPLACED_FRONT_MATTER = re.compile(r"(?im)\A\s*+--- *+\n\w++:|^--- *+\n(?:format|id|kind|forbid\w*+):")
 _TITLE_BYTES = 160
 
