@@ -84,7 +84,7 @@ def globs_agree(data: bytes) -> None:
     is_plain = f"{pattern}{path}".isprintable() and not paths.is_glob(path) and "{" not in path
     if pattern and path and is_plain and not f"{pattern[0]}{path[0]}".count("/") and pattern.count("*") < 6:
         assert any(covered(pattern, [path])) == paths.covers(pattern, path)
-        if not pattern.endswith("**"):  # which also covers the folder itself, and that is no file
+        if not re.search(r"\*\*(?:$|[,}])", pattern):  # a final `**` also covers the folder itself
             assert bool(re.match(portable.covering([pattern]), path)) == paths.covers(pattern, path)
 
 
