@@ -68,6 +68,18 @@ def test_skills_are_installed_on_request_and_removed(bare):
     assert list(bare.home.rglob("*.md")) == []
 
 
+def test_an_edited_skill_is_neither_overwritten_nor_removed(bare):
+    install = ("init", "--client", "claude", "--skills", "--yes")
+    bare.run(*install)
+    edited, resaved = (bare.home / f".claude/skills/stillgood-{name}/SKILL.md" for name in ("note", "plan"))
+    text = edited.read_bytes() + b"Ask me first.\n"
+    edited.write_bytes(text)
+    resaved.write_bytes(resaved.read_bytes().replace(b"\n", b"\r\n"))
+    bare.run(*install)
+    bare.run("uninstall", "--yes")
+    assert {path: path.read_bytes() for path in bare.home.rglob("*.md")} == {edited: text}
+
+
 def test_the_plugin_has_the_same_hooks_as_init_and_this_version():
     plugin = ROOT / "src/stillgood/plugin"
     site = Site("/r", "/r", True, "stillgood-hook claude 2>/dev/null; exit 0", "stillgood")

@@ -1,6 +1,7 @@
 """What can be installed besides hooks and the MCP server: the block in AGENTS.md, and skills."""
 
 import os
+import zlib
 from collections.abc import Iterable
 from importlib import resources
 
@@ -13,9 +14,11 @@ from stillgood.install.ledger import Ledger
 from stillgood.model.errors import StillgoodError
 from stillgood.model.findings import Finding
 from stillgood.records import agents_block
+from stillgood.system import files
 from stillgood.system.files import Document
 
 SKILL_FILE = "SKILL.md"
+_SIGNATURE = "\n<!-- stillgood skill "
 
 
 def block_entry(workspace: Workspace) -> Entry:
@@ -29,12 +32,23 @@ def skill_entries(workspace: Workspace, for_clients: Iterable[str], *, is_team: 
     skills = sorted(
         (resources.files("stillgood") / "plugin" / "skills").iterdir(), key=lambda skill: skill.name
     )
-    texts = {skill.name: (skill / SKILL_FILE).read_text("utf-8") for skill in skills}
-    return [
+    texts = {skill.name: _signed((skill / SKILL_FILE).read_text("utf-8")) for skill in skills}
+    entries = [
         Entry(os.path.join(folder, name, SKILL_FILE), (), text, shared=not is_team, form="file")
         for folder in distinct.values()
         for name, text in texts.items()
     ]
+    return [entry for entry in entries if not _was_edited(entry.file)]
+
+
+def _signed(text: str) -> str:
+    """The checksum tells a skill that the user has edited from one of an earlier release."""
+    return f"{text}{_SIGNATURE}{zlib.crc32(text.encode()):08x}; once edited, it is left alone -->\n"
+
+
+def _was_edited(skill: str) -> bool:
+    text = (files.read(skill) or "").replace("\r\n", "\n")
+    return bool(text) and text != _signed(text.rpartition(_SIGNATURE)[0])
 
 
 def _skills_folder(workspace: Workspace, client: str, *, is_team: bool) -> str:
