@@ -20,7 +20,7 @@ class Store:
         self.proposals = os.path.join(self.folder, "proposals")
         self.trees = os.path.join(self.folder, "trees")
         # Disposable and per worktree: git deletes it with the worktree.
-        self.cache = os.path.join(git_dir, "stillgood", "cache")
+        self.cache = _cache_in(git_dir)
         self.approved_commands = Marks(os.path.join(self.folder, "approved"))
         self.own_records = Marks(os.path.join(self.folder, "own"))
         self.agent_calls = Marks(os.path.join(self.folder, "agent-calls"))
@@ -32,9 +32,11 @@ class Store:
         self.live_sessions = Marks(os.path.join(self.folder, "live"))
         self.bindings = Marks(os.path.join(self.folder, "bindings"))  # of sessions and branches to tasks
         self.own_consents = Marks(os.path.join(self.folder, "consents"))  # given at this machine's terminal
+        self.sessions = os.path.join(self.folder, "sessions")  # the marks of each
+        self.daily_standing = os.path.join(self.folder, "standing")
+        self._common_dir = common_dir
         self._switch = os.path.join(self.folder, "enabled")
         self._declined = os.path.join(self.folder, "declined")
-        self._sessions = os.path.join(self.folder, "sessions")
 
     def prepare(self) -> None:
         """Create the folders, private to the user."""
@@ -69,26 +71,32 @@ class Store:
         files.write(path, "probe", durable=False)
         files.remove(path)
 
+    def all_caches(self) -> list[str]:
+        """Of every worktree."""
+        linked = os.path.join(self._common_dir, "worktrees")
+        git_dirs = [self._common_dir, *(os.path.join(linked, name) for name in files.names_in(linked))]
+        return list(map(_cache_in, git_dirs))
+
     def window(self, session: str, agent: str = "") -> Marks:
         """What one context window has been told."""
-        return Marks(os.path.join(self._sessions, file_name(session), "told-" + file_name(agent)))
+        return Marks(os.path.join(self.sessions, file_name(session), "told-" + file_name(agent)))
 
     def running(self, session: str) -> Marks:
         """Checks that have begun and not yet ended."""
-        return Marks(os.path.join(self._sessions, file_name(session), "running"))
+        return Marks(os.path.join(self.sessions, file_name(session), "running"))
 
     def permits(self, session: str) -> Marks:
         """Those of our commands that the client is asking the user about."""
-        return Marks(os.path.join(self._sessions, file_name(session), "permits"))
+        return Marks(os.path.join(self.sessions, file_name(session), "permits"))
 
     def echoes(self, session: str) -> Marks:
         """What was said since the session last did anything: a second copy of a hook must not repeat it."""
-        return Marks(os.path.join(self._sessions, file_name(session), "echoes"))
+        return Marks(os.path.join(self.sessions, file_name(session), "echoes"))
 
     def sweep(self) -> None:
         """Drop the marks of sessions long past."""
-        for name in files.names_in(self._sessions):
-            folder = os.path.join(self._sessions, name)
+        for name in files.names_in(self.sessions):
+            folder = os.path.join(self.sessions, name)
             if time.time() - os.stat(folder).st_mtime > _KEEP_SESSION_MARKS_SECONDS:
                 import shutil
 
@@ -119,3 +127,7 @@ class Store:
 
         elsewhere = os.path.join(user_data(), "trouble", file_name(self.folder))
         return os.path.join(self.folder, "trouble"), elsewhere
+
+
+def _cache_in(git_dir: str) -> str:
+    return os.path.join(git_dir, "stillgood", "cache")

@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stillgood.model.text import cut, one_line
+from stillgood.model.times import LAST_MOMENT
 
 # Characters that would hide or reorder the text around them, and those that UTF-8 cannot carry.
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]{1,300})`(?!`)")
 _AGES = ((86400, "day"), (3600, "hour"), (60, "minute"))
-_LAST_MOMENT = 32_000_000_000  # every platform can name the dates before it
 
 
 def link(page: str, name: str = "", /, **query: object) -> str:
@@ -41,7 +41,7 @@ def _counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def _clock(at: float, pattern: str = "%Y-%m-%d %H:%M") -> str:
-    return time.strftime(pattern, time.localtime(min(max(at, 0), _LAST_MOMENT)))
+    return time.strftime(pattern, time.localtime(min(max(at, 0), LAST_MOMENT)))
 
 
 def _ago(at: float | str) -> str:

@@ -10,7 +10,7 @@ from stillgood.app.retention.choosing import Choice, Clock
 from stillgood.app.retention.keeping import Needs
 from stillgood.app.retention.report import Report
 from stillgood.app.retention.shrinking import OutOfTimeError, Shrinking
-from stillgood.app.retention.sweeping import caches_of, unneeded_files
+from stillgood.app.retention.sweeping import unneeded_files
 from stillgood.app.search.semantic.indexing import erase_orphaned_vectors
 from stillgood.app.workspace import Workspace
 from stillgood.journal import thinning
@@ -27,7 +27,7 @@ class Collection:
     ) -> None:
         self._workspace, self._journal, self._clock, self._report = workspace, journal, clock, report
         self._unconsolidated = unconsolidated
-        self._needs = Needs(workspace, journal, caches_of(workspace))
+        self._needs = Needs(workspace, journal, workspace.store.all_caches())
         self._choice = Choice(journal, clock, self._needs, unconsolidated)
         report.kept = self._choice.kept
 

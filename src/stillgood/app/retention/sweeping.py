@@ -12,27 +12,18 @@ from stillgood.system import files
 _TREE_DAYS = 7
 
 
-def caches_of(workspace: Workspace) -> list[str]:
-    """The cache folder of every worktree."""
-    common = workspace.repository.common_dir
-    linked = os.path.join(common, "worktrees")
-    inside = os.path.relpath(workspace.store.cache, workspace.repository.git_dir)
-    git_dirs = [common, *(os.path.join(linked, name) for name in files.names_in(linked))]
-    return [os.path.join(git_dir, inside) for git_dir in git_dirs]
-
-
 def files_under(folder: str) -> Iterator[str]:
     return (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
 
 
 def unneeded_files(workspace: Workspace, clock: Clock, needs: Needs) -> Iterator[tuple[str, str]]:
     """Each with what it was, in an order that is safe to stop at any point."""
-    store, caches = workspace.store, caches_of(workspace)
+    store, caches = workspace.store, workspace.store.all_caches()
     ageing = [
         (store.agent_calls.folder, 1, "marks of commands"),
         *((os.path.join(cache, "anchors"), 30, "cached answers") for cache in caches),
         (store.bindings.folder, 180, "links from sessions and branches to tasks"),
-        (os.path.join(store.folder, "standing"), 1095, "daily counts for the viewer"),
+        (store.daily_standing, 1095, "daily counts for the viewer"),
     ]
     for folder, days, what in ageing:
         before = clock(days).at

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from stillgood.app.retention.sweeping import caches_of, files_under
+from stillgood.app.retention.sweeping import files_under
 from stillgood.app.workspace import Workspace
 from stillgood.journal.backups import backups_in
 from stillgood.journal.opening import spooled
@@ -50,14 +50,13 @@ def wipe_copies(workspace: Workspace, phrases: Sequence[str]) -> None:
 
     The caller refreshes the catalog.
     """
-    store, caches = workspace.store, caches_of(workspace)
+    store, caches = workspace.store, workspace.store.all_caches()
     workspace.catalog.close()
     for cache in caches:
         for name in files.names_in(cache):
             if name.startswith("records-") or name.endswith("-table"):
                 files.remove(os.path.join(cache, name))
-    marks = os.path.join(store.folder, "sessions")
-    disposable = [path for folder in (*caches, store.spool, marks) for path in files_under(folder)]
+    disposable = [path for folder in (*caches, store.spool, store.sessions) for path in files_under(folder)]
     disposable += [path for path in files_under(store.folder) if path.endswith(".tmp")]
     for path in _holding([path for path in disposable if not _is_new_event(store.spool, path)], phrases):
         files.remove(path)

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from stillgood.app.retention.sweeping import caches_of
 from stillgood.app.workspace import Workspace
 from stillgood.journal import salvaging, schema, spool, vectors
 from stillgood.journal.backups import back_up
@@ -72,7 +71,7 @@ def is_newer_spool_file(path: str) -> bool:
 
 def _derived_databases(workspace: Workspace) -> Iterator[str]:
     yield vectors.path_in(workspace.store)
-    for cache in caches_of(workspace):
+    for cache in workspace.store.all_caches():
         yield from (os.path.join(cache, name) for name in files.names_in(cache) if name.endswith(".db"))
 
 

@@ -1,6 +1,5 @@
 """Erasing what the symptoms derived from events or records that are being forgotten."""
 
-import glob
 import os
 from collections.abc import Sequence
 
@@ -20,8 +19,5 @@ def forget_symptoms(workspace: Workspace, events: Sequence[Event]) -> None:
             journal.remove(deliveries_to(journal, session))
     if events:
         LessonTable(workspace.store.folder).discard()
-    caches = os.path.join(
-        glob.escape(workspace.repository.common_dir), "worktrees", "*", "stillgood", "cache"
-    )
-    for cache in (os.path.join(workspace.store.folder, "cache"), *glob.glob(caches)):
+    for cache in workspace.store.all_caches():
         files.remove(os.path.join(cache, FILE_NAME))

@@ -58,4 +58,4 @@ def _may_try(workspace: Workspace, day: str) -> bool:
 
 
 def _path(workspace: Workspace, day: str) -> str:
-    return os.path.join(workspace.store.folder, "standing", f"{day}.json")
+    return os.path.join(workspace.store.daily_standing, f"{day}.json")
