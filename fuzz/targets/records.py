@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from fuzz import target
 from stillgood.model.records import Anchor, Record
+from stillgood.model.text import lines_of
 from stillgood.records import frontmatter, notes
 from stillgood.records.adr import dates, edit, read, write
 from stillgood.records.instructions import adding, imports, memory_index, trimming
@@ -34,7 +35,7 @@ def an_edit_changes_one_field(data: bytes) -> None:
     except ValueError:
         return
     assert frontmatter.split(edited)[0] == fields | {"status": "new"}
-    assert edited.endswith("".join(frontmatter.lines_of(text)[length:]))
+    assert edited.endswith("".join(lines_of(text)[length:]))
 
 
 @target(NOTE, "Only text")
@@ -60,7 +61,7 @@ def a_written_note_reads_back(data: bytes) -> None:
 @target(RULES, "A\n===\n\n.. note::\n\n   x\n\nB\n-\n", "= A\n\n----\n== no\n----\n// c\n== B ==\n")
 def sections_follow_one_another(data: bytes) -> None:
     text = _text(data)
-    lines = frontmatter.lines_of(text)
+    lines = lines_of(text)
     for markup in ("md", "rst", "adoc"):
         assert len(visible_lines(lines, markup)) == len(lines)
         edges = [edge for each in sections(text, markup) for edge in (each.line, each.start, each.end)]
@@ -118,4 +119,4 @@ def instructions_lose_only_what_is_held(data: bytes) -> None:
 def an_added_item_imports_nothing_and_hides_nothing(data: bytes) -> None:
     text = adding.with_item("", _text(data)) + "\nKept\n"
     assert not any(each.is_unmistakable for each in imports.imports_in("CLAUDE.md", text))
-    assert visible_lines(frontmatter.lines_of(text))[-1] == "Kept"
+    assert visible_lines(lines_of(text))[-1] == "Kept"

@@ -8,7 +8,7 @@ from fuzz import target
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks import beads, fcop, folders, simone
 from stillgood.importers.tasks.writing import convert
-from stillgood.records.outline import lines_of
+from stillgood.model.text import lines_of
 from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.digests import plan_digest
 from stillgood.records.tasks.logs import entries_in, entry_line, new_entry

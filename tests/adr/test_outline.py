@@ -1,6 +1,7 @@
 import pytest
 
-from stillgood.records.outline import Section, lines_of, sections
+from stillgood.model.text import lines_of
+from stillgood.records.outline import Section, sections
 
 
 def test_only_a_line_feed_ends_a_line():

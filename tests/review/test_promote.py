@@ -9,9 +9,10 @@ from stillgood.app.promoting import promotion
 from stillgood.app.promoting.plans import Request
 from stillgood.app.records.editing import EditConflictError
 from stillgood.model.errors import RefusedError, StillgoodError
+from stillgood.model.text import lines_of
 from stillgood.records.instructions.adding import with_item
 from stillgood.records.instructions.imports import imports_in
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.records.outline import visible_lines
 
 NOTES = "## Project notes\n\n- Prices are whole cents\n"
 

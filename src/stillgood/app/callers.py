@@ -6,6 +6,7 @@ import os
 import sys
 
 from stillgood import clients
+from stillgood.model.errors import RefusedError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,3 +102,8 @@ def _expands(word: str) -> bool:
 
 def _call_name(words: Sequence[str]) -> str:
     return "\0".join(words)
+
+
+def require_the_user(caller: Caller, action: str) -> None:
+    if caller.is_agent and not caller.is_permitted:
+        raise RefusedError(f"Only the user may {action}. Ask them to run this command in their own terminal.")

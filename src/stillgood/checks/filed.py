@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from stillgood.model.records import Record
+from stillgood.model.text import lines_of
 from stillgood.records.adr.names import file_name
 from stillgood.records.adr.vocabulary import role_of
-from stillgood.records.outline import lines_of, sections
+from stillgood.records.outline import sections
 
 # These tell how a decision came about, and what its surroundings were then.
 _HISTORY = ("context", "alternatives", "rationale", "references", "status", "supersedes", "superseded_by")

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from stillgood.model import paths
 from stillgood.model.findings import Finding
-from stillgood.model.text import counted, one_line
+from stillgood.model.text import counted, lines_of, one_line
 from stillgood.records.instructions.conventions import AUTO_MEMORY, RULES
 from stillgood.records.instructions.imports import Import
 from stillgood.records.instructions.library import Instruction, Library
 from stillgood.records.instructions.startup import Startup
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.records.outline import visible_lines
 from stillgood.repo.inventory import Inventory
 
 # Info because they break nothing, and not because they are in doubt.

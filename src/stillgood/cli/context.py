@@ -37,7 +37,7 @@ def open_with_journal() -> Workspace:
 
 def open_as_the_user(action: str) -> Workspace:
     """An agent is refused, unless its client has asked the user."""
-    from stillgood.app.records.noting import require_the_user
+    from stillgood.app.callers import require_the_user
 
     workspace = open_workspace()
     require_the_user(caller_in(workspace), action)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from stillgood.app.callers import require_the_user
 from stillgood.app.learning import distilling
-from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.progress import Meter
 from stillgood.cli.terminal import confirm, json_option, say, say_json, warn, yes_option

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from stillgood.app import reports
+from stillgood.app.callers import require_the_user
 from stillgood.app.promoting import promotion
 from stillgood.app.promoting.plans import TARGETS, Change, Request
-from stillgood.app.records.noting import require_the_user
 from stillgood.cli.context import caller_in, open_workspace
 from stillgood.cli.terminal import ask, confirm, dry_run_option, json_option, say, say_json, yes_option
 from stillgood.model.errors import RefusedError

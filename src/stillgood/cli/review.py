@@ -6,7 +6,7 @@ import textwrap
 
 import click
 
-from stillgood.app.records.noting import require_the_user
+from stillgood.app.callers import require_the_user
 from stillgood.app.review import reviewing
 from stillgood.app.review.items import ACTIONS, Item, item_fields
 from stillgood.app.workspace import Workspace

@@ -3,8 +3,8 @@
 from typing import Any
 
 from stillgood.clients.protocols import Entry, Keys
+from stillgood.model.text import newline_of
 from stillgood.records.agents_block import find
-from stillgood.records.frontmatter import newline_of
 
 EMPTY = ""
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from stillgood.clients.protocols import Entry, Keys
-from stillgood.records.frontmatter import newline_of
+from stillgood.model.text import newline_of
 
 EMPTY = "#!/bin/sh\n# Created by `stillgood init --git-hook`.\n"
 MARK = "# stillgood names the task"

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from stillgood.records.frontmatter import newline_of
+from stillgood.model.text import newline_of
 
 MAX_DEPTH = 100
 

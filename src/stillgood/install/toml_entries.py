@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from stillgood.clients.protocols import Entry, Keys
-from stillgood.records.frontmatter import newline_of
+from stillgood.model.text import newline_of
 
 EMPTY = ""
 

@@ -77,3 +77,14 @@ def lines_holding(text: str, parts: Iterable[str]) -> list[str]:
 
 def between(text: str, opening: str, closing: str) -> str:
     return text.partition(opening)[2].partition(closing)[0].strip()
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one, as for git."""
+    *ended, last = text.split("\n")
+    return [f"{line}\n" for line in ended] + ([last] if last else [])
+
+
+def newline_of(text: str) -> str:
+    """The ending of the first line, which added lines should share."""
+    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"

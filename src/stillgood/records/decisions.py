@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from stillgood.model.records import Record
+from stillgood.model.text import lines_of
 from stillgood.records import metadata
 from stillgood.records.adr.edit import with_extra, with_status
 from stillgood.records.adr.extra import read_comment
 from stillgood.records.adr.names import file_name
 from stillgood.records.adr.read import Adr
 from stillgood.records.adr.reword import with_words
-from stillgood.records.frontmatter import lines_of
 
 # The document itself says these, and a person may change them there.
 _STATED_IN_THE_DOCUMENT = ("kind", "status")

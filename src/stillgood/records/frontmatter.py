@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from stillgood.model.text import lines_of, newline_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -18,16 +20,6 @@ _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _PLAIN_SCALAR = r"(?!(?i:true|false|yes|no|y|n|on|off|null)$)[^\W\d_][\w -]*(?<! )|\d{4}-\d\d-\d\d"
 _FIRST_FIELD_LINE = 2
 _NULL = "tag:yaml.org,2002:null"
-
-
-def lines_of(text: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one, as for git."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
-def newline_of(text: str) -> str:
-    """The ending of the first line, which added lines should share."""
-    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
 
 
 def extent(lines: Sequence[str]) -> int:

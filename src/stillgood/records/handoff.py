@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 
-from stillgood.records.frontmatter import lines_of, newline_of
+from stillgood.model.text import lines_of, newline_of
 from stillgood.records.outline import Section, sections
 
 FORMAT = 1

@@ -7,10 +7,9 @@ from typing import Any
 import yaml
 
 from stillgood.model.records import Record
-from stillgood.model.text import cut, slug
+from stillgood.model.text import cut, lines_of, newline_of, slug
 from stillgood.records import frontmatter, metadata
 from stillgood.records.adr.dates import first_date
-from stillgood.records.frontmatter import lines_of
 
 _WHY = re.compile(r"^#+ +why\??:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 # Lines of the user's text that would otherwise be read as structure, or as a failed merge.
@@ -57,7 +56,7 @@ def edit_note(text: str, before: Record, after: Record) -> str:
 
 
 def _reworded(text: str, before: Record, after: Record) -> str:
-    lines, newline = lines_of(text), frontmatter.newline_of(text)
+    lines, newline = lines_of(text), newline_of(text)
     length = frontmatter.extent(lines)
     split = next((n for n in range(length, len(lines)) if _WHY.match(lines[n].rstrip("\r\n"))), len(lines))
     front, statement, why = ("".join(part) for part in (lines[:length], lines[length:split], lines[split:]))

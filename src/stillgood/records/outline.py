@@ -7,10 +7,9 @@ and a hook may have a thousand documents to read.
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from stillgood.model.text import lines_of
 from stillgood.model.tuples import NamedTuple
-from stillgood.records.frontmatter import extent, lines_of
-
-__all__ = ["Section", "lines_of", "sections", "sections_in", "visible_lines"]
+from stillgood.records.frontmatter import extent
 
 
 class Section(NamedTuple):

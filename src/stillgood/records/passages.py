@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stillgood.records.frontmatter import extent, lines_of
+from stillgood.model.text import lines_of
+from stillgood.records.frontmatter import extent
 from stillgood.records.outline import sections
 
 # Models often save a whole document inside the fence that they answered with.

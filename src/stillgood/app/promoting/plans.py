@@ -12,7 +12,7 @@ from stillgood.checks.guards.deriving.places import Places
 from stillgood.clients import CLIENTS
 from stillgood.model.errors import RefusedError
 from stillgood.model.records import Record
-from stillgood.records.frontmatter import lines_of, newline_of
+from stillgood.model.text import lines_of, newline_of
 from stillgood.records.instructions.library import Instruction
 from stillgood.system.files import Document
 

@@ -148,11 +148,6 @@ def _armed(workspace: Workspace, record: Record) -> Record:
     return armed(workspace, record)
 
 
-def require_the_user(caller: Caller, action: str) -> None:
-    if caller.is_agent and not caller.is_permitted:
-        raise RefusedError(f"Only the user may {action}. Ask them to run this command in their own terminal.")
-
-
 def _enter(workspace: Workspace, record: Record) -> Record:
     saved = file_record(workspace, record)
     if saved.unreviewed or not saved.supersedes:

@@ -9,7 +9,7 @@ from stillgood.capture.redact import redact
 from stillgood.checks.contradictions.likeness import Pair
 from stillgood.model.findings import Finding
 from stillgood.model.records import Record
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import lines_of
 
 _ONE_SENTENCE = re.compile(r"\s*+(?:(?:[-*+]|\d+\.) )?(?:[^.;!?]|[.;!?](?!\s))*+[.;!?]?\s*")
 _NEW_BLOCK = re.compile(r"\s*$|#|(?:[-*+]|\d+\.) ")

@@ -19,7 +19,7 @@ from stillgood.checks.contradictions.likeness import alike
 from stillgood.model import paths
 from stillgood.model.errors import RefusedError, StillgoodError
 from stillgood.model.records import LIVE, Record
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import lines_of
 from stillgood.records.instructions.memory_index import without_note
 from stillgood.repo.inventory import Inventory
 from stillgood.system import files

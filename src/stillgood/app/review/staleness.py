@@ -14,7 +14,7 @@ from stillgood.capture.redact import redact
 from stillgood.model import paths
 from stillgood.model.findings import Finding
 from stillgood.model.records import Record
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import lines_of
 from stillgood.records.instructions.conventions import front_field
 from stillgood.records.instructions.library import MEMORY_INDEX
 from stillgood.records.instructions.memory_index import entries_for, linked_notes

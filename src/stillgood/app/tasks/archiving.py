@@ -4,9 +4,9 @@ import os
 import shutil
 from typing import NamedTuple
 
-from stillgood.app.callers import Caller
+from stillgood.app.callers import Caller, require_the_user
 from stillgood.app.handoffs.finding import handoffs
-from stillgood.app.records.noting import Note, note, require_the_user
+from stillgood.app.records.noting import Note, note
 from stillgood.app.tasks.logging import author, write_commits
 from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace

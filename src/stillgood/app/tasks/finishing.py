@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from stillgood.app.callers import require_the_user
 from stillgood.app.evidence.freshness import recent_evidence
-from stillgood.app.records.noting import require_the_user
 from stillgood.app.tasks.binding import bind
 from stillgood.app.tasks.claiming import Worker, require_no_rival, require_no_rival_elsewhere
 from stillgood.app.tasks.logging import author, cleaned, write_commits

@@ -11,8 +11,8 @@ from stillgood.importers.accounts import ALREADY_THERE, Account, ImportedTask
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks.writing import Converted, convert, missing_from
 from stillgood.model.paths import TASKS_FOLDER, task_name
-from stillgood.records.frontmatter import newline_of
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.model.text import lines_of, newline_of
+from stillgood.records.outline import visible_lines
 from stillgood.records.tasks import places
 from stillgood.records.tasks.digests import digest
 from stillgood.records.tasks.folder import Task

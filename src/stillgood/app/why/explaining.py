@@ -13,8 +13,7 @@ from stillgood.app.workspace import Workspace
 from stillgood.model.errors import BadFileError, StillgoodError
 from stillgood.model.events import Event
 from stillgood.model.records import Record
-from stillgood.model.text import counted
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import counted, lines_of
 from stillgood.repo.blame import Origin, blame, first_commit
 from stillgood.repo.commits import shallow_boundary
 from stillgood.repo.layout import find_repository

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stillgood.records.outline import lines_of, sections_in, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import sections_in, visible_lines
 
 # Longer lines are data, and reading only their start keeps the cost of each mention bounded.
 MAX_LINE = 2000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from stillgood.model.findings import Finding
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import lines_of
 
 _MARK = "stillgood-ignore"
 _COMMENT = re.compile(

@@ -11,6 +11,7 @@ from typing import Any
 from stillgood.importers.sources.database import Database, snapshot
 from stillgood.importers.sources.values import moment
 from stillgood.model.errors import BadFileError
+from stillgood.model.text import lines_of
 from stillgood.records import frontmatter
 from stillgood.records.outline import sections
 from stillgood.system.files import Document
@@ -73,7 +74,7 @@ class SourceFile(ExitStack):
 
     @cached_property
     def body(self) -> str:
-        lines = frontmatter.lines_of(self.text)
+        lines = lines_of(self.text)
         return "".join(lines[frontmatter.extent(lines) :])
 
     @cached_property

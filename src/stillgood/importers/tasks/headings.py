@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stillgood.model.text import lines_of
 from stillgood.records.frontmatter import extent
-from stillgood.records.outline import lines_of, sections_in, visible_lines
+from stillgood.records.outline import sections_in, visible_lines
 from stillgood.records.tasks.labels import Line, line_of
 
 _CRITERIA = re.compile(r"(?i)acceptance|(?:success|exit|completion) criteria|definition of done|验收")

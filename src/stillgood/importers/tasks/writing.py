@@ -7,7 +7,8 @@ from stillgood.capture.redact import redact
 from stillgood.importers.sources.items import ForeignTask
 from stillgood.importers.tasks.repairing import Repair
 from stillgood.model.tasks import Step
-from stillgood.records.outline import lines_of, sections
+from stillgood.model.text import lines_of
+from stillgood.records.outline import sections
 from stillgood.records.tasks import places
 from stillgood.records.tasks.logs import entry_on
 from stillgood.records.tasks.reading import read_state

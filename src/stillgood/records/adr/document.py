@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from stillgood.model.text import lines_of
 from stillgood.records import frontmatter
 from stillgood.records.adr.names import file_name
 from stillgood.records.adr.vocabulary import STATUS_OF_WORD, Language, exact_role, fold, language_of, role_of
-from stillgood.records.outline import Section, lines_of, sections_in, visible_lines
+from stillgood.records.outline import Section, sections_in, visible_lines
 
 # The role of unlabelled text above the first section.
 NOTICE = "notice"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from stillgood.model.text import lines_of, newline_of
 from stillgood.records import frontmatter
 from stillgood.records.adr.claims import Claim, references_in
 from stillgood.records.adr.document import Document, Entry
@@ -59,11 +60,11 @@ def _restated_everywhere(document: Document, status: str, successor: Adr | None)
 def with_extra(path: str, text: str, extra: Mapping[str, object]) -> str:
     """The record with our metadata comment replaced, or added as its last line."""
     markup = file_name(path).markup
-    lines = frontmatter.lines_of(text)
+    lines = lines_of(text)
     if (index := find_comment(lines, markup)) is not None:
         lines[index] = comment(extra, markup) + lines[index][len(lines[index].rstrip("\r\n")) :]
         return "".join(lines)
-    newline = frontmatter.newline_of(text)
+    newline = newline_of(text)
     if lines and not text.endswith("\n"):
         text += newline
     gap = newline if lines and lines[-1].strip() else ""
@@ -156,9 +157,9 @@ def _inserting(document: Document, index: int, lines: list[str]) -> _Splice:
     offset = document.offsets[index]
     above = document.lines[index - 1] if index else document.text
     if index and not above.endswith("\n"):
-        newline = frontmatter.newline_of(document.text)
+        newline = newline_of(document.text)
         return _Splice(offset, offset, "".join(newline + line for line in lines))
-    return _Splice(offset, offset, "".join(line + frontmatter.newline_of(above) for line in lines))
+    return _Splice(offset, offset, "".join(line + newline_of(above) for line in lines))
 
 
 def _spliced(text: str, splices: Iterable[_Splice]) -> str:

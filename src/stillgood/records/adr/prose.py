@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from stillgood.records.outline import lines_of, sections_in, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import sections_in, visible_lines
 
 EXCERPT_LENGTH = 600
 

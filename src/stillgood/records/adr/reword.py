@@ -1,7 +1,7 @@
 """Change what a decision record says, where that can be done without losing any of it."""
 
 from stillgood.model.records import Record
-from stillgood.records import frontmatter
+from stillgood.model.text import newline_of
 from stillgood.records.adr.document import Document
 from stillgood.records.adr.extra import find_comment
 from stillgood.records.adr.prose import as_body, escaped
@@ -29,7 +29,7 @@ def _with_section(document: Document, roles: tuple[str, ...], old: str, new: str
     body = "".join(lines[section.start : end])
     if body.split() not in (old.split(), as_body(old, document.markup).split()):
         raise ValueError(f"its section {section.title!r} has markup or more text than is shown here")
-    newline = frontmatter.newline_of(document.text)
+    newline = newline_of(document.text)
     written = as_body(new, document.markup).replace("\n", newline)
     body = body.replace(body.strip(), written, 1) if body.strip() else f"{newline}{written}{newline}{body}"
     return "".join([*lines[: section.start], body, *lines[end:]])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from stillgood.model.text import newline_of
 from stillgood.records import frontmatter
 from stillgood.records.adr import header
 from stillgood.records.adr.claims import claims_in, leading_badge
@@ -44,7 +45,7 @@ def new_adr(
     # A model can be too odd to fill in, and then the record's meaning matters more than its looks.
     plain = _Page(style.bare(path), path, draft).readable_text()
     text = text if _meaning(path, text) == _meaning(path, plain) else plain
-    return path, text.replace("\n", frontmatter.newline_of(style.model.text))
+    return path, text.replace("\n", newline_of(style.model.text))
 
 
 def _meaning(path: str, text: str) -> tuple[str, str, str] | None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from stillgood.model.text import lines_of
 from stillgood.records.claims.checks import check_claims, commands_in, verdict_in
 from stillgood.records.claims.claim import AFTER_LABEL, HASH, Claim
 from stillgood.records.claims.files import file_claims
 from stillgood.records.claims.state import state_claims
 from stillgood.records.handoff import NOTHING, role_of, roles_in
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.records.outline import visible_lines
 
 _MARKER = re.compile(r"\s*(?:>\s*)?(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?")
 _LABEL = re.compile(r"(?:\*\*|__)[^*_]{3,40}(?:\*\*|__):?|[A-Z][\w ]{2,30}:")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from stillgood.records.frontmatter import lines_of, newline_of
+from stillgood.model.text import lines_of, newline_of
 from stillgood.records.instructions.library import Instruction
 from stillgood.records.outline import sections, visible_lines
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from stillgood.records.frontmatter import extent, lines_of
+from stillgood.model.text import lines_of
+from stillgood.records.frontmatter import extent
 
 RULES, SKILL, BANK, AUTO_MEMORY = "rules", "skill", "memory bank", "auto memory"
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stillgood.model import paths
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import visible_lines
 
 _CODE_SPAN_OR_IMPORT = re.compile(r"``.{1,500}?``|`[^`]*+`|(?<![^\s*(\[])@((?:\\ |[^\s`*#,;)\]])++[,;)]?)")
 _PUNCTUATION = ".,;:!?)"

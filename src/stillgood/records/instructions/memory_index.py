@@ -4,7 +4,8 @@ import re
 from urllib.parse import unquote
 
 from stillgood.model import paths
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import visible_lines
 
 _LINK = re.compile(r"\[[^\[\]\n]*+\]\(<?([^():<>#\n]+\.md)>?(?:#[^()\n]*+)?\)|\[\[([^\[\]\n]++)\]\]")
 _BARE = re.compile(r"\s*+[-*+] ++[`*]*+([\w./-]+\.md)\b")

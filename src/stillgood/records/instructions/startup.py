@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from stillgood.model.text import size, tokens
-from stillgood.records.frontmatter import lines_of
+from stillgood.model.text import lines_of, size, tokens
 from stillgood.records.instructions.conventions import AUTO_MEMORY, RULES
 from stillgood.records.instructions.library import Instruction
 

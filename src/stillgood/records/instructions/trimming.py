@@ -6,8 +6,9 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from stillgood.model.text import lines_of
 from stillgood.records import agents_block
-from stillgood.records.frontmatter import extent, lines_of
+from stillgood.records.frontmatter import extent
 from stillgood.records.outline import Section, sections_in, visible_lines
 
 _DEEPEST_INDENT = 100  # each level is a call

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import visible_lines
 from stillgood.records.tasks.labels import line_of, plain
 
 _MAX_LABEL = 200

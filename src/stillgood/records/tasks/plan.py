@@ -2,8 +2,9 @@
 
 import re
 
+from stillgood.model.text import lines_of
 from stillgood.model.tuples import NamedTuple
-from stillgood.records.outline import lines_of, sections_in, visible_lines
+from stillgood.records.outline import sections_in, visible_lines
 from stillgood.records.tasks.labels import MAX_LINE_CHARACTERS, line_of, plain
 
 # Each part, with the words by which its heading is known.

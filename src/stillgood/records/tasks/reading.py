@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.tasks import Criterion, Milestone, Step
-from stillgood.model.text import without_blocks
+from stillgood.model.text import lines_of, without_blocks
 from stillgood.model.tuples import NamedTuple
-from stillgood.records.outline import lines_of
 from stillgood.records.tasks import values
 from stillgood.records.tasks.blocks import Block, blocks_in
 from stillgood.records.tasks.labels import MAX_LINE_CHARACTERS, plain, status_of

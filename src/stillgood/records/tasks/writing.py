@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from stillgood.model.tasks import Criterion, Milestone, Step
-from stillgood.records.outline import lines_of, visible_lines
+from stillgood.model.text import lines_of
+from stillgood.records.outline import visible_lines
 from stillgood.records.tasks.blocks import blocks_in
 from stillgood.records.tasks.labels import field_in, line_of
 from stillgood.records.tasks.reading import FORMAT

@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from stillgood.model.text import lines_of
 from stillgood.repo.syntax.languages import language_of, suffix_of
 from stillgood.repo.syntax.reader import read_code
 
@@ -52,7 +53,7 @@ def with_comment(path: str, text: str, line: int, words: str) -> tuple[str, int,
 
     Also the number of lines above the comment, and of its own. Raises ValueError with the cause.
     """
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = lines_of(text)
     usual = markers_of(path, text)
     if usual is None:
         raise ValueError("no comment syntax is known for such a file")
