@@ -274,6 +274,7 @@ def test_secrets_and_private_text_are_in_no_file_we_write(project, agent, tmp_pa
 def test_the_store_is_private_to_the_user(project, agent):
     agent.stop("Hello.")
     agent.prompt("Still in the spool")
-    paths = [project.store, project.store / "journal.db", *project.store.glob("spool/*")]
+    personal = project.root / project.note("rule", "Answer briefly", "--scope", "user")["path"]
+    paths = [personal, project.store, project.store / "journal.db", *project.store.glob("spool/*")]
     assert len(paths) > 2
     assert {path.stat().st_mode & 0o077 for path in paths} == {0}

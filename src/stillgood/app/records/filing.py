@@ -41,7 +41,10 @@ def file_record(workspace: Workspace, record: Record, session: str = "") -> Reco
         _file_decision(workspace, record)
     else:
         path, text = drafted(workspace, record)
-        files.write(workspace.repository.absolute(path) if is_for_the_tree else path, text)
+        if is_for_the_tree:
+            files.write(workspace.repository.absolute(path), text)
+        else:
+            files.write(path, text, 0o600)
     saved = reread(workspace, record)
     if is_for_the_tree:
         workspace.store.own_records.put(saved.id, own_wording(saved))
