@@ -75,3 +75,15 @@ def test_every_link_leads_to_a_page_and_heading():
 def test_the_readme_links_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_architecture_names_functions_that_exist():
+    rows = re.findall(r"(?m)^\| `(\S+\.py)`: ([^|]+)\|", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert len(rows) > 10
+    missing = [
+        f"{path}: {name}"
+        for path, names in rows
+        for name in re.findall(r"(\w+)`", names)
+        if f"def {name}(" not in (ROOT / "src/stillgood" / path).read_text("utf-8")
+    ]
+    assert missing == []
