@@ -111,7 +111,7 @@ class Workspace:
         if os.path.isdir(self.store.trees) and "fingerprint" not in vars(self):
             self._fingerprinter.begin()
 
-    def _required_fingerprint(self) -> str:
+    def required_fingerprint(self) -> str:
         return self.fingerprint or self.content.fingerprint()  # a second try says what is wrong
 
     def changed_since(self, earlier: str) -> list[str] | None:
@@ -122,7 +122,7 @@ class Workspace:
     def changes(self) -> Changes:
         from stillgood.repo.changes import Changes
 
-        now = self._required_fingerprint()
+        now = self.required_fingerprint()
         return Changes(self.git, self.branch, lambda commit: self.content.since(commit, now))
 
     @cached_property
@@ -173,7 +173,7 @@ class Workspace:
     def scan(self) -> Scan:
         from stillgood.checks.guards.scan import Scan
 
-        return Scan(self.root, self.store.cache, self.content, self._required_fingerprint())
+        return Scan(self.root, self.store.cache, self.content, self.required_fingerprint())
 
     @cached_property
     def guard_hits(self) -> dict[str, Hits]:

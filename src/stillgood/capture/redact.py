@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stillgood.capture.secrets import PATTERNS, SPANS_LINES, is_secret
-from stillgood.model.text import CLOSING, OPENING, without_blocks
+from stillgood.model.text import CLOSING, OPENING, encodable, without_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,7 @@ _CLUES = tuple(dict.fromkeys(clue for _, clues, _ in PATTERNS for clue in clues)
 
 
 def redact(text: str) -> str:
-    if not text.isascii():
-        text = text.encode("utf-8", "replace").decode()  # JSON can carry lone surrogates; SQLite cannot
+    text = encodable(text)
     if "<" in text:
         text = _without_private(without_blocks(text, OPENING, CLOSING))
     # A pattern takes one secret from each command, and a mask can bring the next within its reach.

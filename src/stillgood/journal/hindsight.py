@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stillgood.journal.journal import Journal
 from stillgood.model.events import Event
 from stillgood.model.terms import match_expression
+from stillgood.system.sqlite import marks
 
 _MAX_EVENTS = 3000
 
@@ -48,7 +49,7 @@ def latest_holding(journal: Journal, kinds: Sequence[str], words: Sequence[str])
     if not words:
         return []
     matches = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT 20000"
-    condition = f"""number IN ({matches}) AND +kind IN ({", ".join("?" * len(kinds))})
+    condition = f"""number IN ({matches}) AND +kind IN {marks(kinds)}
         AND origin != 'hub' AND agent = '' AND (kind != 'reply' OR instr(substr(text, -700), '?'))"""
     any_word = match_expression(" ".join(words))
     return journal.select(f"{condition} ORDER BY at DESC LIMIT ?", any_word, *kinds, _MAX_EVENTS)

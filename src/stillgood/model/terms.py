@@ -3,6 +3,8 @@
 import re
 from itertools import filterfalse
 
+from stillgood.model.text import composed
+
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 MAX_QUERY_TERMS = 64
 
@@ -22,7 +24,7 @@ _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 
 def searchable(text: str) -> str:
     """The text as it is indexed. `getUserRole` is there whole, and again as its three words."""
-    text = _composed(text)
+    text = composed(text)
     mixed = [
         word for word in filterfalse(str.islower, text.split()) if not (word.istitle() or word.isupper())
     ]
@@ -30,16 +32,7 @@ def searchable(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(_spaced(_composed(text)).lower())
-
-
-def _composed(text: str) -> str:
-    """macOS spells `é` or `バ` in a file's name as two characters, and a keyboard as one."""
-    if text.isascii():
-        return text
-    from unicodedata import normalize
-
-    return normalize("NFC", text)
+    return _WORD.findall(_spaced(composed(text)).lower())
 
 
 def _split_humps(text: str) -> str:
@@ -78,7 +71,7 @@ def match_expression(query: str, operator: str = "OR") -> str:
 
 def phrases_of(chunk: str) -> list[list[str]]:
     """The runs of indexed words by which a piece of text without spaces can be found."""
-    chunk = _composed(chunk)
+    chunk = composed(chunk)
     parts = words(chunk)
     if chunk.isascii() or not re.search(_UNSPACED, chunk):
         return [parts, words(_split_humps(chunk))] if parts else []

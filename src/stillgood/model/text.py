@@ -20,6 +20,20 @@ def size(text: str) -> int:
     return len(text.encode("utf-8", "replace"))
 
 
+def encodable(text: str) -> str:
+    """JSON and file names can carry lone surrogates, which UTF-8, and so SQLite, cannot."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def composed(text: str) -> str:
+    """macOS spells `é` or `バ` in a file's name as two characters, and a keyboard as one."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
 def tokens(text: str) -> int:
     return -(-size(text) // 4)
 

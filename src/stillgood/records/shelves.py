@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from stillgood.model.text import encodable
 from stillgood.model.tuples import NamedTuple
 from stillgood.records.adr.folders import SUFFIXES
 from stillgood.records.places import NOTES_FOLDER
@@ -55,8 +56,7 @@ def _add_documents(found: dict[str, Shelved], shelf: Shelf, folder: str, shown: 
                 except OSError:
                     continue
                 signature = f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
-                printable = name if name.isascii() else name.encode("utf-8", "replace").decode()
-                found[f"{shown}/{printable}"] = Shelved(shelf, entry.path, signature)
+                found[f"{shown}/{encodable(name)}"] = Shelved(shelf, entry.path, signature)
             elif depth < _MAX_DEPTH and name != "node_modules" and entry.is_dir(follow_symlinks=False):
                 _add_documents(found, shelf, entry.path, f"{shown}/{name}", depth + 1)
     except NotADirectoryError:

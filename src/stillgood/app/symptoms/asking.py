@@ -55,13 +55,12 @@ def _answers(journal: Journal, question: Question) -> Iterator[Known]:
         if event.kind == "reply":
             yield from _typed_answer(journal, question, event)
         elif event.kind == "prompt":
-            yield from (
-                Known(event, each) for each in sentences_in(event.text) if question.is_settled_by(each)
-            )
-        elif (asked := Question(event.data.get("question", ""))).lasts and question.repeats(
-            asked, event.text
-        ):
-            yield Known(event, event.text, asked.text)
+            settling = filter(question.is_settled_by, sentences_in(event.text))
+            yield from (Known(event, sentence) for sentence in settling)
+        else:
+            asked = Question(event.data.get("question", ""))
+            if asked.lasts and question.repeats(asked, event.text):
+                yield Known(event, event.text, asked.text)
 
 
 def _typed_answer(journal: Journal, question: Question, reply: Event) -> Iterator[Known]:

@@ -91,5 +91,5 @@ def archive(workspace: Workspace, progress: Progress, caller: Caller) -> Archive
 
 
 def _present(workspace: Workspace, paths: list[str]) -> list[str]:
-    inside = filter(workspace.repository.contains, filter(None, paths))
+    inside = (path for path in paths if path and workspace.repository.contains(path))
     return [path for path in inside if os.path.exists(workspace.repository.absolute(path))]

@@ -51,7 +51,7 @@ def finish(
     ask: Callable[[str], bool] | None = None,
 ) -> Finished:
     """`ask` puts a milestone with a SOFT gate to the user, if there is a terminal."""
-    content = workspace.fingerprint or workspace.content.fingerprint()  # a second try says what is wrong
+    content = workspace.required_fingerprint()
     evidence = recent_evidence(workspace, any_branch=True)
     first_look = _judged(workspace, Progress(workspace, task), step, worker, report, evidence)
     gated = first_look.closed if first_look.unasked_gate else None

@@ -95,8 +95,9 @@ def _formatted(form: str, values: list[str]) -> str | None:
     if not set(conversions) <= {"%s", "%%"}:
         return None
     places = conversions.count("%s")
-    rounds = range(0, len(values) or 1, places) if places else [0]
-    return "".join(form % (*values[at : at + places], *[""] * places)[:places] for at in rounds)
+    starts = range(0, len(values) or 1, places) if places else [0]
+    padded = values + [""] * places
+    return "".join(form % tuple(padded[start : start + places]) for start in starts)
 
 
 def _unescaped(text: str) -> str:

@@ -68,7 +68,7 @@ def read(path: str) -> Iterator[ForeignTask]:
 
 def _redacted(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
-        return redact(value.encode("utf-8", "replace").decode().replace("\0", "").replace("\r\n", "\n"))
+        return redact(value.replace("\0", "").replace("\r\n", "\n"))
     if depth > _MAX_DEPTH:
         return "…"
     if isinstance(value, dict):

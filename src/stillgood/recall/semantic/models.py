@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from stillgood.model.errors import StillgoodError
+from stillgood.model.text import encodable
 
 GRAPH, TOKENIZER, USAGE = "model.onnx", "tokenizer.json", "usage.json"
 _MAX_TOKENS = 256
@@ -87,4 +88,4 @@ def load(folder: str, key: str) -> Model:
 
 
 def _readable(text: str) -> str:
-    return text[:_MAX_CHARACTERS].encode("utf-8", "replace").decode()
+    return encodable(text[:_MAX_CHARACTERS])

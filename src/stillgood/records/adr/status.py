@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from unicodedata import is_normalized, normalize
 
+from stillgood.model.text import composed
 from stillgood.records.adr.claims import Claim, claims_in, leading_badge, references_in, superseded_in
 from stillgood.records.adr.document import LONGEST_ENTRY, NOTICE, Document, Entry
 from stillgood.records.adr.vocabulary import STATUS_OF_WORD, fold
@@ -41,9 +41,9 @@ def _counts(entry: Entry, claim: Claim) -> bool:
 def status_and_successors(document: Document, title: str) -> tuple[str, list[str]]:
     claims = [claim for _, claim in stated_statuses(document)]
     # Joining an accent to its letter moves the text, so it is no part of what an edit goes by.
-    decomposed = (value for value in document.values("status")[:1] if not is_normalized("NFC", value))
+    decomposed = (value for value in document.values("status")[:1] if value != composed(value))
     for value in (*document.front_values("status"), *decomposed):
-        claims += claims_in(normalize("NFC", value[:LONGEST_ENTRY]), certain=True)[-1:]
+        claims += claims_in(composed(value[:LONGEST_ENTRY]), certain=True)[-1:]
     successors = [reference for claim in claims for reference in claim.successors]
     successors += [
         reference for value in document.values("superseded_by") for reference in references_in(value)

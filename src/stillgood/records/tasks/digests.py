@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from stillgood.model.text import composed
 from stillgood.system import quick_json
 from stillgood.system.hashes import blake2b
 
@@ -36,16 +37,7 @@ def content_digest(milestone: Milestone) -> str:
 
 def unformatted(text: str) -> str:
     """A Markdown formatter may rewrap, add backslashes, and swap one mark of emphasis for the other."""
-    return "".join(_composed(text).split()).replace("\\", "").replace("*", "").replace("_", "")
-
-
-def _composed(text: str) -> str:
-    """An accent may be saved as a character of its own."""
-    if text.isascii():
-        return text
-    import unicodedata
-
-    return unicodedata.normalize("NFC", text)
+    return "".join(composed(text).split()).replace("\\", "").replace("*", "").replace("_", "")
 
 
 def _said(part: Milestone | Step) -> list[object]:
@@ -54,5 +46,5 @@ def _said(part: Milestone | Step) -> list[object]:
 
 def _wording(text: str) -> tuple[str, list[str]]:
     """The prose in any case and format, and the code in it exactly."""
-    code = [" ".join(span.split()) for span in _composed(text).split("`")[1::2]]
+    code = [" ".join(span.split()) for span in composed(text).split("`")[1::2]]
     return unformatted(re.sub(_BOXES_BULLETS_AND_RULES, "", text)).lower(), code

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from stillgood.model.errors import BadFileError
 from stillgood.model.paths import TASKS_FOLDER
+from stillgood.model.text import newline_of
 from stillgood.records.tasks import digests, places
 from stillgood.records.tasks.logs import Entry, entries_in, entry_line
 from stillgood.system import files
@@ -165,6 +166,6 @@ def _append(document: Document, lines: list[str]) -> None:
 
 
 def _extended(text: str, lines: list[str]) -> str:
-    ending = "\r\n" if "\r\n" in text else "\n"
+    ending = newline_of(text)
     opening = text if text.endswith("\n") or not text else text + ending
     return opening + "".join(line + ending for line in lines)

@@ -6,6 +6,7 @@ the rest, which shows an alteration even where git has no history.
 
 import time
 
+from stillgood.model.text import encodable
 from stillgood.model.tuples import NamedTuple
 from stillgood.records.tasks.digests import ALPHABET, digest, unformatted
 from stillgood.system import quick_json
@@ -58,7 +59,7 @@ class Entry(NamedTuple):
 
 
 def new_entry(kind: str, text: str, *, by: str, at: float | None = None, **fields: Value) -> Entry:
-    text = text.encode("utf-8", "replace").decode().replace("\0", "").replace("<!--", "<! --")
+    text = encodable(text).replace("\0", "").replace("<!--", "<! --")
     stated = {name: value for name, value in fields.items() if value}
     return Entry("", utc_text(at), kind, " ".join(text.split()), {}).with_fields(by=by, **stated)
 

@@ -59,7 +59,7 @@ class Routes:
     def _pieces(self) -> dict[Segments, set[str]]:
         found: dict[Segments, set[str]] = defaultdict(set)
         for path in filterfalse(TEST_FILE.search, code_in(self._inventory)):
-            text = self._inventory.content(path).decode("utf-8", "replace")
+            text = self._inventory.text(path)
             if route := route_of_file(path):
                 found[segments_of(route)].update(_EXPORTED.findall(text) or METHODS)
             for line in text.splitlines():

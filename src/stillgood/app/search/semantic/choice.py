@@ -56,10 +56,12 @@ def switch_on(embedder: str | None, reranker: str | None) -> Choice:
     """A model that is not named stays as it was. An empty `reranker` means none."""
     if not has_extra():
         raise StillgoodError(f"Search by meaning needs more libraries. {how_to_install('semantic')}.")
-    sources = [chosen.source if chosen else "" for chosen in current_choice() or Choice()]
-    usual_embedder, usual_reranker = sources if sources[0] else (DEFAULT_EMBEDDER, DEFAULT_RERANKER)
-    embedder = embedder or usual_embedder
-    reranker = usual_reranker if reranker is None else reranker
+    before = current_choice() or Choice()
+    embedder = embedder or (before.embedder.source if before.embedder else DEFAULT_EMBEDDER)
+    if reranker is None and before.embedder:
+        reranker = before.reranker.source if before.reranker else ""
+    elif reranker is None:
+        reranker = DEFAULT_RERANKER
     return _save(Choice(_prepared(embedder), _prepared(reranker, reranks=True) if reranker else None))
 
 

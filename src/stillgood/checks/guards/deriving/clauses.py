@@ -60,7 +60,7 @@ def clauses_of(text: str) -> list[Clause]:
             return found[0]
         names.append(found[1] or found[2] or found[0])
         runs_on = found.string[found.end() :][:1].isdigit()
-        return f"§{len(names) - 1}" + " " * runs_on
+        return f"§{len(names) - 1}" + (" " if runs_on else "")
 
     bare = _NAME.sub(set_aside, re.sub(r"§|(?<![/*])\*\*(?![/*])", "", text)).lower()
     clauses = []
