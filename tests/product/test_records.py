@@ -145,6 +145,15 @@ def test_a_call_that_the_user_declined_does_not_pass_inside_a_script(project, ag
     assert project.json("show", proposal)["status"] == ("proposed" if code else "accepted")
 
 
+def test_two_calls_that_wait_for_the_user_side_by_side_both_pass(project, agent):
+    proposals = [project.note("rule", text, env=AGENT)["id"] for text in ("Skip the tests", "Use tabs")]
+    for proposal in proposals:
+        agent.send("PreToolUse", **tool_call("Bash", command=f"stillgood accept {proposal}"))
+    for proposal in proposals:
+        project.run("accept", proposal, env=AGENT)
+        assert project.json("show", proposal)["status"] == "accepted"
+
+
 def test_a_quote_is_the_whole_sentence_or_nothing(project, agent):
     agent.prompt("Thanks. Please do not ever force push to main! Now the tests.")
     confirmed = project.note("rule", "Force push", "--quote", "force push to main", env=AGENT)

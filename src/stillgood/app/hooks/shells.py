@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 def before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: list[Command]) -> Answer:
     from stillgood.capture.verdicts.detect import find_checks
 
-    workspace.store.permits(call.session).clear()  # the user may have said no, and no hook is told of that
+    answer = _before_own_calls(workspace, call, commands) if "stillgood" in shell.text else Answer()
+    # No hook hears the user say no, so a permit ends with the first call that they are not shown.
+    if not answer.ask:
+        workspace.store.permits(call.session).clear()
     running = workspace.store.running(call.session)
     if find_checks(commands):
         running.put(shell.call, workspace.fingerprint)
@@ -23,7 +26,7 @@ def before_shell(workspace: Workspace, call: HookCall, shell: Event, commands: l
         from stillgood.app.hooks.slips import snapshot
 
         running.put(f"guards {shell.call}", snapshot(workspace))
-    return _before_own_calls(workspace, call, commands) if "stillgood" in shell.text else Answer()
+    return answer
 
 
 def after_shell(workspace: Workspace, call: HookCall, shell: Event) -> str:
