@@ -154,7 +154,8 @@ def test_a_skill_that_no_client_would_load_is_refused(save, plan, into):
 def test_words_that_a_legacy_file_cannot_hold_are_refused(bare, save, plan):
     (bare.root / "CLAUDE.md").write_bytes("The café\n".encode("cp1252"))
     assert plan(save("fact", "The café counts cents"), "instructions").changes
-    with pytest.raises(RefusedError, match="not UTF-8, and may have no '→'"):
+    assert plan(save("fact", "Zürich pays in €"), "instructions").changes
+    with pytest.raises(RefusedError, match="not UTF-8, and has no '→'"):
         plan(save("fact", "Euros → cents"), "instructions")
 
 

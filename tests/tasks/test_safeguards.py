@@ -101,6 +101,17 @@ def test_a_log_in_a_legacy_encoding_takes_any_text(tmp_path):
     assert [(e.text, e.is_altered) for e in task.context_log] == [("café", False), ("部 → ?", False)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_log_keeps_an_encoding_that_holds_the_new_entry(tmp_path, encoding):
+    (tmp_path / FOLDER).mkdir(parents=True)
+    saved = "- Lesson: café\n".encode(encoding)
+    (tmp_path / LOG).write_bytes(saved)
+    task = Task(FOLDER, lambda path: str(tmp_path / path))
+    task.log(CONTEXT_LOG, [new_entry("lesson", "部 →", by="agent")])
+    assert (tmp_path / LOG).read_bytes().startswith(saved)
+    assert [entry.text for entry in task.context_log] == ["café", "部 →"]
+
+
 def test_a_line_in_another_script_cannot_be_rewritten_unseen():
     assert lost_lines(["- 决定：流式输出", "- caf\udce9"], "- 决定：全部缓存\n- café") == ["- 决定：流式输出"]
 

@@ -116,12 +116,10 @@ def _where_they_are(workspace: Workspace, record: Record) -> tuple[Anchor, ...]:
 
 def _require_storable(workspace: Workspace, change: Change) -> None:
     """A file in a legacy encoding would get `&#8594;` for an arrow, and so not say what the record does."""
-    new = sorted(mark for mark in set(change.after) - set(change.before or "") if not mark.isascii())
-    if new and change.before is not None:
-        content = workspace.inventory.content(change.path)
-        is_unicode = b"\0" in content or content.decode("utf-8", "ignore").encode() == content
-        if not is_unicode:
-            raise RefusedError(f"{change.path} is not UTF-8, and may have no {new[0]!r}. Save it as UTF-8.")
+    if change.before is not None:
+        document = Document(workspace.repository.absolute(change.path), change.path)
+        if lacking := sorted(mark for mark in set(change.after) if not document.can_hold(mark)):
+            raise RefusedError(f"{change.path} is not UTF-8, and has no {lacking[0]!r}. Save it as UTF-8.")
 
 
 def _record_changes(workspace: Workspace, record: Record, outcome: Outcome) -> list[Change]:

@@ -159,7 +159,7 @@ def _template(name: str, title: str) -> str:
 
 
 def _append(document: Document, lines: list[str]) -> None:
-    if not all(map(str.isascii, lines)):  # its own encoding may not hold them
+    if not document.can_hold("".join(lines)):  # then it becomes UTF-8
         files.write(document.path, _extended(document.text, lines))
     elif lines:
         document.save(_extended(document.text, lines))
