@@ -2,7 +2,7 @@
 
 import time
 
-LAST_MOMENT = 32_000_000_000  # a stored time may be any number, and `localtime` refuses some
+LAST_MOMENT = 32_503_680_000  # the year 3000; a stored time may be any number, and `localtime` refuses some
 
 
 def day_of(at: float) -> str:
