@@ -336,3 +336,13 @@ def test_the_last_commit_is_confirmed_once(work):
     work.commit()
     work.run("handoff")
     assert verdicts(work)["recovered"].count("HEAD is commit") == 1
+
+
+@pytest.mark.parametrize("title", ["Use queues", "Replace the <b> cron jobs"])
+def test_a_decision_with_no_number_is_backed_by_its_record(project, title):
+    adr = f"# Decision: {title}\n\nStatus: accepted\n\n## What\nQueues.\n"
+    project.commit({"docs/adr/queues.md": adr})
+    project.run("handoff")
+    assert re.search(r"queues \(.*\) is current", verdicts(project)["recovered"])
+    project.write({"docs/adr/queues.md": adr.replace("accepted", "deprecated")})
+    assert "is called current, but is deprecated" in verdicts(project)["contradictions"]

@@ -81,6 +81,11 @@ class Citations:
         }
         return [record for record in self.named_in(re.sub(_SET_ASIDE, "", text)) if record.id not in known]
 
+    def listed_as(self, text: str) -> list[Record]:
+        """The record of a line `id: title`, as `handoff` writes it. Neither part need be telling alone."""
+        name, _, title = text.replace("\\<", "<").partition(": ")
+        return [record for record in self._records if (record.id, record.title) == (name, title)]
+
     def titled_in(self, text: str) -> list[Record]:
         lowered = "" if re.search(_AS_HISTORY, text) else text.lower()
         found = [r for r in self._records if len(r.title) >= _SHORTEST_TITLE and r.title.lower() in lowered]

@@ -23,15 +23,13 @@ def judge_decisions(
             if record.status not in LIVE:
                 _judge(record, standing, report, claim.line)
     for claim in (claim for claim in claims if claim.kind == "decision"):
-        cited = citations.relied_on(claim.value) or citations.titled_in(claim.value)
-        if not cited:
+        text = claim.value
+        cited = citations.listed_as(text) or citations.relied_on(text) or citations.titled_in(text)
+        if not cited and not citations.named_in(text):
             reason = (
-                "No record backs this decision"
-                if not re.search(r"(?i)\badr\W?\d", claim.value)
-                else "No such record"
+                "No such record" if re.search(r"(?i)\badr\W?\d", text) else "No record backs this decision"
             )
-            if not citations.named_in(claim.value):
-                report.add(report.not_verified, f"{reason}: {claim.value}", claim.line)
+            report.add(report.not_verified, f"{reason}: {text}", claim.line)
         for record in cited:
             _judge(record, standing, report, claim.line)
 
