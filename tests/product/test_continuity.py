@@ -276,3 +276,12 @@ def test_the_config_sets_the_budget_and_a_typo_is_named(project):
     brief = project.session().start()
     assert ".stillgood/config.toml: budget is 'lots'" in brief
     assert "Rule 2" in brief
+
+
+def test_a_reply_to_an_earlier_request_does_not_pass_for_the_answer_to_the_latest(project, agent):
+    agent.prompt("Add a CSV export of the reports.")
+    agent.stop("It is done.")
+    assert '- Last reply, not verified: "It is done."' in project.json("brief")["text"]
+    agent.prompt("Now make it stream its rows.")
+    told = project.session("after-the-crash").start()
+    assert """- Last reply (from before the user's latest words), not verified: "It is done.\"""" in told

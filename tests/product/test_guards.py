@@ -331,3 +331,8 @@ def test_check_and_recover_find_what_the_hooks_would_have_denied(bare):
     bare.run("handoff")
     places = [(each["path"], each["line"]) for each in bare.json("recover", code=1)["contradictions"]]
     assert sorted(places) == [("gen/client.py", 1), ("src/net.py", 1), ("src/net.py", 2)]
+
+
+def test_a_denial_keeps_the_rule_and_its_reason_apart(project, agent):
+    project.note("rule", "Use pnpm", "--why", "One lock file", "--forbid-command", "npm install")
+    assert "] Use pnpm. Why: One lock file\n" in agent.denial("Bash", command="npm install")

@@ -326,3 +326,10 @@ def test_a_record_too_large_to_be_read_back_is_refused(bare):
     files = [f"--file={'x' * 200}/{number}/*" for number in range(320)]
     assert "over 64 KB" in bare.run("note", "fact", "Wide", *files, code=1).stderr
     assert bare.json("list") == []
+
+
+def test_review_says_that_the_code_of_a_proposal_is_gone(project):
+    project.note("fact", "Names are not escaped", "--file", "src/users.py", env={"CLAUDECODE": "1"})
+    (project.root / "src/users.py").unlink()
+    (item,) = project.json("review")
+    assert item["reasons"] == ["proposed by an agent", "gone: src/users.py: the file no longer exists"]

@@ -183,3 +183,10 @@ def test_an_agent_cannot_verify_a_gate_away(task):
     assert "CRITICAL" in refusal(task, "next", env=AGENT)
     task.run("task", "verify")
     task.run("task", "verify", env=AGENT)
+
+
+def test_a_step_without_a_criterion_is_told_how_to_write_one(project):
+    project.run("task", "new", "export")
+    steps = "## Milestone 1: Export\n\n### Step 1.1: Write it\n\n- [ ] `pytest` passes\n"
+    project.write({"docs/tasks/export/tasks.md": steps})
+    assert "has no acceptance criterion. Add `- Acceptance: …`." in project.run("task", "verify").stdout

@@ -188,7 +188,8 @@ def _progress(work: Work, *, with_reply: bool) -> list[str]:
             f"- {'In progress' if todo.status == 'in_progress' else 'To do'}: {one_line(todo.text, 200)}"
         )
     if with_reply and work.reply:
-        lines.append(f"- Last reply, not verified: {quoted(work.reply, 600)}")
+        when = " (from before the user's latest words)" if work.was_told_more_since else ""
+        lines.append(f"- Last reply{when}, not verified: {quoted(work.reply, 600)}")
     return lines
 
 

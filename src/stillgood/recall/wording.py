@@ -78,7 +78,7 @@ class Wording(NamedTuple):
         cited_as = f"{record.label}: " if record.label not in ("", record.id) else ""
         parts = [cited_as + _KIND_OPENINGS.get(record.kind, "") + say(text, _TEXT_BYTES)]
         if in_full and record.why:
-            parts = [_with_full_stop(parts[0]), f"Why: {say(record.why, 400)}"]
+            parts = [with_full_stop(parts[0]), f"Why: {say(record.why, 400)}"]
         if in_full and record.quote and self.is_own(record):
             is_verbatim = record.quote.split() == text.split()
             parts.append(
@@ -91,7 +91,7 @@ def headline_mark(record: Record) -> str:
     return f"headline {mark_of(record)}"
 
 
-def _with_full_stop(text: str) -> str:
+def with_full_stop(text: str) -> str:
     return f"{text}." if text[-1:].isalnum() or text.endswith("`") else text
 
 

@@ -24,11 +24,17 @@ class Work(NamedTuple):
     todos: list[Todo]
     plan: str
     reply: str
+    replied: float
     ended: float
 
     @property
     def open_todos(self) -> list[Todo]:
         return [todo for todo in self.todos if todo.status != "completed"]
+
+    @property
+    def was_told_more_since(self) -> bool:
+        """Then the reply is to an earlier request, and its "done" says nothing of the latest."""
+        return any(words.at > self.replied for words in self.said)
 
 
 def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
@@ -49,6 +55,7 @@ def work_of(journal: Journal, sessions: Sequence[str]) -> Work:
         todos=todos,
         plan=texts.get("plan", ""),
         reply=texts.get("reply", ""),
+        replied=max((event.at for event in events if event.kind == "reply"), default=0.0),
         ended=max((event.at for event in events), default=0.0),
     )
 

@@ -8,6 +8,7 @@ from stillgood.capture.redact import redact
 from stillgood.model.events import HookCall
 from stillgood.model.guards import Breach
 from stillgood.model.text import one_line, wrapped
+from stillgood.recall.wording import with_full_stop
 
 _SHOWN = 5
 
@@ -55,9 +56,10 @@ def _reasons(workspace: Workspace, breaches: Sequence[Breach]) -> str:
         what = one_line(redact(breach.what))
         lines.append(f"- {what[0].upper() if what.startswith('it ') else what[0]}{what[1:]}.")
         if record := workspace.catalog.get(breach.guard.id):
-            why = f" Why: {one_line(record.why, 400)}" if record.why else ""
+            why = f"Why: {one_line(record.why, 400)}" if record.why else ""
             enforced = workspace.catalog.get(record.enforces)
-            basis = f" It enforces {enforced.id}: {one_line(enforced.title)}" if enforced else ""
-            lines.append(f"  [{record.id}] {one_line(record.text, 600)}{why}{basis}")
+            basis = f"It enforces {enforced.id}: {one_line(enforced.title)}" if enforced else ""
+            *before, last = one_line(record.text, 600), *filter(None, (why, basis))
+            lines.append(" ".join([f"  [{record.id}]", *map(with_full_stop, before), last]))
     more = [f"- And {len(breaches) - _SHOWN} more."] if len(breaches) > _SHOWN else []
     return "\n".join(lines + more)

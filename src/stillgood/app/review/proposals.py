@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from stillgood.app.records.lookup import is_own
+from stillgood.app.records.standing import standing
 from stillgood.app.review.items import Item, Words, words_of
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
@@ -36,6 +37,9 @@ def proposal(workspace: Workspace, record: Record, twin: Record | None = None) -
     author = "the user" if record.source == "user" else f"an {record.source}"
     reasons = [record.provenance or f"proposed by {author}"]
     reasons += [f"would supersede {name}" for name in record.supersedes]
+    found = standing(workspace, record)
+    if found.state in ("changed", "gone", "contradicted"):
+        reasons.append(f"{found.state}: {found.detail}")
     actions = {"accept": "accept it", "edit": "reword and accept it", "reject": "reject it for good"}
     sources = source_words(workspace, record)
     if twin is None:

@@ -33,7 +33,7 @@ def untestable(plan: Plan) -> Iterator[Flaw]:
 
     advice = "Name a command in backticks, or a result that can be observed."
     for step in (step for step in plan.open_steps if not step.criteria):
-        yield flaw(f"Step {step.id} has no acceptance criterion. {advice}", step.line)
+        yield flaw(f"Step {step.id} has no acceptance criterion. Add `- Acceptance: …`. {advice}", step.line)
     criteria = criteria_of([*plan.task.milestones, *plan.open_steps])
     for criterion in (each for each in criteria if _is_vague(each.text) and not commands_in(each.text)):
         yield flaw(f'Vague criterion: "{one_line(criterion.text, 160)}". {advice}', criterion.line)
