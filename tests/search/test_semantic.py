@@ -189,5 +189,5 @@ def test_a_model_file_that_is_nested_without_end_is_refused(tmp_path, name):
     (tmp_path / "config.json").write_text('{"model_type": "bert", "hidden_act": "gelu"}')
     length = b"" if name == "config.json" else (100_000).to_bytes(8, "little")
     (tmp_path / name).write_bytes(length + b"[" * 100_000)
-    with pytest.raises(ModelError, match="recursion"):
+    with pytest.raises(ModelError, match="while decoding a JSON array"):
         prepare(str(tmp_path))

@@ -25,7 +25,10 @@ def is_damaged(
         return False
     sqlite.require_features()  # without them, a sound file gives the same errors
     try:
-        with sqlite.naming_damage(), closing(sqlite3.connect(path, patience, isolation_level=None)) as opened:
+        with (
+            sqlite.naming_damage(),
+            closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as opened,
+        ):
             check(opened)
     except sqlite3.Error as error:
         # A plain error is a table that is not there, or a header that makes no sense.
