@@ -10,10 +10,11 @@ from stillgood.app.records.lookup import require_record
 from stillgood.app.records.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence
-from stillgood.checks.recovery.report import Recovery
+from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.journal.journal import Session
 from stillgood.model.events import Event
 from stillgood.model.records import Record
+from stillgood.model.times import minute_of
 from stillgood.recall.wording import evidence_line, teammate
 from stillgood.system.files import Document
 
@@ -114,7 +115,7 @@ def event_fields(event: Event) -> dict[str, Any]:
 
 def event_text(event: Event) -> str:
     session = f" in session {event.session}" if event.session else ""
-    head = f"{event.id} ({event.kind}) at {moment(event.at)} on {event.branch}{session}"
+    head = f"{event.id} ({event.kind}) at {minute_of(event.at)} on {event.branch}{session}"
     details = [event.data.get(name, "") for name in ("question", "result", "summary", "provenance")]
     body = "\n".join(filter(None, [event_fields(event)["text"], *details, *event.data.get("failures", ())]))
     if event.origin == "hub":
@@ -169,9 +170,14 @@ def recovery_text(report: Recovery) -> str:
     }
     blocks = []
     for label, items in groups.items():
-        lines = [f"  {item.text} ({item.path}:{item.line})" for item in items]
+        lines = [f"  {_with_place(item)}" for item in items]
         blocks.append("\n".join([label, *(lines or ["  none"])]))
     return "\n\n".join(blocks)
+
+
+def _with_place(item: Item) -> str:
+    place = f"{item.path}:{item.line}"
+    return item.text if item.text.startswith(f"{place}: ") else f"{item.text} ({place})"
 
 
 def saved_text(record: Record) -> str:

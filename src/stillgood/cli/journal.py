@@ -9,8 +9,10 @@ from stillgood.app.sessions.catching_up import catch_up_on_branch
 from stillgood.app.sessions.listing import History, history
 from stillgood.cli.context import open_with_journal, open_workspace
 from stillgood.cli.terminal import json_option, report, say, say_json, say_table
-from stillgood.model.events import USER_WORDS
+from stillgood.journal.learning import TELLING
+from stillgood.model.events import USER_WORDS, Event
 from stillgood.model.text import counted, one_line, tokens
+from stillgood.model.times import minute_of
 from stillgood.recall.brief import session_brief
 
 
@@ -40,7 +42,7 @@ def sessions(context: click.Context, as_json: bool) -> None:
     if as_json:
         say_json([reports.session_fields(session) for session in found])
     elif found:
-        rows = [(s.id, s.client, s.branch, str(s.prompts), reports.moment(s.ended)) for s in found]
+        rows = [(s.id, s.client, s.branch, str(s.prompts), minute_of(s.ended)) for s in found]
         say_table([("ID", "CLIENT", "BRANCH", "PROMPTS", "LAST ACTIVE"), *rows])
     else:
         say("No sessions yet.")
@@ -95,4 +97,11 @@ def _say_history(found: History) -> None:
             result = f"{event.data['result']}: " if event.kind == "check" else ""
             say(f"{label} {result}{one_line(event.text, 120)}")
     for episode in (event for event in found.events if event.kind == "episode"):
-        say(f"\nIn short ({episode.id})\n{episode.text}")
+        say(f"\nIn short ({episode.id}){_extent(episode, found)}\n{episode.text}")
+
+
+def _extent(episode: Event, found: History) -> str:
+    """An episode is renewed at a pause, which a session that is running or was killed has not reached."""
+    through = episode.data.get("through")
+    is_behind = through and any(e.number > through and e.kind in TELLING for e in found.events)
+    return f", only as far as e{through}" if is_behind else ""

@@ -11,11 +11,12 @@ from stillgood.app import reports
 from stillgood.app.learning.consolidating import consolidate
 from stillgood.app.records import noting
 from stillgood.app.records.lookup import all_records, require_record
-from stillgood.app.records.standing import standings
+from stillgood.app.records.standing import standing, standings
 from stillgood.app.retention.usage import note_shown
+from stillgood.app.workspace import Workspace
 from stillgood.cli.context import caller_in, open_as_the_user, open_workspace, warn_of_unread
 from stillgood.cli.terminal import json_option, say, say_json, say_table, warn
-from stillgood.model.records import KINDS, SCOPES, STATUSES
+from stillgood.model.records import KINDS, SCOPES, STATUSES, Record
 from stillgood.model.text import one_line
 
 _SECONDS_TO_LEARN = 3
@@ -53,10 +54,17 @@ def note(as_json: bool, **fields: Any) -> None:
     for old in filter(None, map(workspace.catalog.get, record.supersedes)):
         if old.has_a_wall and not record.has_a_wall:
             warn(f"{old.id} was a guard. Its successor is none, and denies nothing.")
+    _warn_if_broken(workspace, record)
     if as_json:
         say_json(reports.record_fields(workspace, record))
     else:
         say(reports.saved_text(record))
+
+
+def _warn_if_broken(workspace: Workspace, record: Record) -> None:
+    """Or the user would first hear of it from CI."""
+    if record.is_guard and (found := standing(workspace, record)).state == "violated":
+        warn(f"this guard is already {found.detail}. `stillgood check` lists each place as an error.")
 
 
 @click.command("list")

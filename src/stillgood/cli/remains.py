@@ -13,10 +13,10 @@ def remains_lines(remains: Remains, path: str) -> list[str]:
     if names := [each.id for each in remains.records] + [each.id for each in remains.events]:
         lines.append(f"The same words are in {some_of(names, 10)}. Forget those too, if they should go.")
     if in_files := [file for file in remains.files if not file.startswith(":")]:
-        lines.append(f"They are also in {some_of(in_files)}, which you can edit or delete.")
+        lines.append(f"The words are still in {some_of(in_files)}, which you can edit or delete.")
     if backups := [file for file in remains.backups if file not in remains.files]:
         lines.append(
-            f"They may also be in {some_of(backups)}, kept by `doctor --repair`, which you can delete."
+            f"The words may still be in {some_of(backups)}, kept by `doctor --repair`, which you can delete."
         )
     if staged := [file[1:] for file in remains.files if file.startswith(":")]:
         lines.append(f"git's index holds a copy of {some_of(staged)}, until you stage the change.")

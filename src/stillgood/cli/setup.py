@@ -139,7 +139,7 @@ def _say_findings(workspace: Workspace) -> None:
         tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         say(f"  {counted(statuses.total(), 'decision')} in {folder} ({tally}), read in place")
     if others := sum(not record.label for record in records):
-        say(f"  {counted(others, 'other record')}")
+        say(f"  {counted(others, 'other record' if others < len(records) else 'record')}")
     if not records:
         say("  no ADRs or records yet")
     sessions = workspace.journal.sessions()

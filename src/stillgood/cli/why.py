@@ -15,6 +15,7 @@ from stillgood.cli.terminal import json_option, say, say_json
 from stillgood.model.events import Event
 from stillgood.model.records import LIVE, Record
 from stillgood.model.text import one_line
+from stillgood.model.times import day_of
 from stillgood.repo.blame import Origin
 
 _SHOWN = 8
@@ -107,4 +108,4 @@ def _record_line(workspace: Workspace, record: Record) -> str:
 
 def _words_line(words: Event) -> str:
     question = f"({one_line(words.data['question'], 160)}) " if words.kind == "answer" else ""
-    return f"[{words.id} | {reports.moment(words.at)[:10]}] {question}{one_line(words.text, 600)}"
+    return f"[{words.id} | {day_of(words.at)}] {question}{one_line(words.text, 600)}"
