@@ -65,13 +65,13 @@ def _shorten(said: Sequence[Event], limits: list[int], excess: int) -> None:
     """Level the long messages down together; then cut the others, longest first, sparing the newest."""
     floors = [_STUB_BYTES] * len(said)
     floors[-1] = _NEWEST_BYTES
-    long = [index for index, event in enumerate(said) if len(event.text) > _ORDINARY_CHARACTERS]
+    long = {index for index, event in enumerate(said) if len(event.text) > _ORDINARY_CHARACTERS}
     low, high = _STUB_BYTES, max(limits)
     while low < high:
         level = (low + high + 1) // 2
         saved = sum(max(limits[index] - max(level, floors[index]), 0) for index in long)
         low, high = (level, high) if saved >= excess else (low, level - 1)
-    ordinary = sorted(set(range(len(said))) - set(long), key=lambda index: -limits[index])
+    ordinary = sorted(set(range(len(said))) - long, key=lambda index: -limits[index])
     for index in (*long, *ordinary):
         if index in long or excess > 0:
             limit = min(limits[index], max(low if index in long else 0, floors[index]))

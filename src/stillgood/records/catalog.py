@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from stillgood.model.records import LIVE, Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, quoted_phrase, searchable
+from stillgood.model.text import encodable
 from stillgood.records import guard_table, touch_table
 from stillgood.records.shelves import Shelf, Shelved, scan
 from stillgood.system import files, quick_json, sqlite
@@ -20,13 +21,13 @@ if TYPE_CHECKING:
     from stillgood.system.fulltext import TextIndex
 
 # Raise this when records are read differently, so that old indexes are left behind.
-_VERSION = 5
+_VERSION = 6
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
     "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
     "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
-    """CREATE TABLE IF NOT EXISTS records
-        (id TEXT PRIMARY KEY, path TEXT UNIQUE, is_live, is_guard, is_briefed, is_waiting, record)""",
+    """CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, kind, lower_title, lower_stem,
+        is_live, is_guard, is_briefed, is_waiting, record)""",
     f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
 )
 _ANCHORS, _SUPERSEDES, _MENTIONS = map(Record._fields.index, ("anchors", "supersedes", "mentions"))
@@ -90,6 +91,11 @@ class Catalog:
     def briefed(self) -> list[Record]:
         return self._where("is_briefed")
 
+    def citable_by(self, text: str) -> list[Record]:
+        """Every decision, as those go by many names, and any other record whose id, title or file is there."""
+        is_named = "instr(:text, lower(id)) OR instr(:text, lower_title) OR instr(:text, lower_stem)"
+        return self._where(f"kind = 'decision' OR {is_named}", text=encodable(text.lower()))
+
     def tally(self) -> tuple[int, int]:
         """How many records are live, and how many wait for review."""
         live, waiting = self._connection.execute(
@@ -103,8 +109,8 @@ class Catalog:
         enforced = (self.get(guard.enforces) for guard in guards if guard.enforces)
         return list(dict.fromkeys([*guards, *filter(None, enforced)]))
 
-    def _where(self, condition: str) -> list[Record]:
-        rows = self._connection.execute(f"SELECT record FROM records WHERE {condition} ORDER BY path")
+    def _where(self, condition: str, **values: str) -> list[Record]:
+        rows = self._connection.execute(f"SELECT record FROM records WHERE {condition} ORDER BY path", values)
         as_one_list = f"[{','.join(row[0] for row in rows)}]"  # far quicker to parse than each by itself
         return list(map(_record, quick_json.loads(as_one_list)))
 
@@ -200,13 +206,16 @@ class Catalog:
         parsed = [(quick_json.loads(record), quick_json.loads(adr)) for record, adr in rows]
         records = link([Loaded(_record(record), adr and Adr(*adr)) for record, adr in parsed])
         self._connection.execute("DELETE FROM records")
-        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", map(_row, records))
+        self._connection.executemany(
+            "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_row, records)
+        )
         return records
 
 
 def _row(record: Record) -> tuple[object, ...]:
     flags = (record.status in LIVE, record.is_guard, record.is_briefed, record.is_waiting)
-    return record.id, record.path, *flags, quick_json.dumps(record)
+    names = (record.title.lower(), record.path.rpartition("/")[2].rpartition(".")[0].lower())
+    return record.id, record.path, record.kind, *map(encodable, names), *flags, quick_json.dumps(record)
 
 
 def _terms(record: Record) -> tuple[str, str]:

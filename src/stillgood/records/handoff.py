@@ -45,6 +45,8 @@ _LEDGER = re.compile(r"<!-- stillgood handoff (\d+); generated lines: ([0-9a-f ]
 
 
 def role_of(title: str) -> str:
+    if ours := [role for role, heading in HEADINGS.items() if heading == title]:  # with no pattern to compile
+        return ours[0]
     return next((role for role, cue in _ROLES if re.search(cue, title[:200].lower())), "")
 
 

@@ -60,7 +60,8 @@ def replacing(path: str) -> Iterator[tuple[bytes, sqlite3.Connection]]:
         with ExitStack() as old:
             # Closing any handle on the file would drop SQLite's lock, so this one outlasts it.
             file = old.enter_context(open(path, "rb"))
-            _lock(old.enter_context(closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None))))
+            damaged = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            _lock(old.enter_context(closing(damaged)))
             with closing(sqlite.connect(draft, 0)) as new, sqlite.transaction(new):
                 yield file.read(), new
             for log in logs_of(path):  # SQLite would play them into the new file

@@ -26,6 +26,7 @@ from stillgood.system.files import Document
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from stillgood.model.guards import Guard
+    from stillgood.model.records import Record
     from stillgood.records.tasks.folder import Task
 
 _MAX_HANDOFF_BYTES = 1024 * 1024
@@ -90,13 +91,14 @@ def recover(workspace: Workspace, path: str) -> Recovery:
         RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
             content, workspace.is_memory
         )
-    judge_decisions(claims, workspace.catalog.all(), lambda record: standing(workspace, record), report)
+    records = workspace.catalog.citable_by("\n".join(claim.value for claim in claims))
+    judge_decisions(claims, records, lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
     if task := _task_around(workspace, path):
         from stillgood.app.tasks.reopening import judge_task
 
         judge_task(workspace, task, report)
-    report.contradictions += _leftovers(workspace) + _broken_guards(workspace)
+    report.contradictions += _leftovers(workspace, records) + _broken_guards(workspace)
     if report.contradictions:
         first = report.contradictions[0]
         advice = (
@@ -128,9 +130,9 @@ def _is_known_to_hold(workspace: Workspace, guard: Guard) -> bool:
     return not (guard.forbid or guard.protect) or workspace.guard_hits.get(guard.id) == {}
 
 
-def _leftovers(workspace: Workspace) -> list[Item]:
+def _leftovers(workspace: Workspace, records: list[Record]) -> list[Item]:
     """Code that still follows a superseded decision. A session's start loads no more unless there is one."""
-    superseded = successions(workspace.catalog.all())
+    superseded = successions(records)
     if not superseded:
         return []
     from stillgood.checks.contradictions.leftovers import leftovers
