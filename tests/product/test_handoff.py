@@ -346,3 +346,22 @@ def test_a_decision_with_no_number_is_backed_by_its_record(project, title):
     assert re.search(r"queues \(.*\) is current", verdicts(project)["recovered"])
     project.write({"docs/adr/queues.md": adr.replace("accepted", "deprecated")})
     assert "is called current, but is deprecated" in verdicts(project)["contradictions"]
+
+
+def test_the_brief_does_not_hold_a_later_sessions_work_against_the_handoff(work, agent):
+    work.run("handoff")
+    agent.edit("src/forgotten.py", "x = 1\n")
+    later = work.session("s2")
+    later.prompt("Now quote the commas")
+    later.edit("src/quoting.py", "x = 1\n")
+    brief = work.session("s3").start()
+    assert re.findall(r"CONTRADICTION: (\S+)", brief) == ["src/forgotten.py"]
+    assert "Later sessions have gone on from it" in brief
+    assert "src/quoting.py has changes" in verdicts(work)["contradictions"]
+
+
+@pytest.mark.parametrize("name", ["{id}", "{path}", "Totals are rounded twice on purpose"])
+def test_any_kind_of_record_can_be_cited(project, name):
+    record = project.note("fact", "Totals are rounded twice on purpose")
+    project.write({"handoff.md": f"# Handoff\n\n## Current decisions\n\n- {name.format(**record)}\n"})
+    assert record["id"] in verdicts(project)["recovered"]

@@ -143,6 +143,16 @@ class Journal:
         )
         return [session for (session,) in rows]
 
+    def edited_in_sessions_after(self, moment: float, branch: str) -> set[str]:
+        """The files that this clone's sessions edited on a branch, if they began after a moment."""
+        rows = self.connection.execute(
+            """SELECT DISTINCT text FROM events AS edit
+            WHERE kind = 'edit' AND at > :moment AND +branch = :branch AND origin != 'hub' AND NOT EXISTS
+                (SELECT 1 FROM events WHERE session = edit.session AND kind = 'prompt' AND at <= :moment)""",
+            {"moment": moment, "branch": branch},
+        )
+        return {path for (path,) in rows}
+
     def sessions(self) -> list[Session]:
         """Every session, latest first."""
         # With max() as its only aggregate, SQLite takes the other columns from that newest row.

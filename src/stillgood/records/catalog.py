@@ -26,8 +26,8 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
     "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
     "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
-    """CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, kind, lower_title, lower_stem,
-        is_live, is_guard, is_briefed, is_waiting, record)""",
+    """CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, kind,
+        lower_title, lower_stem, is_live, is_guard, is_briefed, is_waiting, record)""",
     f"CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, body, tokenize='{TOKENIZER}')",
 )
 _ANCHORS, _SUPERSEDES, _MENTIONS = map(Record._fields.index, ("anchors", "supersedes", "mentions"))
@@ -92,7 +92,7 @@ class Catalog:
         return self._where("is_briefed")
 
     def citable_by(self, text: str) -> list[Record]:
-        """Every decision, as those go by many names, and any other record whose id, title or file is there."""
+        """Every decision, as those go by many names, and any record whose id, title or file is there."""
         is_named = "instr(:text, lower(id)) OR instr(:text, lower_title) OR instr(:text, lower_stem)"
         return self._where(f"kind = 'decision' OR {is_named}", text=encodable(text.lower()))
 

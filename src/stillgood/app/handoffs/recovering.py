@@ -21,10 +21,13 @@ from stillgood.records.claims.claim import Claim
 from stillgood.records.claims.reading import claims_in
 from stillgood.records.places import handoff_path
 from stillgood.records.tasks.places import STATE, file_in, is_task, task_folders
+from stillgood.system import files
 from stillgood.system.files import Document
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Set
+
     from stillgood.model.guards import Guard
     from stillgood.model.records import Record
     from stillgood.records.tasks.folder import Task
@@ -83,14 +86,13 @@ def _task_around(workspace: Workspace, path: str) -> Task | None:
     return Task(folder, workspace.repository.absolute)
 
 
-def recover(workspace: Workspace, path: str) -> Recovery:
+def recover(workspace: Workspace, path: str, later_work: Set[str] = frozenset()) -> Recovery:
     claims = _claims(workspace, path)
     report = Recovery(path)
     content = workspace.fingerprint
     if claims:
-        RepositoryClaims(workspace.repository, workspace.changes, claims, report).test(
-            content, workspace.is_memory
-        )
+        about_git = RepositoryClaims(workspace.repository, workspace.changes, claims, report)
+        about_git.test(content, workspace.is_memory, later_work)
     records = workspace.catalog.citable_by("\n".join(claim.value for claim in claims))
     judge_decisions(claims, records, lambda record: standing(workspace, record), report)
     judge_checks(claims, recent_evidence(workspace, any_branch=True), content, report)
@@ -143,8 +145,11 @@ def _leftovers(workspace: Workspace, records: list[Record]) -> list[Item]:
     return [Item(f"In {each.path}, {each.message}.", each.path, each.line) for each in found]
 
 
-def summary_lines(report: Recovery) -> list[str]:
-    """The verdict, for the brief."""
+def verdict_lines(workspace: Workspace, path: str) -> list[str]:
+    """For the brief, which tells of later sessions itself: their edits are no news, and no contradiction."""
+    written = files.modified(os.path.join(workspace.root, path))
+    later_work = workspace.journal.edited_in_sessions_after(written, workspace.branch) - {path}
+    report = recover(workspace, path, later_work)
     tally = (
         f"{len(report.recovered)} recovered, {len(report.not_verified)} not verified, "
         f"{counted(len(report.contradictions), 'contradiction')}"
@@ -155,4 +160,5 @@ def summary_lines(report: Recovery) -> list[str]:
         ("NOT VERIFIED", sorted(report.not_verified, key=lambda item: not item.text.startswith("`"))[:3]),
     )
     lines = [f"- {label}: {one_line(item.text, 240)}" for label, items in labelled for item in items]
-    return [f"- {report.handoff}: {tally}. `stillgood recover` has the details.", *lines]
+    age = " Later sessions have gone on from it: delete it, or run `stillgood handoff`." if later_work else ""
+    return [f"- {path}: {tally}. `stillgood recover` has the details.{age}", *lines]

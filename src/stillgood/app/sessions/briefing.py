@@ -75,9 +75,9 @@ def _handoff_verdict(workspace: Workspace) -> list[str]:
     path = current_handoff(workspace)
     if not path:
         return []
-    from stillgood.app.handoffs.recovering import recover, summary_lines
+    from stillgood.app.handoffs.recovering import verdict_lines
 
     try:
-        return summary_lines(recover(workspace, path))
+        return verdict_lines(workspace, path)
     except (StillgoodError, OSError) as error:
         return [f"- {path} could not be checked: {error}"]

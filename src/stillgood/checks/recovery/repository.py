@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.model import paths
@@ -26,8 +26,8 @@ class RepositoryClaims:
         self._stated = self._commit_of("commit")
         self._base = self._commit_of("base")
 
-    def test(self, content: str, is_memory: Callable[[str], bool]) -> None:
-        """`content` is the working tree's fingerprint."""
+    def test(self, content: str, is_memory: Callable[[str], bool], later_work: Set[str]) -> None:
+        """`content` is the working tree's fingerprint. The handoff could not have listed `later_work`."""
         self._test_branch()
         stated = self._of("commit")
         made = [
@@ -56,7 +56,7 @@ class RepositoryClaims:
             is_touched = any(_is_named(claim.value, path) for path in touched)
             objection = f"{claim.value} is said to be untouched, but is changed."
             self._judge(claim, not is_touched, f"{claim.value} is untouched.", objection)
-        self._report_unlisted()
+        self._report_unlisted(later_work)
 
     def _of(self, *kinds: str) -> list[Claim]:
         first_mentions = {(c.kind, c.value): c for c in reversed(self._claims) if c.kind in kinds}
@@ -131,7 +131,7 @@ class RepositoryClaims:
             return name
         return self._changes.tracked_file_named(name)
 
-    def _report_unlisted(self) -> None:
+    def _report_unlisted(self, later_work: Set[str]) -> None:
         changes = self._changes
         start = self._stated if self._stated and changes.is_ancestor(self._stated) else changes.fork_point
         if start and changes.fork_point and changes.is_ancestor(start, changes.fork_point):
@@ -142,7 +142,7 @@ class RepositoryClaims:
         changed = changes.since(start or changes.head)
         # A short name stands for a longer path only if no file has that very name.
         names_of_others = names - changed
-        unnamed = changed - names - {self._report.handoff}
+        unnamed = changed - names - later_work - {self._report.handoff}
         unlisted = sorted(
             path for path in unnamed if not any(_is_named(name, path) for name in names_of_others)
         )
