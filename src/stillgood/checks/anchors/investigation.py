@@ -49,7 +49,7 @@ class Investigation:
         for case, verdict in verdicts.items():
             if is_in_doubt and verdict.state == GONE:
                 verdicts[case] = Verdict(UNCHECKED, "there was no time to look for it")
-            else:
+            elif not is_in_doubt:
                 self._cache.put(case, [verdict, self._grounds(case[0], verdict)])
         return verdicts
 
