@@ -1,6 +1,5 @@
 """Results as fields and as plain text, the same for the command line and for MCP."""
 
-import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -14,13 +13,9 @@ from stillgood.checks.recovery.report import Item, Recovery
 from stillgood.journal.journal import Session
 from stillgood.model.events import Event
 from stillgood.model.records import Record
-from stillgood.model.times import minute_of
+from stillgood.model.times import minute_of, utc_text
 from stillgood.recall.wording import evidence_line, teammate
 from stillgood.system.files import Document
-
-
-def moment(at: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(at, 0)))
 
 
 def with_nulls(fields: dict[str, Any]) -> dict[str, Any]:
@@ -30,7 +25,7 @@ def with_nulls(fields: dict[str, Any]) -> dict[str, Any]:
 
 def commit_fields(name: str, subject: str, authored: str) -> dict[str, Any]:
     """`authored` is as git gives it, in the author's time zone."""
-    at = moment(datetime.fromisoformat(authored).timestamp()) if authored else None
+    at = utc_text(datetime.fromisoformat(authored).timestamp()) if authored else None
     return {"id": name, "subject": subject, "date": authored[:10], "at": at}
 
 
@@ -110,7 +105,7 @@ def event_fields(event: Event) -> dict[str, Any]:
     data = {name: value for name, value in event.data.items() if name not in ("words", "transcript")}
     text = "" if event.kind == "summary" else event.text
     place = {"session": event.session or None, "branch": event.branch, "worktree": event.worktree}
-    return {"id": event.id, "kind": event.kind, "text": text, "at": moment(event.at), **place, "data": data}
+    return {"id": event.id, "kind": event.kind, "text": text, "at": utc_text(event.at), **place, "data": data}
 
 
 def event_text(event: Event) -> str:
@@ -125,7 +120,7 @@ def event_text(event: Event) -> str:
 
 
 def session_fields(session: Session) -> dict[str, Any]:
-    return {**session._asdict(), "started": moment(session.started), "ended": moment(session.ended)}
+    return {**session._asdict(), "started": utc_text(session.started), "ended": utc_text(session.ended)}
 
 
 def evidence_fields(run: Evidence) -> dict[str, Any]:
@@ -145,7 +140,7 @@ def evidence_fields(run: Evidence) -> dict[str, Any]:
         for part in run.parts
     ]
     fields = {name: getattr(run, name) for name in names}
-    origin = {"session": run.session or None, "author": run.author or None, "at": moment(run.at)}
+    origin = {"session": run.session or None, "author": run.author or None, "at": utc_text(run.at)}
     return {**fields, "checks": checks, **origin}
 
 

@@ -107,7 +107,7 @@ def distill(as_json: bool, dry_run: bool, yes: bool, **options: Any) -> None:
     elif outcome.requests:
         _report(outcome, prices)
     if outcome.problem:
-        warn(f"{outcome.problem}")
+        warn(outcome.problem)
         sys.exit(2)
     sys.exit(1 if outcome.unreadable else 0)
 

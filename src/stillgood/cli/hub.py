@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stillgood.app.reports import moment
 from stillgood.app.sharing.reaching import require_link
 from stillgood.cli.context import open_as_the_user, open_workspace
 from stillgood.cli.sections import SectionedGroup
 from stillgood.cli.terminal import confirm, json_option, report, say, say_json, say_table, yes_option
 from stillgood.model.text import counted, one_line
+from stillgood.model.times import utc_text
 
 if TYPE_CHECKING:
     from stillgood.app.sharing.joining import Status
@@ -225,4 +225,4 @@ def _say_status(found: Status) -> None:
 
 
 def _when(at: float | None) -> str | None:
-    return moment(at) if at else None
+    return utc_text(at) if at else None

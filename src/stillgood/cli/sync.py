@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stillgood.app.reports import moment, with_nulls
+from stillgood.app.reports import with_nulls
 from stillgood.app.sharing.reaching import require_link
 from stillgood.app.sharing.turns import turn
 from stillgood.cli.context import open_workspace
@@ -17,6 +17,7 @@ from stillgood.cli.terminal import confirm, json_option, report, say, yes_option
 from stillgood.hub.links import Link
 from stillgood.hub.shapes import Row
 from stillgood.model.text import counted, one_line
+from stillgood.model.times import utc_text
 
 if TYPE_CHECKING:
     from stillgood.app.sharing.syncing import Outcome
@@ -59,7 +60,7 @@ def _preview_text(link: Link, rows: list[Row]) -> str:
     lines = [f"Every member of {link.repository} at {link.place} will be able to read {tally}."]
     for row in rows:
         if row.kind != "check":
-            lines += ["", f"{row.kind.capitalize()} on {row.branch}, {moment(row.at)}"]
+            lines += ["", f"{row.kind.capitalize()} on {row.branch}, {utc_text(row.at)}"]
             lines += [f"  {line}" for line in row.text.splitlines()]
     checks = Counter(one_line(row.text, 100) for row in rows if row.kind == "check")
     if checks:
@@ -73,7 +74,9 @@ def _preview_text(link: Link, rows: list[Row]) -> str:
 
 def _row_fields(rows: list[Row]) -> list[dict[str, object]]:
     names = ("kind", "session", "client", "branch", "text", "data")
-    return [with_nulls({name: getattr(row, name) for name in names}) | {"at": moment(row.at)} for row in rows]
+    return [
+        with_nulls({name: getattr(row, name) for name in names}) | {"at": utc_text(row.at)} for row in rows
+    ]
 
 
 def _outcome_text(outcome: Outcome) -> str:

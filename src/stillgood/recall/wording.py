@@ -80,7 +80,7 @@ class Wording(NamedTuple):
         if in_full and record.why:
             parts = [with_full_stop(parts[0]), f"Why: {say(record.why, 400)}"]
         if in_full and record.quote and self.is_own(record):
-            is_verbatim = record.quote.split() == text.split()
+            is_verbatim = record.quote.lower().rstrip(".!").split() == text.lower().rstrip(".!").split()
             parts.append(
                 "(The user's words.)" if is_verbatim else f"The user said: {quoted(record.quote, 400)}"
             )

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from stillgood.app.reports import moment
 from stillgood.app.workspace import Workspace
 from stillgood.model.events import Event
 from stillgood.model.text import one_line
-from stillgood.model.times import day_of
+from stillgood.model.times import day_of, utc_text
 
 DEFAULT_DAYS = 30
 
@@ -73,7 +72,7 @@ def stats_fields(found: Stats) -> dict[str, Any]:
         "by_day": rows(found.by_day, "day"),
         "by_record": [row | title for row, title in zip(rows(found.by_record, "id"), titles, strict=True)],
         "by_session": rows(found.by_session, "session"),
-        "latest": [each._asdict() | {"at": moment(each.at)} for each in found.latest],
+        "latest": [each._asdict() | {"at": utc_text(each.at)} for each in found.latest],
     }
 
 

@@ -7,9 +7,9 @@ from stillgood.app.tasks.progress import Progress
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import StillgoodError
 from stillgood.model.tasks import Criterion, Milestone, Step, Target
+from stillgood.model.times import utc_text
 from stillgood.records.tasks.criteria import commands_in
 from stillgood.records.tasks.folder import Task
-from stillgood.records.tasks.logs import utc_text
 from stillgood.tasks import clearance
 from stillgood.tasks.consent import Consent, Subject
 from stillgood.tasks.leases import Lease

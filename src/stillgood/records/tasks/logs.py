@@ -7,6 +7,7 @@ the rest, which shows an alteration even where git has no history.
 import time
 
 from stillgood.model.text import encodable
+from stillgood.model.times import utc_text
 from stillgood.model.tuples import NamedTuple
 from stillgood.records.tasks.digests import ALPHABET, digest, unformatted
 from stillgood.system import quick_json
@@ -61,11 +62,9 @@ class Entry(NamedTuple):
 def new_entry(kind: str, text: str, *, by: str, at: float | None = None, **fields: Value) -> Entry:
     text = encodable(text).replace("\0", "").replace("<!--", "<! --")
     stated = {name: value for name, value in fields.items() if value}
-    return Entry("", utc_text(at), kind, " ".join(text.split()), {}).with_fields(by=by, **stated)
-
-
-def utc_text(at: float | None) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
+    return Entry(
+        "", utc_text(time.time() if at is None else at), kind, " ".join(text.split()), {}
+    ).with_fields(by=by, **stated)
 
 
 def entry_line(entry: Entry, *, is_markdown: bool) -> str:
