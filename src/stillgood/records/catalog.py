@@ -11,7 +11,7 @@ from stillgood.model.records import LIVE, Anchor, Problem, Record
 from stillgood.model.terms import TOKENIZER, match_expression, quoted_phrase, searchable
 from stillgood.model.text import encodable
 from stillgood.records import guard_table, touch_table
-from stillgood.records.shelves import Shelf, Shelved, scan
+from stillgood.records.shelves import Listing, Shelf, Shelved
 from stillgood.system import files, quick_json, sqlite
 
 TYPE_CHECKING = False
@@ -21,10 +21,9 @@ if TYPE_CHECKING:
     from stillgood.system.fulltext import TextIndex
 
 # Raise this when records are read differently, so that old indexes are left behind.
-_VERSION = 6
+_VERSION = 7
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS files (path TEXT UNIQUE, signature, problem, record, adr)",
-    "CREATE INDEX IF NOT EXISTS signatures ON files (path, signature)",
     "CREATE INDEX IF NOT EXISTS problems ON files (path) WHERE problem != ''",
     """CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, path TEXT UNIQUE, kind,
         lower_title, lower_stem, is_live, is_guard, is_briefed, is_waiting, record)""",
@@ -53,12 +52,12 @@ class Catalog:
     def refresh(self, seconds: float = float("inf")) -> None:
         """Read the files that changed. What does not fit in `seconds` is left for the next call."""
         self._all = None
-        found = scan(self._shelves())
+        listing = Listing(self._shelves())
         deadline = time.monotonic() + seconds
         self.close()
         try:
             self._connection = sqlite.connect(self._path, self._patience)
-            self._update(found, deadline, on_disk=True)
+            self._update(listing, deadline, on_disk=True)
             self.is_on_disk = True
         except (sqlite3.Error, OSError) as obstacle:
             self.is_on_disk = False
@@ -67,10 +66,10 @@ class Catalog:
                 self._discard()
             try:
                 self._connection = sqlite.scratch(copy_of=self._path)
-                self._update(found, deadline, on_disk=False)
+                self._update(listing, deadline, on_disk=False)
             except sqlite3.Error:
                 self._connection = sqlite.scratch()
-                self._update(found, deadline, on_disk=False)
+                self._update(listing, deadline, on_disk=False)
 
     def rebuild(self) -> None:
         """Start from nothing, so that no trace of a deleted record is left in the file."""
@@ -153,19 +152,18 @@ class Catalog:
         )
         return {row: _record(quick_json.loads(record)) for row, record in found}
 
-    def _known(self) -> dict[str, str] | None:
-        if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
-            return None
-        return dict(self._connection.execute("SELECT path, signature FROM files"))
-
-    def _update(self, found: dict[str, Shelved], deadline: float, *, on_disk: bool) -> None:
-        is_current = self._known() == {path: shelved.signature for path, shelved in found.items()}
+    def _update(self, listing: Listing, deadline: float, *, on_disk: bool) -> None:
+        """`user_version` holds the stamp of the last listing that was read to its end."""
+        stamp = listing.stamp()
+        is_current = self._connection.execute("PRAGMA user_version").fetchone()[0] == stamp
         if is_current and (not on_disk or self._has_tables()):
+            self.unread = 0
             return
         with sqlite.transaction(self._connection):
             for statement in _TABLES:
                 self._connection.execute(statement)
-            self._read_changed(found, deadline)
+            self._read_changed(listing.documents(), deadline)
+            self._connection.execute(f"PRAGMA user_version = {0 if self.unread else stamp}")
             records = self._relink()
             if on_disk:
                 touch_table.save(self._cache, records)
@@ -178,7 +176,7 @@ class Catalog:
         from stillgood.records.loading import load
 
         run = self._connection.execute
-        known = self._known() or {}
+        known = dict(run("SELECT path, signature FROM files"))
         has_lost_one = not known.keys() <= found.keys()
         for path in [path for path in known if path not in found or found[path].signature != known[path]]:
             run("DELETE FROM search WHERE rowid = (SELECT rowid FROM files WHERE path = ?)", (path,))
