@@ -142,3 +142,12 @@ def test_a_record_is_told_again_once_its_code_has_changed(project, agent):
     project.write({"src/cart.py": "def total(items):\n    return max(items)\n"})
     assert "| changed]" in agent.read("src/cart.py")
     assert agent.read("src/cart.py") == ""
+
+
+def test_a_file_moved_between_sessions_brings_its_records_before_any_prompt(project, agent):
+    project.note("fact", "Totals are rounded twice", "--file", "src/cart.py#total")
+    agent.read("src/users.py")
+    (project.root / "src/cart.py").rename(project.root / "src/basket.py")
+    later = project.session("s2")
+    later.start()
+    assert "Totals are rounded twice" in later.read("src/basket.py")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from stillgood.app.hooks.following import expect_moves
 from stillgood.app.hooks.telling import claim
 from stillgood.app.sessions import briefing
 from stillgood.app.sessions.catching_up import catch_up, catch_up_on_branch
@@ -35,6 +36,7 @@ def on_start(workspace: Workspace, call: HookCall) -> Answer:
             window.claim(mark)
         if call.moment == "start":
             _tidy(workspace)
+            expect_moves(workspace)
     prepare_tables(workspace, call)
     reason = "compaction" if call.moment == "compacted" else call.moment
     log_delivery(workspace, call, reason, delivery.text, delivery.ids)
