@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from support.project import tool_call
+from support.project import SCRIPTS, tool_call
 from support.tasks import STATE, STEPS
 
 NEVER = {"click", "dataclasses", "hashlib", "pathlib", "psutil", "tempfile", "tomllib", "yaml"}
@@ -84,3 +84,10 @@ def test_skipping_the_log_loses_no_decision_on_a_folder_or_glob(project, agent, 
     files = ("--file", "README.md", "--file", named)
     project.run("task", "log", "decision", "Stream the rows", *files, "--task", "export")
     assert "Stream the rows" in agent.read("src/users.py")
+
+
+def test_recall_loads_no_reader_or_writer_of_records(project):
+    project.note("fact", "Totals are rounded twice")
+    done = project.call(sys.executable, "-X", "importtime", SCRIPTS / "stillgood", "recall", "totals")
+    assert "rounded twice" in done.stdout
+    assert [name for name in ("yaml", "records.adr.read", "records.filing") if name in done.stderr] == []

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from stillgood.app.records.filing import file_of
-from stillgood.app.records.lookup import require_record
+from stillgood.app.records.lookup import file_of, require_record
 from stillgood.app.records.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.checks.evidence import Evidence

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from stillgood.app.learning.digesting import usual_habits
 from stillgood.app.learning.drafting import habit_record
 from stillgood.app.learning.proposing import bury_meaning
-from stillgood.app.records.filing import amend, file_of
+from stillgood.app.records.filing import amend
+from stillgood.app.records.lookup import file_of
 from stillgood.app.workspace import Workspace
 from stillgood.journal import learning
 from stillgood.journal.journal import Journal

@@ -8,7 +8,7 @@ from stillgood.app.promoting import commenting, guarding, pages, testing, trimmi
 from stillgood.app.promoting.plans import Change, Outcome, Request, Site, text_of
 from stillgood.app.records import filing, noting
 from stillgood.app.records.editing import EditConflictError
-from stillgood.app.records.lookup import find_record, is_told_elsewhere, require_record
+from stillgood.app.records.lookup import file_of, find_record, is_told_elsewhere, require_record
 from stillgood.app.records.standing import standing
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
@@ -126,7 +126,7 @@ def _record_changes(workspace: Workspace, record: Record, outcome: Outcome) -> l
     new = [outcome.record, *outcome.guards] if record.unreviewed else outcome.guards
     changes = [Change(path, None, text) for path, text in (filing.drafted(workspace, each) for each in new)]
     if not record.unreviewed and outcome.record != record:
-        before = Document(filing.file_of(workspace, record), record.path).text
+        before = Document(file_of(workspace, record), record.path).text
         changes.insert(0, Change(record.path, before, filing.amended(before, record, outcome.record)))
     return changes
 

@@ -4,8 +4,8 @@ import hashlib
 from pathlib import Path
 
 from stillgood.app.records import noting
-from stillgood.app.records.filing import amend, file_of, reread
-from stillgood.app.records.lookup import is_own, own_wording, require_record
+from stillgood.app.records.filing import amend, reread
+from stillgood.app.records.lookup import file_of, is_own, own_wording, require_record
 from stillgood.app.workspace import Workspace
 from stillgood.model.errors import RefusedError
 from stillgood.model.records import LIVE, Record

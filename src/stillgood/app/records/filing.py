@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections import Counter
 
-from stillgood.app.records.lookup import own_wording
+from stillgood.app.records.lookup import file_of, own_wording
 from stillgood.app.records.shelving import chosen_folders, user_records
 from stillgood.app.sessions import recording
 from stillgood.app.workspace import Workspace
@@ -21,10 +21,6 @@ from stillgood.system import files
 from stillgood.system.files import Document
 
 _EXAMPLES = 20
-
-
-def file_of(workspace: Workspace, record: Record) -> str:
-    return os.path.normpath(os.path.join(workspace.root, record.path))
 
 
 def file_record(workspace: Workspace, record: Record, session: str = "") -> Record:

@@ -1,5 +1,6 @@
 """Looking records up, wherever they are kept."""
 
+import os
 from functools import cache, partial
 from itertools import accumulate
 
@@ -86,6 +87,10 @@ def require_record(workspace: Workspace, name: str) -> Record:
     if record is None:
         raise StillgoodError(f"There is no record {name!r}. `stillgood list` shows the ids.")
     return record
+
+
+def file_of(workspace: Workspace, record: Record) -> str:
+    return os.path.normpath(os.path.join(workspace.root, record.path))
 
 
 def is_own(workspace: Workspace, record: Record) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stillgood.app.callers import Caller
-from stillgood.app.records.filing import amend, file_of, file_record, reread
-from stillgood.app.records.lookup import require_record
+from stillgood.app.records.filing import amend, file_record, reread
+from stillgood.app.records.lookup import file_of, require_record
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact
 from stillgood.model.errors import RefusedError, StillgoodError

@@ -5,7 +5,7 @@ import stat
 import time
 from contextlib import suppress
 
-from stillgood.app.records.filing import file_of
+from stillgood.app.records.lookup import file_of
 from stillgood.app.retention.choosing import Choice, Clock
 from stillgood.app.retention.keeping import Needs
 from stillgood.app.retention.report import Report

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from stillgood.app.health import writable_journal
 from stillgood.app.learning.consolidating import forget_derived
 from stillgood.app.learning.proposing import bury_meaning
-from stillgood.app.records.filing import file_of
-from stillgood.app.records.lookup import find_record
+from stillgood.app.records.lookup import file_of, find_record
 from stillgood.app.retention import traces
 from stillgood.app.search.semantic.indexing import erase_orphaned_vectors
 from stillgood.app.sessions.listing import find_session

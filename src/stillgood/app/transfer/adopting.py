@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from stillgood.app.records.filing import file_of
+from stillgood.app.records.lookup import file_of
 from stillgood.app.workspace import Workspace
 from stillgood.importers import conversion
 from stillgood.importers.accounts import Account

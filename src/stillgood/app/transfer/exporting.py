@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from stillgood.app.records.filing import file_of
-from stillgood.app.records.lookup import is_in_scope
+from stillgood.app.records.lookup import file_of, is_in_scope
 from stillgood.app.records.shelving import shelves
 from stillgood.app.workspace import Workspace
 from stillgood.capture.redact import redact

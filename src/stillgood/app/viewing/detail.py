@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from stillgood.app.records.filing import file_of
-from stillgood.app.records.lookup import is_own
+from stillgood.app.records.lookup import file_of, is_own
 from stillgood.app.viewing.anchored import Excerpt, excerpts
 from stillgood.app.viewing.history import Past, past_of, source_messages
 from stillgood.app.viewing.survey import Entry, entries_of
