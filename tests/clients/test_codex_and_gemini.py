@@ -1,5 +1,8 @@
 """The real Codex and Gemini CLI, with stillgood installed by `init` and a scripted model."""
 
+import json
+import re
+
 import pytest
 
 pytest.importorskip("fcntl", reason="needs Linux")
@@ -140,6 +143,49 @@ def test_codex_saves_a_note_where_it_cannot_ask(bare):
     assert [(record["title"], record["status"]) for record in bare.json("list")] == [
         ("Cents drift", "proposed")
     ]
+
+
+def start_server_after(codex, script):
+    def delayed(entry):
+        return f'command = "sh"\nargs = {json.dumps(["-c", f"{script}; exec $0 mcp", entry[1]])}'
+
+    config, count = re.subn(r'command = "(.*)"\nargs = \["mcp"\]', delayed, codex.config.read_text())
+    assert count == 1
+    codex.config.write_text(config)
+
+
+@isolated
+def test_codex_can_be_told_to_wait_for_a_slow_server(bare):
+    codex = Codex(bare).set_up()
+    start_server_after(codex, "sleep 3")
+    codex.ask("Note it", main=[codex.tool("mcp__stillgood__note", {"kind": "fact", "text": "Cents drift"})])
+    assert [record["title"] for record in bare.json("list")] == ["Cents drift"]
+
+
+@isolated
+def test_codex_has_the_brief_at_once_and_a_slow_servers_tools_later_in_the_turn(bare):
+    codex = Codex(bare).set_up()
+    bare.note("rule", "Never log card numbers")
+    codex.config.write_text(codex.config.read_text().replace(codex.await_servers, ""))
+    start_server_after(codex, f"until [ -e {bare.root}/go ]; do sleep 0.1; done")
+
+    def note(text):
+        return codex.tool("mcp__stillgood__note", {"kind": "fact", "text": text})
+
+    def titles():
+        return {record["title"] for record in bare.json("list")}
+
+    def until_saved(_):
+        if "In time" in titles():
+            return say("Saved.")
+        steps.append(until_saved)
+        return note("In time")
+
+    steps = [note("Too early"), codex.shell("touch go"), until_saved]
+    first, *_ = codex.ask("Note it", main=steps)
+
+    assert "Never log card numbers" in first
+    assert titles() == {"Never log card numbers", "In time"}
 
 
 @isolated

@@ -192,6 +192,8 @@ class Claude(Client):
 class Codex(Client):
     name, conversation = "codex", "input"
     resume, full_window = ("resume", "--last"), 260_000
+    # A scripted model calls a tool at once, and by default Codex waits only a second for an MCP server.
+    await_servers = "mcp_optional_startup_grace_ms = 0\n"
 
     def __init__(self, project):
         super().__init__(project)
@@ -200,6 +202,7 @@ class Codex(Client):
         self.config.parent.mkdir()
         self.config.write_text(
             'model_provider = "mock"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n'
+            f"{self.await_servers}"
             f'[model_providers.mock]\nname = "mock"\nbase_url = "{self.mock.url}/v1"\n'
             'env_key = "MOCK_API_KEY"\nwire_api = "responses"\n'
             f'[projects."{project.root}"]\ntrust_level = "trusted"\n'
