@@ -138,7 +138,12 @@ class Client:
         )
 
     def ask(self, *arguments, **options):
-        assert self.launch(*arguments, **options).wait(120) == 0
+        process = self.launch(*arguments, **options)
+        try:
+            assert process.wait(120) == 0
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
         return self.requests()
 
     def killed_after(self, prompt, steps):
