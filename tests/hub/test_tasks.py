@@ -101,6 +101,18 @@ def test_with_the_hub_down_a_claim_is_local_until_the_next_sync(team, ann, silen
     assert held(team) == [("1.2", "ann")]
 
 
+def test_with_the_hub_down_a_step_is_finished_with_a_warning(team, ann):
+    ann.write({"docs/tasks/export/tasks.md": TASKS.replace("`pytest` passes", "the file lists 3 rows")})
+    ann.run("task", "verify", "export")
+    seen = ("--observed", "It has 3", "--json")
+    with cut_off(team, ann, free_port()):
+        unasked = ann.run("task", "done", "export", "1.1", *seen)
+    assert "another clone may hold this step. Cannot reach the hub" in unasked.stderr
+    assert json.loads(unasked.stdout)["local_only"].startswith("Cannot reach the hub")
+    asked = ann.run("task", "done", "export", "1.2", *seen)
+    assert (asked.stderr, json.loads(asked.stdout)["local_only"]) == ("", None)
+
+
 def test_without_a_hub_a_claim_is_simply_granted(bare):
     with opened(bare) as workspace:
         assert claim_on_hub(workspace, "export", "1.1", "worker", 60) == (True, "worker", "")

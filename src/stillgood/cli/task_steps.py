@@ -117,6 +117,8 @@ def done(
     asking = _ask_at_the_gate if can_ask() and not caller.is_agent else None
     finished = finishing.finish(workspace, task, step, worker, finishing.Report(observed, confirmed), asking)
     fields = finishing.finished_fields(opened.progress, finished)
+    if finished.local_only_because:
+        warn(f"another clone may hold this step. {finished.local_only_because}")
     report(as_json, fields, task_text.finished(fields))
 
 

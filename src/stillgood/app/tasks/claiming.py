@@ -108,13 +108,17 @@ def require_no_rival(worker: Worker, lease: Lease | None) -> None:
         raise _held(lease)
 
 
-def require_no_rival_elsewhere(workspace: Workspace, task: Task, step: Step, worker: Worker) -> None:
-    """The hub is asked by taking the step. It then stays taken for a while, as one that was claimed does."""
+def require_no_rival_elsewhere(workspace: Workspace, task: Task, step: Step, worker: Worker) -> str:
+    """The hub is asked by taking the step. It then stays taken for a while, as one that was claimed does.
+
+    Returns why the hub could not be asked, if it could not.
+    """
     answer = claim_on_hub(workspace, task.name, step.id, worker.name, LEASE_SECONDS)
     if not answer.granted:
         raise RefusedError(
             f"Step {step.id} is held by {answer.holder}. They can run `stillgood task release`."
         )
+    return answer.local_only_because
 
 
 def _require_writable(workspace: Workspace) -> None:

@@ -36,6 +36,7 @@ class Finished(NamedTuple):
     proofs: list[Proof]
     closed: Milestone | None
     unasked_gate: bool  # a SOFT one, with nobody there to ask
+    local_only_because: str = ""
 
 
 def commands_for(progress: Progress, step: Step) -> list[str]:
@@ -64,7 +65,8 @@ def finish(
         step = task.steps.get(step.id, step)
         finished = _judged(workspace, progress, step, worker, report, evidence)
         if step.status != "done":
-            require_no_rival_elsewhere(workspace, task, step, worker)
+            local_only_because = require_no_rival_elsewhere(workspace, task, step, worker)
+            finished = finished._replace(local_only_because=local_only_because)
         write_commits(workspace, task)
         _log_done(task, finished, report, by, content)
         if finished.unasked_gate and finished.closed:
@@ -87,6 +89,7 @@ def finished_fields(progress: Progress, finished: Finished) -> dict[str, Any]:
         "evidence": list(map(str, finished.proofs)),
         "closed_milestone": finished.closed.id if finished.closed else None,
         "ask_the_user": finished.unasked_gate,
+        "local_only": finished.local_only_because or None,
         "finished": progress.is_finished,
         "ready": ready,
         "waiting": [] if ready else list(progress.why_idle()),
