@@ -114,6 +114,27 @@ def test_it_stops_cleanly_and_the_next_launch_has_a_new_token(bare, serve, stop)
     assert first.token.encode() not in bare.everything_written()
 
 
+SIGNAL_ON_FIRST_CALL = """
+import signal, sys
+
+def watch(frame, event, _):
+    if event == "call" and frame.f_code.co_qualname == {function!r}:
+        sys.setprofile(None)
+        signal.raise_signal(signal.{stop})
+
+sys.setprofile(watch)
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("function", ["Server.run", "BaseSelectorEventLoop.__init__", "Server.serve"])
+def test_it_stops_cleanly_while_it_is_still_starting(bare, function, stop):
+    bare.write({"../site/sitecustomize.py": SIGNAL_ON_FIRST_CALL.format(function=function, stop=stop)})
+    done = bare.run("ui", "--no-open", env={"PYTHONPATH": str(bare.root.parent / "site")})
+    assert done.stderr == "Press Ctrl+C to stop.\n"
+
+
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in for a browser is a script")
 def test_the_browser_gets_a_token_that_works_once(bare, serve, tmp_path):
     opened, script = tmp_path / "opened", tmp_path / "browser"

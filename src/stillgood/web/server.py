@@ -15,6 +15,7 @@ from stillgood.web.routes import application
 from stillgood.web.visits import Viewer
 
 _HOST = "127.0.0.1"
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Server:
@@ -26,34 +27,45 @@ class Server:
         # One thread does all the work: SQLite wants that, and two changes can then never interleave.
         self._worker = ThreadPoolExecutor(1)
         self._viewer = Viewer(repository, is_read_only=is_read_only)
-        self._admission = Admission(application(self._viewer, self._worker), port)
-        self.address = f"http://{_HOST}:{port}/?token={self._admission.token}"
+        admission = Admission(application(self._viewer, self._worker), port)
+        self._http = _http_server(admission)
+        self.address = f"http://{_HOST}:{port}/?token={admission.token}"
         # For a browser's command line, which other users of the machine can read.
-        self.address_for_once = f"http://{_HOST}:{port}/?token={self._admission.token_for_once}"
+        self.address_for_once = f"http://{_HOST}:{port}/?token={admission.token_for_once}"
 
     def __enter__(self) -> "Server":
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in _STOP_SIGNALS:
+            signal.signal(stop, self._stop)
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+    def __exit__(self, *_: object) -> None:
         self._socket.close()
         self._worker.submit(self._viewer.close)
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt):  # being told again ends the wait for a slow page
+            for stop in _STOP_SIGNALS:
+                signal.signal(stop, signal.default_int_handler)
             self._worker.shutdown()
-        return kind is KeyboardInterrupt  # being told to stop is how this ends well
 
     def run(self) -> None:
-        config = uvicorn.Config(
-            self._admission,
-            log_level="error",
-            access_log=False,  # it would hold the token
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=5,
-        )
-        uvicorn.Server(config).run([self._socket])
+        self._http.run([self._socket])
+
+    def _stop(self, *_: object) -> None:
+        """Uvicorn hears signals only once its event loop runs. Raising earlier would leave that half made."""
+        self._http.should_exit = True
+
+
+def _http_server(admission: Admission) -> uvicorn.Server:
+    config = uvicorn.Config(
+        admission,
+        log_level="error",
+        access_log=False,  # it would hold the token
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
 
 
 def _listen(port: int) -> socket.socket:
