@@ -47,12 +47,7 @@ def imported(project, session, days_ago, **options):
 
 def later(project, days):
     """The environment of a command that runs so many days from now."""
-    folder = project.home.parent / f"clock{days}"
-    folder.mkdir(exist_ok=True)
-    (folder / "sitecustomize.py").write_text(
-        f"import time\nreal = time.time\ntime.time = lambda: real() + {days * DAY}\n"
-    )
-    return {"PYTHONPATH": str(folder)}
+    return project.preloading(f"import time\nreal = time.time\ntime.time = lambda: real() + {days * DAY}\n")
 
 
 @contextmanager

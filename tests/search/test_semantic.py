@@ -76,10 +76,9 @@ def test_a_newer_choice_of_models_is_named_and_kept(bare, past):
     assert stored.read_text() == '{"format": 2}'
 
 
-def test_without_the_extra_search_goes_on_and_says_so(bare, past, tmp_path):
+def test_without_the_extra_search_goes_on_and_says_so(bare, past):
     past(**SESSIONS)
-    bare.write({"../site/sitecustomize.py": "import sys; sys.modules['onnxruntime'] = None"})
-    without = {"PYTHONPATH": str(tmp_path / "site")}
+    without = bare.preloading("import sys; sys.modules['onnxruntime'] = None")
     falls_back(bare, "extra is not installed", env=without)
     advice = bare.run("semantic", "on", env=without, code=2).stderr
     assert ("`semantic` extra" in advice, "onnxruntime" in advice, "stillgood[" in advice) == (

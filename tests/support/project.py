@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sysconfig
+import tempfile
 from pathlib import Path
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -59,6 +60,12 @@ class Project:
         self.write(files or {})
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def preloading(self, source):
+        """The environment of a command whose Python runs this source first."""
+        folder = tempfile.mkdtemp(prefix="site", dir=self.home.parent)
+        Path(folder, "sitecustomize.py").write_text(source, encoding="utf-8")
+        return {"PYTHONPATH": folder}
 
     def call(self, *command, stdin="", cwd=".", env=None):
         return subprocess.run(

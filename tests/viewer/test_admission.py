@@ -130,8 +130,8 @@ sys.setprofile(watch)
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 @pytest.mark.parametrize("function", ["Server.run", "BaseSelectorEventLoop.__init__", "Server.serve"])
 def test_it_stops_cleanly_while_it_is_still_starting(bare, function, stop):
-    bare.write({"../site/sitecustomize.py": SIGNAL_ON_FIRST_CALL.format(function=function, stop=stop)})
-    done = bare.run("ui", "--no-open", env={"PYTHONPATH": str(bare.root.parent / "site")})
+    signalled = bare.preloading(SIGNAL_ON_FIRST_CALL.format(function=function, stop=stop))
+    done = bare.run("ui", "--no-open", env=signalled)
     assert done.stderr == "Press Ctrl+C to stop.\n"
 
 
